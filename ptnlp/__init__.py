@@ -1,0 +1,3 @@
+"""Unix filters that tokenise Portuguese and label it."""
+
+__version__ = "0.1.0"

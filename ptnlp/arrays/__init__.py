@@ -1,0 +1,1 @@
+"""Vocabularies, features, batching, decoding, model files and the CPU runtime."""

@@ -1,0 +1,74 @@
+"""What every command shares: --help with an example, --version, and one-line errors."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any, BinaryIO, NoReturn
+
+import click
+
+from ptnlp import __version__
+from ptnlp.text.errors import UserError
+
+
+class Command(click.Command):
+    def __init__(self, *args: Any, examples: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.examples = examples.strip("\n")
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Examples"):
+            formatter.write("".join(f"  {line}\n" for line in self.examples.splitlines()))
+
+    def main(self, *args: Any, **kwargs: Any) -> NoReturn:
+        # As for any Unix filter, a closed pipe ends the process without a word.
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        # Sentences are many small lists without cycles: collecting often only costs time.
+        gc.set_threshold(200_000, 20, 20)
+        try:
+            status = super().main(*args, **{**kwargs, "standalone_mode": False})
+            sys.stdout.flush()
+        except click.UsageError as error:
+            self._fail(f"{error.format_message().rstrip('.')}; see --help", 2)
+        except UserError as error:
+            self._fail(str(error), 1)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            self._fail(f"{place}{error.strerror or error}", 1)
+        except click.Abort:
+            sys.exit(128 + signal.SIGINT)
+        sys.exit(status or 0)
+
+    def _fail(self, message: str, status: int) -> NoReturn:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            # Otherwise Python reports the same failure again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        click.echo(f"{self.name}: {' '.join(message.split())}", err=True)
+        sys.exit(status)
+
+
+def command(name: str, *, examples: str) -> Callable[[Callable[..., None]], click.Command]:
+    """The function's docstring and the examples are the source of both --help and the man page."""
+
+    def decorate(function: Callable[..., None]) -> click.Command:
+        version = click.version_option(__version__, prog_name=name, message="%(prog)s %(version)s")
+        settings = {"help_option_names": ["-h", "--help"]}
+        make = click.command(name, cls=Command, examples=examples, context_settings=settings)
+        return version(make(function))
+
+    return decorate
+
+
+def note(message: str) -> None:
+    """Tell the user something on stderr, under the command's name."""
+    click.echo(f"{click.get_current_context().command.name}: {message}", err=True)
+
+
+def data_stream() -> BinaryIO:
+    """Stdout as bytes, buffered even under PYTHONUNBUFFERED; closed with the command."""
+    stream = open(sys.stdout.fileno(), "wb", buffering=1 << 16, closefd=False)  # noqa: SIM115
+    return click.get_current_context().with_resource(stream)

@@ -1,0 +1,1 @@
+"""The network, in torch: arrays in, scores out."""

@@ -1,0 +1,1 @@
+"""Sentences, formats, spans, tag schemes, the tokenizer and the scorers."""

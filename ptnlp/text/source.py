@@ -1,0 +1,104 @@
+"""Files and stdin as a stream of decoded text."""
+
+import codecs
+import io
+import lzma
+import select
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from importlib import import_module
+from os.path import splitext
+from typing import cast
+
+from ptnlp.text.errors import UserError
+
+STDIN = "-"
+COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
+CHUNK_BYTES = 1 << 16
+# Longer than a busy producer's pauses, shorter than a person notices.
+STALL_SECONDS = 0.02
+
+OnStall = Callable[[], object] | None
+
+
+def source_name(path: str) -> str:
+    return "<stdin>" if path == STDIN else path
+
+
+def read_text(path: str, encoding: str = "utf-8", on_stall: OnStall = None) -> Iterator[str]:
+    """Yield non-empty chunks as they arrive, less the BOM and with line ends as given.
+
+    `on_stall` is called before waiting for a slow producer, so that a filter can write what it has.
+    """
+    name = source_name(path)
+    decoder = codecs.getincrementaldecoder(encoding)()
+    remedy = "name its encoding with --encoding (such as cp1252 or utf-16)"
+    line, at_start = 1, True
+    for data in _read_bytes(path, on_stall):
+        try:
+            text = decoder.decode(data, final=not data)
+        except UnicodeError as error:
+            if isinstance(error, UnicodeDecodeError):
+                line += error.object.count(b"\n", 0, error.start)
+            raise UserError(f"not {encoding} text; {remedy}", name, line) from None
+        if "\0" in text:
+            line += text.count("\n", 0, text.index("\0"))
+            raise UserError(f"a NUL character, so not {encoding} text; {remedy}", name, line)
+        if at_start and text:
+            text, at_start = text.removeprefix("\ufeff"), False
+        line += text.count("\n")
+        if text:
+            yield text
+
+
+def read_whole_lines(
+    path: str, encoding: str, on_stall: OnStall, longest_line: int, remedy: str
+) -> Iterator[list[str]]:
+    """Yield the complete lines of each chunk, without their ends (LF, CRLF or CR)."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    unfinished, count = "", 0
+    for chunk in read_text(path, encoding, on_stall):
+        # Files joined with `cat` bring their BOMs along.
+        text = (unfinished + newlines.decode(chunk)).replace("\n\ufeff", "\n")
+        *lines, unfinished = text.removeprefix("\ufeff").split("\n")
+        count += len(lines)
+        if lines:
+            yield lines
+        if len(unfinished) > longest_line:
+            message = f"a line of over {longest_line:,} characters; {remedy}"
+            raise UserError(message, source_name(path), count + 1)
+    if unfinished:
+        yield [unfinished]
+
+
+def _read_bytes(path: str, on_stall: OnStall) -> Iterator[bytes]:
+    """Yield what each read returns, ending with the empty one."""
+    compressor = COMPRESSORS.get(splitext(path)[1])
+    with _open(path, compressor) as stream:
+        while True:
+            if (
+                on_stall
+                and not compressor
+                and not select.select([stream], [], [], STALL_SECONDS)[0]
+            ):
+                on_stall()
+            try:
+                data = stream.read1(CHUNK_BYTES)
+            except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+                message = f"cannot be read, so it may be damaged or cut short ({error})"
+                raise UserError(message, source_name(path)) from None
+            yield data
+            if not data:
+                return
+
+
+def _open(path: str, compressor: str | None) -> AbstractContextManager[io.BufferedIOBase]:
+    if path == STDIN:
+        return nullcontext(cast(io.BufferedIOBase, sys.stdin.buffer))
+    try:
+        opener = import_module(compressor).open if compressor else open
+        return cast(io.BufferedIOBase, opener(path, "rb"))
+    except OSError as error:
+        raise UserError(error.strerror or str(error), path) from None

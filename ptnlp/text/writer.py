@@ -1,0 +1,35 @@
+"""Sentences back to a stream, as UTF-8 with LF line ends."""
+
+from typing import BinaryIO
+
+from ptnlp.text.layout import HEADER, Layout
+from ptnlp.text.sentence import Sentence
+
+
+class SentenceWriter:
+    """Writes the CoNLL-U Plus header once, and again only where the columns change."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+        self._layout: Layout | None = None
+
+    def write(self, sentence: Sentence) -> None:
+        if sentence.layout != self._layout:
+            self._change_layout(sentence)
+        self._stream.write(sentence.render().encode())
+
+    def flush(self) -> None:
+        self._stream.flush()
+
+    def _change_layout(self, sentence: Sentence) -> None:
+        old, new = self._layout, sentence.layout
+        if old and not (old.is_conllu and new.is_conllu):
+            if not sentence.rows:
+                return
+            if (old.format, len(old.columns)) != (new.format, len(new.columns)):
+                raise sentence.error(
+                    "not laid out like the input before it; give it a run of its own"
+                )
+        if new.format == "plus" or (old and old.format == "plus"):
+            self._stream.write(f"{HEADER} {' '.join(new.columns)}\n".encode())
+        self._layout = new
