@@ -1,0 +1,1 @@
+"""Verbal multiword expressions: PARSEME codes, and tag schemes that allow gaps."""
