@@ -1,0 +1,1 @@
+"""Raw Portuguese into sentences, tokens and words, by the conventions of UD Bosque."""
