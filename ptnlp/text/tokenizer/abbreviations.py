@@ -1,0 +1,65 @@
+"""Words that keep their full stop, by what that says about the end of the sentence."""
+
+from enum import Enum, auto
+
+import regex
+
+
+class Abbreviation(Enum):
+    # Comes before a name or a number, so it hardly ever ends a sentence: `Dr.`, `pág.`.
+    LEADING = auto()
+    # Often ends a sentence, its stop serving twice: `etc.`, `Ltda.`, `a.C.`.
+    TRAILING = auto()
+    # An initial or, at the end of a sentence, a letter and a stop: `J.`.
+    INITIAL = auto()
+    # At the end of a sentence, a word and a stop: `mar.`, `min.`, `3º.`.
+    DOUBTFUL = auto()
+
+
+_LEADING = """
+    sr sra srs sras srta snr snra dr dra drs dras prof profa profs profª drª srª dr.ª sr.ª prof.ª
+    eng engª engº eng.º eng.ª arq arqt adv exmo exma exmos exmas ilmo ilma excia revmo revdo
+    pe fr mons sto sta st mr mrs mme mlle gen gal cel ten sgt maj alm cmdt brig dep sen gov pres
+    des desemb rel av avda al trav tv pça pç rod estr lgo ed edif apto apt ap aptº cj conj bl qd
+    art arts inc al parág p pp pg pgs pag pags pág págs fl fls vol vols fig figs tab séc sécs sec
+    n nº n.º nºs n° nr nro núm tel tels telef cel cx cód proc doc docs dec resol
+    aprox cf cfr vs v vd ex p.ex p.e i.e e.g op cit obs ref refs org orgs coord trad
+    dept depto dpto univ fac inst hosp assoc fund secr adm esq dir dto"""
+_TRAILING = """
+    etc ltda lda cia jr inc corp co ltd bros ibid ib id ss segs sgs hab exa exª ex.ª exas sª
+    ph.d"""
+_DOUBTFUL = """
+    jan fev mar abr mai jun jul ago set out nov dez seg ter qua qui sex sáb sab dom
+    min máx mín hs hrs cap caps col rev ver par num tel liv lat ing port adj"""
+# Also ordinary words or names, unless they are capitalised.
+_LEADING_IF_CAPITALISED = frozenset(["min", "cap", "ver", "rev", "dom"])
+_ALSO_NAMES = frozenset(["Gal", "Sen", "Ed"])
+
+_KINDS = {
+    word: kind
+    for words, kind in [
+        (_LEADING, Abbreviation.LEADING),
+        (_TRAILING, Abbreviation.TRAILING),
+        (_DOUBTFUL, Abbreviation.DOUBTFUL),
+    ]
+    for word in words.split()
+}
+_DOTTED = regex.compile(r"(?:\p{L}\.)+\p{L}|V\.[ES]\p{L}{1,4}")
+
+
+def abbreviation_kind(stem: str) -> Abbreviation | None:
+    """What a word is when a full stop follows it, or None if the stop is a token of its own."""
+    lower = stem.lower()
+    if len(stem) == 1 and stem.isupper():
+        return Abbreviation.INITIAL if stem.isascii() or stem == "Á" else None
+    if kind := _KINDS.get(lower):
+        if stem.istitle() and lower in _LEADING_IF_CAPITALISED:
+            return Abbreviation.LEADING
+        # `TV`, `PE` and `PP` are acronyms as often as `DR` and `ART` are abbreviations.
+        is_acronym = stem.isupper() and lower not in ("sr", "sra", "dr", "dra", "prof", "av", "jr")
+        return Abbreviation.DOUBTFUL if is_acronym or stem in _ALSO_NAMES else kind
+    if "." in stem and _DOTTED.fullmatch(stem):
+        return Abbreviation.TRAILING
+    is_ordinal = stem[0].isdigit() and stem[-1] in "ºª"
+    is_letter = len(stem) == 1 and stem in "bcdfghjklqrst"
+    return Abbreviation.DOUBTFUL if is_ordinal or is_letter else None

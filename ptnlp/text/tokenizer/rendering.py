@@ -1,0 +1,63 @@
+"""The tokens of a document's sentences as CoNLL-U."""
+
+from operator import attrgetter
+
+from ptnlp.text.spacing import SPACES_BEFORE, escape_spaces, has_final_punctuation, space_after_item
+from ptnlp.text.tokenizer.homographs import HOMOGRAPHS
+from ptnlp.text.tokenizer.sentences import MOST_WORDS
+from ptnlp.text.tokenizer.tokens import Token
+from ptnlp.text.tokenizer.words import splits_here
+
+_BLANKS = "\t_" * 7 + "\t"
+_IDS = [str(number) for number in range(MOST_WORDS + 10)]
+_spaced, _plain = attrgetter("spaced"), attrgetter("plain")
+
+
+def with_outer_spaces(tokens: list[Token], before: str, after: str, is_last: bool) -> list[Token]:
+    """State the space around a sentence wherever `rebuild_text` would assume another."""
+    last = tokens[-1]
+    is_assumed = after == " " and not is_last and _looks_finished(tokens)
+    if after != last.gap or (after == " " and not is_assumed):
+        tokens[-1] = last.copy()
+        tokens[-1].misc = space_after_item(after) + "|"
+    if before:
+        tokens[0] = tokens[0].copy()
+        tokens[0].misc += f"{SPACES_BEFORE}{escape_spaces(before)}|"
+    return tokens
+
+
+def _looks_finished(tokens: list[Token]) -> bool:
+    return tokens[-1].form == "." or has_final_punctuation(sentence_text(tokens[-3:]))
+
+
+def sentence_text(tokens: list[Token]) -> str:
+    return "".join(map(_spaced, tokens)).rstrip(" ")
+
+
+def render_rows(tokens: list[Token], start: int, offsets: bool) -> tuple[str, int]:
+    """The lines of a sentence whose first token is at `start`, and where the next one starts."""
+    lines = []
+    plain: list[str] = []
+    word = 0
+    for position, token in enumerate(tokens):
+        word += 1
+        label = _IDS[word]
+        words = token.words
+        if words and token.plain.lower() in HOMOGRAPHS:
+            plain = plain or list(map(_plain, tokens))
+            words = words if splits_here(plain, position) else ()
+        if words:
+            label = f"{label}-{_IDS[word + len(words) - 1]}"
+        if offsets:
+            lines.append(
+                f"{label}\t{token.form}{_BLANKS}{token.misc}TokenRange={start}:{start + token.size}\n"
+            )
+        else:
+            lines.append(f"{label}\t{token.form}{_BLANKS}{token.misc[:-1] or '_'}\n")
+        start += token.width
+        if words:
+            for form in words:
+                lines.append(f"{_IDS[word]}\t{form}{_BLANKS}_\n")
+                word += 1
+            word -= 1
+    return "".join(lines), start

@@ -1,0 +1,134 @@
+"""Whether punctuation ends a sentence.
+
+Like the rules for lines, these look ahead only as far as they must, and raise IndexError where
+the token that would decide has not arrived.
+"""
+
+import re
+
+from ptnlp.text.spacing import CLOSERS, FINAL_PUNCTUATION
+from ptnlp.text.tokenizer.abbreviations import Abbreviation, abbreviation_kind
+from ptnlp.text.tokenizer.starters import is_starter
+from ptnlp.text.tokenizer.tokens import Token
+
+DASHES = frozenset(["-", "--", "---", "–", "—", "―"])
+_OPENERS = frozenset([*"«“‘\"'([{¿¡*_", "``", "...", "…"]) | DASHES
+_CLOSERS = frozenset([*CLOSERS, "''"])
+_STRAIGHT_QUOTES = ('"', "'")
+_CONTINUERS = frozenset(",;:.!?%")
+# Nouns that are labelled with a letter, which is then no initial.
+_LETTERED = frozenset(
+    """vitamina vitaminas hepatite gripe plano série classe classes tipo grupo ponto letra lado
+    bloco anexo categoria nível raio raios geração dia hora alínea opção turma século""".split()  # noqa: SIM905
+)
+_ITEM_NUMBER = re.compile(r"\d{1,3}(?:\.\d+)*(?:\.?[ºª°o])?(?:-[A-Z])?\.?|[IVXL]+\.?|[a-zA-Z]\.?")
+_ITEM_NAMES = frozenset(["art.", "artigo", "§", "fig.", "figura", "tabela", "quadro"])
+# How a Portuguese word ends, and most abbreviations do not.
+_WORD_ENDING = re.compile(r"[aeiouáéêíóôã][sr]?$|[aeioué][lmz]$|ns$")
+_LONGEST_RUN = 8
+
+
+def stop_ends_sentence(tokens: list[Token], first: int, last: int) -> bool:
+    """Whether the sentence that opens at `first` ends at `last`, a stop or what closes on one."""
+    position = last
+    while position > max(first, last - _LONGEST_RUN) and _closes(tokens, first, position):
+        position -= 1
+    stop = tokens[position].plain
+    if stop[-1] not in FINAL_PUNCTUATION or position == first and len(stop) == 1:
+        return False
+    following = tokens[last + 1].plain
+    if following in _CONTINUERS or _closes(tokens, first, last + 1):
+        return False
+    if following in ("...", "..", "…") and not tokens[last].gap:
+        return False
+    if position - first < 3 and _is_item_label(tokens[first : position + 1]):
+        return False
+    if position > first and tokens[position - 1].plain in ("(", "[") and position < last:
+        return False  # `(...)` and `(?)` are asides.
+    word = next_word(tokens, last + 1)
+    if stop[0].isalnum():
+        return _abbreviation_ends(tokens, first, position, word)
+    initial = tokens[word].plain[0]
+    if not tokens[last].gap:
+        # A space was forgotten, unless this is a name such as `Yahoo!News` or `Node.JS`.
+        return tokens[word].plain.istitle() and (
+            tokens[position - 1].plain.islower() or is_starter(tokens[word])
+        )
+    if initial.islower():
+        return word == last + 1 == position + 1 and _ends_before_lower_case(tokens, first, last)
+    if following == "(" and not _opens_with_starter(tokens, word):
+        return stop == "." and not _is_short_aside(tokens, word)
+    if stop != "." and stop[-1] in ".…":
+        return initial.isalpha()
+    return True
+
+
+def next_word(tokens: list[Token], position: int) -> int:
+    """The position past any opening quotes, brackets and dashes."""
+    limit = position + _LONGEST_RUN
+    while tokens[position].plain in _OPENERS and position < limit:
+        position += 1
+    return position
+
+
+def _closes(tokens: list[Token], first: int, position: int) -> bool:
+    mark = tokens[position].plain
+    if mark not in _STRAIGHT_QUOTES:
+        return mark in _CLOSERS
+    spaced_before, spaced_after = bool(tokens[position - 1].gap), bool(tokens[position].gap)
+    if spaced_before != spaced_after:
+        return spaced_after
+    if not spaced_before and not tokens[position + 1].plain[0].isalnum():
+        return True
+    return sum(token.plain == mark for token in tokens[first:position]) % 2 == 1
+
+
+def _is_item_label(tokens: list[Token]) -> bool:
+    """`1.`, `IV.` and `Art. 5º.` belong with the text that they number."""
+    forms = [token.plain for token in tokens]
+    if forms[0].lower() in _ITEM_NAMES:
+        del forms[0]
+    return bool(_ITEM_NUMBER.fullmatch("".join(forms))) and forms[0] not in ("é", "É")
+
+
+def _abbreviation_ends(tokens: list[Token], first: int, position: int, word: int) -> bool:
+    following = tokens[word].plain
+    if not following[0].isupper():
+        return False
+    kind = abbreviation_kind(tokens[position].plain[:-1])
+    if kind is Abbreviation.DOUBTFUL:
+        return not tokens[position].plain[0].isdigit() or is_starter(tokens[word])
+    if kind is Abbreviation.TRAILING:
+        is_etc = tokens[position].plain.lower() in ("etc.", "a.c.", "d.c.")
+        return is_starter(tokens[word]) or (is_etc and tokens[position + 1].plain != "(")
+    if position == first:
+        return False
+    if kind is Abbreviation.INITIAL and tokens[position - 1].plain.lower() in _LETTERED:
+        return True
+    return tokens[position + 1].plain != "(" and _opens_with_starter(tokens, word)
+
+
+def _opens_with_starter(tokens: list[Token], word: int) -> bool:
+    """`O tempo` opens a sentence, where `O Globo` and `Das Neves` are names."""
+    if not is_starter(tokens[word]):
+        return False
+    return len(tokens[word].plain) > 3 or not tokens[word + 1].plain[0].isupper()
+
+
+def _is_short_aside(tokens: list[Token], word: int) -> bool:
+    """A source or a signature in brackets, which belongs to the sentence before it."""
+    for position in range(word, word + _LONGEST_RUN):
+        if tokens[position].plain == ")":
+            return True
+        if tokens[position].may_end and not tokens[position].plain[0].isalnum():
+            break
+    return False
+
+
+def _ends_before_lower_case(tokens: list[Token], first: int, stop: int) -> bool:
+    """Informal writing opens sentences in lower case; an unknown abbreviation ends none."""
+    before = tokens[stop - 1].plain
+    if tokens[stop].plain == ".":
+        return len(before) > 3 and before.islower() and bool(_WORD_ENDING.search(before))
+    # `Ah! que pena` is one sentence, so these count only where capitals are not in use.
+    return tokens[stop].plain in "!?" and tokens[first].plain[0].islower()

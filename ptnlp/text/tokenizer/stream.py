@@ -1,0 +1,123 @@
+"""One document of raw text into CoNLL-U, as its chunks arrive."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ptnlp.text.layout import CONLLU
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.tokenizer.rendering import render_rows, sentence_text, with_outer_spaces
+from ptnlp.text.tokenizer.sentences import SentenceCutter
+from ptnlp.text.tokenizer.tokens import Lexer, Token, normal_gap
+
+_FEED_CHARACTERS = 1 << 16
+
+
+class TokenizerOptions(NamedTuple):
+    sentence_per_line: bool = False
+    # A blank line then opens a document.
+    paragraph_per_line: bool = False
+    # A sentence a line, and its tokens parted by white space.
+    pretokenized: bool = False
+    offsets: bool = True
+    id_prefix: str = ""
+
+
+def tokenize(
+    chunks: Iterable[str],
+    *,
+    name: str | None = None,
+    sentence_per_line: bool = False,
+    paragraph_per_line: bool = False,
+    pretokenized: bool = False,
+    offsets: bool = True,
+    id_prefix: str = "",
+) -> Iterator[Sentence]:
+    """The sentences of one text, which may be cut into chunks anywhere. `name` is its id."""
+    options = TokenizerOptions(
+        sentence_per_line, paragraph_per_line, pretokenized, offsets, id_prefix
+    )
+    for block in Tokenizer(options, name).blocks([chunks] if isinstance(chunks, str) else chunks):
+        lines = block[:-2].split("\n")
+        comments = [line for line in lines if line[0] == "#"]
+        rows = [line.split("\t") for line in lines[len(comments) :]]
+        yield Sentence(CONLLU, comments, rows, name or "<text>")
+
+
+class Tokenizer:
+    """Gives each sentence of one text as a block of CoNLL-U."""
+
+    def __init__(self, options: TokenizerOptions, name: str | None) -> None:
+        self._options = options
+        self._by_line = options.sentence_per_line or options.pretokenized
+        self._tokens: list[Token] = []
+        self._lexer = Lexer(self._tokens, options.pretokenized)
+        self._cutter = SentenceCutter(
+            self._tokens,
+            lines_end=self._by_line or options.paragraph_per_line,
+            stops_end=not self._by_line,
+            pretokenized=options.pretokenized,
+        )
+        self._name = options.id_prefix + name if name else None
+        self._id_start = id_stem(f"{self._name}-" if name else options.id_prefix)
+        self._sentences = self._documents = self._offset = 0
+        # The space after the last sentence given out, and how much of it went out with that.
+        self._gap = ""
+        self._stated = 0
+
+    def blocks(self, chunks: Iterable[str]) -> Iterator[str]:
+        for chunk in chunks:
+            for start in range(0, len(chunk), _FEED_CHARACTERS):
+                self._lexer.feed(chunk[start : start + _FEED_CHARACTERS])
+                yield from map(self._render, self._cutter.complete())
+        self._lexer.finish()
+        sentences = list(self._cutter.rest())
+        for sentence in sentences:
+            yield self._render(sentence, is_last=sentence is sentences[-1])
+
+    def finished_line(self) -> str:
+        """With a sentence a line, the one held back only in case blank lines end the text."""
+        if not (self._by_line and self._lexer.seal_line()):
+            return ""
+        return "".join(map(self._render, self._cutter.rest()))
+
+    def _render(self, tokens: list[Token], is_last: bool = False) -> str:
+        gap = self._gap
+        if loose := self._lexer.take_loose_space():
+            self._offset += len(loose)
+            gap += normal_gap(loose)
+        before, breaks = gap[self._stated :], gap.count("\n") if self._sentences else 2
+        after = tokens[-1].gap
+        if self._by_line and not is_last and "\n" in after:
+            # Blank lines go with the next sentence, so that this one need not wait for them.
+            after = after[: after.index("\n") + 1]
+        headers = self._headers(breaks) if breaks else ""
+        self._gap, self._stated = tokens[-1].gap, len(after)
+        self._sentences += 1
+        tokens = with_outer_spaces(tokens, before, after, is_last)
+        rows, self._offset = render_rows(tokens, self._offset, self._options.offsets)
+        return (
+            f"{headers}# sent_id = {self._id_start}{self._sentences}\n"
+            f"# text = {sentence_text(tokens)}\n{rows}\n"
+        )
+
+    def _headers(self, breaks: int) -> str:
+        if self._options.paragraph_per_line:
+            if breaks == 1:
+                return "# newpar\n"
+            self._documents += 1
+            return f"# newdoc id = {self._id_start}d{self._documents}\n# newpar\n"
+        if self._name and not self._sentences:
+            return f"# newdoc id = {_id_text(self._name)}\n# newpar\n"
+        return "# newpar\n" if breaks > 1 else ""
+
+
+def id_stem(name: str) -> str:
+    """A name as it appears in the ids of sentences, where UD reserves the slash."""
+    return _id_text(name).replace("/", "_")
+
+
+def _id_text(text: str) -> str:
+    """A name made fit for an id: in NFC, without white space or undecodable bytes."""
+    return re.sub(r"[\s\x00-\x1f\ud800-\udfff\ufffd]", "_", unicodedata.normalize("NFC", text))
