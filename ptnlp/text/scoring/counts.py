@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 from ptnlp.text.spans import Span
 
+# Percentages are floats and counts are integers.
+Figures = dict[str, float]
+HEADINGS = {"f1": "F1", "gold_share": "gold%", "system_share": "system%"}
+
 
 class Counts(NamedTuple):
     """Scores are percentages, and 0 where there is nothing to divide by."""
@@ -26,6 +30,14 @@ class Counts(NamedTuple):
     def f1(self) -> float:
         return 200 * self.correct / (self.gold + self.system) if self.correct else 0.0
 
+    def figures(self) -> Figures:
+        scores = {"precision": self.precision, "recall": self.recall, "f1": self.f1}
+        return {**scores, "gold": self.gold, "system": self.system, "correct": self.correct}
+
+    def as_accuracy(self) -> Figures:
+        """Where each gold word has one answer, recall says it all."""
+        return {"accuracy": self.recall, "gold": self.gold, "correct": self.correct}
+
 
 class ClassCounts:
     """Exact matches, by class."""
@@ -34,6 +46,11 @@ class ClassCounts:
         self.correct: Counter[str] = Counter()
         self.gold: Counter[str] = Counter()
         self.system: Counter[str] = Counter()
+
+    def add(self, label: str, correct: int, gold: int, system: int) -> None:
+        self.correct[label] += correct
+        self.gold[label] += gold
+        self.system[label] += system
 
     def add_spans(self, gold: Iterable[Span], system: Iterable[Span]) -> None:
         gold, system = set(gold), set(system)
@@ -46,21 +63,28 @@ class ClassCounts:
         self.system.update(system)
         self.correct.update(a for a, b in zip(gold, system, strict=True) if a == b)
 
+    def of(self, label: str) -> Counts:
+        return Counts(self.correct[label], self.gold[label], self.system[label])
+
     def overall(self) -> Counts:
         return Counts(self.correct.total(), self.gold.total(), self.system.total())
 
     def by_class(self) -> dict[str, Counts]:
-        labels = sorted(self.gold.keys() | self.system.keys())
-        return {x: Counts(self.correct[x], self.gold[x], self.system[x]) for x in labels}
+        return {label: self.of(label) for label in sorted(self.gold.keys() | self.system.keys())}
 
 
 def format_table(rows: Iterable[tuple[str, Counts]], heading: str = "class") -> str:
-    rows = list(rows)
-    width = max([len(heading), *(len(name) for name, _ in rows)])
-    lines = [f"{heading:{width}}  precision  recall      F1     gold   system  correct"]
-    lines += [
-        f"{name:{width}}  {c.precision:9.2f}  {c.recall:6.2f}  {c.f1:6.2f}"
-        f"  {c.gold:7}  {c.system:7}  {c.correct:7}"
-        for name, c in rows
-    ]
-    return "\n".join(lines)
+    return format_figures([(name, counts.figures()) for name, counts in rows], heading)
+
+
+def format_figures(rows: Sequence[tuple[str, Figures]], heading: str) -> str:
+    """The columns are the figures of the first row."""
+    keys = rows[0][1] if rows else Counts().figures()
+    cells = [[heading, *(HEADINGS.get(key, key) for key in keys)]]
+    for name, figures in rows:
+        values = [figures[key] for key in keys]
+        cells.append([name, *(f"{v:.2f}" if isinstance(v, float) else str(v) for v in values)])
+    first, *widths = (max(len("100.00"), *map(len, column)) for column in zip(*cells, strict=True))
+    return "\n".join(
+        "  ".join([name.ljust(first), *map(str.rjust, values, widths)]) for name, *values in cells
+    )

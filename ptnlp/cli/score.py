@@ -1,0 +1,147 @@
+"""ptnlp-score: a system's labels against gold."""
+
+from collections.abc import Iterable, Iterator
+
+import click
+
+from ptnlp.cli.command import command, data_stream, note
+from ptnlp.cli.options import _check_encoding, noting_guessed_columns, read_options
+from ptnlp.text.errors import UserError
+from ptnlp.text.layout import CUPT, NER, TAG
+from ptnlp.text.reader import ReadOptions, read_files, read_sentences
+from ptnlp.text.schemes import SCHEMES
+from ptnlp.text.scoring.alignment import TextsDiffer
+from ptnlp.text.scoring.choice import TASKS, Settings
+from ptnlp.text.scoring.evaluation import evaluate
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.source import STDIN
+
+EXAMPLES = """
+ptnlp-tag --model ner test.conll | ptnlp-score test.conll
+ptnlp-tag --model ner test.conll | ptnlp-score --json
+ptnlp-score --train train.conllu --confusions 10 test.conllu tagged.conllu
+ptnlp-score --train train.cupt test.cupt system.cupt
+"""
+
+
+@command("ptnlp-score", examples=EXAMPLES)
+@click.argument("gold", required=False)
+@click.argument("system", required=False)
+@click.option(
+    "--combined",
+    is_flag=True,
+    help="Read one file, as conlleval does: plain columns, the last two gold and the prediction.",
+)
+@click.option(
+    "--task",
+    type=click.Choice(TASKS),
+    help="What to score (default: vmwe for cupt and parsemetsv, spans for NER in MISC and for tags "
+    "such as B-PER, accuracy for other plain tags, ud for other CoNLL-U).",
+)
+@click.option(
+    "--field",
+    metavar="NAME",
+    help="The column, or key of MISC, that holds the spans or tags, such as XPOS or NER. "
+    "Plain columns that have no name are C2, C3 and so on.",
+)
+@click.option("--system-field", metavar="NAME", help="The system's field, if not that of gold.")
+@click.option(
+    "--train",
+    multiple=True,
+    metavar="FILE",
+    help="The system's training data, to score what it has seen and has not seen apart. "
+    "Repeat it for several files.",
+)
+@click.option(
+    "--strict", is_flag=True, help="Drop spans that break their scheme, such as a stray I-PER."
+)
+@click.option(
+    "--scheme",
+    type=click.Choice(list(SCHEMES)),
+    help="The tag scheme of both files (default: recognised in each). Implies --strict.",
+)
+@click.option(
+    "--confusions",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Also list the N most frequent confusions of one label with another.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Write one JSON object instead of tables.")
+@click.option(
+    "--system-encoding",
+    metavar="NAME",
+    callback=lambda context, option, name: name and _check_encoding(context, option, name),
+    help="Encoding of SYSTEM, if not that of --encoding. ptnlp-tag always writes UTF-8.",
+)
+@read_options
+def main(
+    gold: str | None,
+    system: str | None,
+    combined: bool,
+    task: str | None,
+    field: str | None,
+    system_field: str | None,
+    train: tuple[str, ...],
+    strict: bool,
+    scheme: str | None,
+    confusions: int | None,
+    as_json: bool,
+    system_encoding: str | None,
+    reading: ReadOptions,
+) -> None:
+    """Score SYSTEM (default: stdin) against GOLD.
+
+    Entities and chunks get precision, recall and F1, as from conlleval; other tags get accuracy;
+    CoNLL-U gets the figures of the UD scorer, and needs no trees; verbal multiword expressions get
+    those of PARSEME. Scores are percentages.
+
+    The two files may differ in format, sentence breaks, tokens, case and contractions, since they
+    are aligned by their letters. If their texts differ, that is an error. Where SYSTEM is plain
+    columns, its last column of labels is the prediction.
+
+    With no argument, or with --combined, one file holds both gold and the prediction.
+    """
+    if combined and system:
+        raise click.UsageError("--combined reads one file, not two")
+    gold, system = gold or STDIN, None if combined or not gold else system or STDIN
+    if [gold, system, *train].count(STDIN) > 1:
+        raise click.UsageError("only one of the files can be stdin")
+    field, system_field = _field_name(field, reading), _field_name(system_field, reading)
+    settings = Settings(task, field, system_field, strict or bool(scheme), scheme, confusions or 0)
+
+    gold_sentences = read_sentences(gold, reading)
+    predictions = None
+    if system:
+        options = ReadOptions(system_encoding or reading.encoding, reading.format)
+        predictions = _named_like_gold(read_sentences(system, options), reading.columns)
+        if not field:
+            gold_sentences = noting_guessed_columns(gold_sentences, reading)
+    known = (
+        read_files(train, reading if system else ReadOptions(reading.encoding)) if train else None
+    )
+    try:
+        report = evaluate(gold_sentences, predictions, settings, note, known)
+    except TextsDiffer as error:
+        if system_encoding or reading.encoding == ReadOptions().encoding:
+            raise
+        raise UserError(f"{error}, or give --system-encoding utf-8") from None
+    if report:
+        data_stream().write((report.as_json() if as_json else report.as_text()).encode())
+
+
+def _field_name(name: str | None, reading: ReadOptions) -> str | None:
+    """Names of columns are in capitals, whereas keys of MISC keep their case."""
+    known = (*CUPT.columns, NER, TAG, *(reading.columns or ()))
+    return name.upper() if name and name.upper() in known else name
+
+
+def _named_like_gold(
+    sentences: Iterable[Sentence], names: tuple[str, ...] | None
+) -> Iterator[Sentence]:
+    """--columns describes gold, and so the first columns of a copy that a tagger has added to."""
+    for sentence in sentences:
+        layout = sentence.layout
+        if names and layout.format == "columns" and len(layout.columns) >= len(names):
+            added = (f"C{n + 1}" for n in range(len(names), len(layout.columns)))
+            sentence.layout = layout._replace(columns=(*names, *added))
+        yield sentence

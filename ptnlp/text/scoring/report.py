@@ -1,0 +1,46 @@
+"""Scores as tables to read, or as JSON."""
+
+import json
+from typing import NamedTuple
+
+from ptnlp import __version__
+from ptnlp.text.scoring.counts import Figures, format_figures
+from ptnlp.text.scoring.tally import Table
+
+
+class Confusion(NamedTuple):
+    gold: str
+    system: str
+    times: int
+
+
+class Report(NamedTuple):
+    task: str
+    strict: bool
+    tables: list[Table]
+    # By field, the most frequent first; None unless asked for.
+    confusions: dict[str, list[Confusion]] | None
+
+    def as_text(self) -> str:
+        blocks = [
+            format_figures([*(table.classes or {}).items(), *table.totals.items()], table.heading)
+            for table in self.tables
+        ]
+        for field, confusions in (self.confusions or {}).items():
+            rows: list[tuple[str, Figures]] = [
+                (f"{gold} -> {system}", {"times": times}) for gold, system, times in confusions
+            ]
+            blocks.append(format_figures(rows, f"{field}: gold -> system"))
+        return "\n\n".join(blocks) + "\n"
+
+    def as_json(self) -> str:
+        data: dict[str, object] = {"version": __version__, "task": self.task, "strict": self.strict}
+        for table in self.tables:
+            classes = {} if table.classes is None else {"classes": table.classes}
+            data[table.name] = {**table.totals, **classes}
+        if self.confusions is not None:
+            data["confusions"] = {
+                field: [confusion._asdict() for confusion in confusions]
+                for field, confusions in self.confusions.items()
+            }
+        return json.dumps(data, ensure_ascii=False, indent=2) + "\n"

@@ -1,0 +1,69 @@
+"""Spans from a file's tags: by conlleval's rules, or strictly by the rules of a scheme."""
+
+from itertools import pairwise
+
+from ptnlp.text.errors import excerpt
+from ptnlp.text.schemes import IOB1, OUTSIDE, SCHEMES, SPAN_TAG, Scheme, decode_spans
+from ptnlp.text.scoring.inputs import Field
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.spans import Span
+
+UNTYPED = "(untyped)"
+# Fewer spans than this that open with `I-` may well be the mistakes of an IOB2 tagger.
+IOB1_EVIDENCE = 10
+
+
+class SpanReader:
+    """With the name of a scheme, spans that break its rules are dropped, and counted."""
+
+    def __init__(self, field: Field, scheme: str | None = None) -> None:
+        self.field = field
+        self.scheme = scheme
+        self.n_dropped = 0
+        self._known = {OUTSIDE}
+
+    def read(self, sentence: Sentence) -> list[Span]:
+        tags = _outside_where_blank(self.field.read(sentence))
+        if not self._known.issuperset(tags):
+            self._check(tags, sentence)
+        spans = decode_spans(tags)
+        if self.scheme:
+            self.n_dropped += len(spans)
+            spans = [span for span in spans if _is_well_formed(span, tags, SCHEMES[self.scheme])]
+            self.n_dropped -= len(spans)
+        return [span if span.label else span._replace(label=UNTYPED) for span in spans]
+
+    def _check(self, tags: list[str], sentence: Sentence) -> None:
+        for position, tag in enumerate(tags):
+            if not SPAN_TAG.fullmatch(tag):
+                message = "is not a span tag such as B-PER or O; see --task and --field"
+                raise sentence.error(f"{excerpt(tag)} {message}", position)
+            if self.scheme and tag[0] not in ("O", "B", "I", *SCHEMES[self.scheme]):
+                message = f"is not a tag of {self.scheme}; name the scheme with --scheme"
+                raise sentence.error(f"{excerpt(tag)} {message}", position)
+        self._known.update(tags)
+
+
+def recognise_scheme(field: Field, iob1_evidence: int) -> str:
+    """IOB1 is believed from so many spans, if every `B-` stands where IOB1 has it."""
+    sentences = [_outside_where_blank(s.values(field.name)) for s in field.file.sample]
+    prefixes = {tag[:1] for tags in sentences for tag in tags}
+    if prefixes & {"E", "S"}:
+        return "bioes"
+    if prefixes & {"L", "U"}:
+        return "bilou"
+    spans = [(span, tags) for tags in sentences for span in decode_spans(tags)]
+    fits = all(_is_well_formed(span, tags, IOB1) for span, tags in spans)
+    return "iob1" if fits and len(spans) >= iob1_evidence else "iob2"
+
+
+def _outside_where_blank(tags: list[str]) -> list[str]:
+    """Some treebanks write `NE=` only on the words of entities."""
+    return [OUTSIDE if tag == "_" else tag for tag in tags] if "_" in tags else tags
+
+
+def _is_well_formed(span: Span, tags: list[str], scheme: Scheme) -> bool:
+    # Only in IOB1 does a span's first tag depend on its neighbour.
+    before = tags[span.start - 1] if scheme == IOB1 and span.start else None
+    path = [before, *tags[span.start : span.end], None]
+    return all(scheme.allows(*pair) for pair in pairwise(path))

@@ -1,0 +1,77 @@
+"""Precision, recall and F1 of entities and chunks, which must match in text and class."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from ptnlp.text.scoring.choice import Settings, training_field
+from ptnlp.text.scoring.inputs import Field, Input, Note
+from ptnlp.text.scoring.passage import Passage, all_spans, all_values
+from ptnlp.text.scoring.places import Placed, place_spans
+from ptnlp.text.scoring.span_reading import IOB1_EVIDENCE, SpanReader, recognise_scheme
+from ptnlp.text.scoring.spellings import letters_of
+from ptnlp.text.scoring.tally import OVERALL, SEEN, UNSEEN, Table, Tally, figures_of
+from ptnlp.text.sentence import Sentence
+
+
+class SpanScorer:
+    def __init__(self, gold: Field, system: Field, settings: Settings, note: Note) -> None:
+        ours = theirs = settings.scheme
+        if settings.strict and not settings.scheme:
+            ours = recognise_scheme(gold, iob1_evidence=1)
+            theirs = recognise_scheme(system, 1 if ours == "iob1" else IOB1_EVIDENCE)
+        self._gold, self._system = SpanReader(gold, ours), SpanReader(system, theirs)
+        self._seen: set[str] | None = None
+        self._note = note
+
+    def learn(self, train: Input) -> None:
+        self._seen = set()
+        reader = SpanReader(Field(training_field(train, self._gold.field.name), train))
+        for sentence in train:
+            forms = sentence.forms()
+            self._seen.update(_text(forms, span.positions) for span in reader.read(sentence))
+        reader.field.require_filled()
+
+    def count(self, passage: Passage, tally: Tally) -> None:
+        gold, system = place_spans(
+            passage,
+            all_spans(passage.gold, self._gold.read),
+            all_spans(passage.system, self._system.read),
+        )
+        if not (gold or system):
+            return
+        # Two spans of one side have one place when they share a token that the other keeps whole.
+        unmatched = Counter(span[:2] for span in system)
+        correct = []
+        for span in gold:
+            unmatched[span[:2]] -= 1
+            if unmatched[span[:2]] >= 0:
+                correct.append(span)
+        classes = tally.counts["classes"]
+        classes.gold.update(span.label for span in gold)
+        classes.system.update(span.label for span in system)
+        classes.correct.update(span.label for span in correct)
+        tally.add_span_labels("class", gold, system)
+        if self._seen is not None:
+            forms, counts = all_values(passage.gold, Sentence.forms), tally.counts["training"]
+            counts.gold.update(self._familiarity(forms, gold))
+            counts.system.update(self._familiarity(forms, system))
+            counts.correct.update(self._familiarity(forms, correct))
+
+    def tables(self, tally: Tally) -> list[Table]:
+        for role, reader in (("gold", self._gold), ("system", self._system)):
+            reader.field.require_filled()
+            if reader.n_dropped:
+                self._note(f"{role}: ill-formed {reader.scheme} spans dropped: {reader.n_dropped}")
+        totals = {OVERALL: tally.counts["classes"].overall()}
+        if self._seen is not None:
+            totals |= {name: tally.counts["training"].of(name) for name in (SEEN, UNSEEN)}
+        classes = tally.counts["classes"].by_class()
+        return [Table("spans", "class", figures_of(totals), figures_of(classes))]
+
+    def _familiarity(self, forms: list[str], spans: list[Placed]) -> list[str]:
+        seen = self._seen or ()
+        return [SEEN if _text(forms, span.gold_words) in seen else UNSEEN for span in spans]
+
+
+def _text(forms: list[str], positions: Iterable[int]) -> str:
+    return letters_of("".join(forms[position] for position in positions))

@@ -1,0 +1,68 @@
+"""The letters of a token, and the other ways in which corpora write the same text."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.tokenizer.words import CLITICS, join_contraction, possible_words
+
+# The soft hyphen and the characters without width.
+INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060\ufeff"))
+AFTER_LOST_CONSONANT = ("lo", "la", "los", "las")
+STRESSED = {"a": "á", "e": "ê", "i": "í", "o": "ô"}
+
+
+class Piece(NamedTuple):
+    """A stretch of text that holds the words from `start` up to `end`."""
+
+    letters: str
+    start: int
+    end: int
+    # A range, or a token respelled to fit the other file: its words have no letters of their own.
+    is_fused: bool = False
+    n_tokens: int = 1
+
+
+def letters_of(form: str) -> str:
+    """What is left of a form when case, white space and Unicode composition do not count."""
+    if form.isascii():
+        return "".join(form.lower().split())
+    return unicodedata.normalize("NFC", "".join(form.translate(INVISIBLE).casefold().split()))
+
+
+def tokens_of(sentence: Sentence, words: Sequence[str], offset: int) -> list[Piece]:
+    """`words` are the letters of the sentence's words, the first of which is at `offset`."""
+    tokens: list[Piece] = []
+    done = 0
+    for start, end, form in [*sentence.ranges(), (len(words), len(words), "")]:
+        tokens += [Piece(words[i], offset + i, offset + i + 1) for i in range(done, start)]
+        if start < end:
+            tokens.append(Piece(letters_of(form), offset + start, offset + end, is_fused=True))
+        done = end
+    return tokens
+
+
+def spellings(tokens: Sequence[Piece], index: int, words: Sequence[str]) -> Iterator[Piece]:
+    """The token as it stands, and then as each other convention would have it."""
+    token = tokens[index]
+    yield token
+    others = ["".join(words[token.start : token.end]), "".join(possible_words(token.letters))]
+    if token.letters in CLITICS:
+        others.append(f"-{token.letters}")
+    if index + 1 < len(tokens):
+        following = tokens[index + 1]
+        if following.letters in AFTER_LOST_CONSONANT:
+            others += _without_last_consonant(token.letters)
+        if joined := join_contraction(token.letters, following.letters):
+            yield Piece(joined, token.start, following.end, is_fused=True, n_tokens=2)
+    for letters in others:
+        if letters and letters != token.letters:
+            yield Piece(letters, token.start, token.end, is_fused=True)
+
+
+def _without_last_consonant(verb: str) -> list[str]:
+    """Mac-Morpho and others write `conhecê-lo` as `conhecer` and `lo`."""
+    if len(verb) < 2 or verb[-1] not in "rsz":
+        return []
+    return [verb[:-1], verb[:-2] + STRESSED.get(verb[-2], verb[-2])]

@@ -1,0 +1,62 @@
+"""Whether an expression occurs in the training data, by PARSEME's definitions."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ptnlp.text.scoring.passage import all_values
+from ptnlp.text.scoring.tally import SEEN, UNSEEN
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.vmwe.codes import read_expressions
+
+IDENTICAL, VARIANT = "identical", "variant"
+
+
+class Wording(NamedTuple):
+    """The words of an expression."""
+
+    lemmas: tuple[str, ...]
+    # From its first word to its last, gaps included.
+    stretch: tuple[str, ...]
+
+
+class Lexicon:
+    """Without lemmas in both training data and gold, forms in lower case stand in throughout."""
+
+    def __init__(self, train: Iterable[Sentence], gold_has_lemmas: bool) -> None:
+        by_lemma, by_form = set(), set()
+        self.uses_lemmas = gold_has_lemmas
+        for sentence in train:
+            for span in read_expressions(sentence):
+                self.uses_lemmas = self.uses_lemmas and sentence.has("LEMMA")
+                by_form.add(_wording(_columns([sentence], False), span.positions))
+                if self.uses_lemmas:
+                    by_lemma.add(_wording(_columns([sentence], True), span.positions))
+        known = by_lemma if self.uses_lemmas else by_form
+        self._lemmas = {wording.lemmas for wording in known}
+        self._stretches = {wording.stretch for wording in known}
+
+    def classify(
+        self, sentences: list[Sentence], expressions: Iterable[Sequence[int]]
+    ) -> list[tuple[str, ...]]:
+        """The rows of the table in which each expression counts."""
+        columns = _columns(sentences, self.uses_lemmas)
+        return [
+            (SEEN, IDENTICAL if stretch in self._stretches else VARIANT)
+            if lemmas in self._lemmas
+            else (UNSEEN,)
+            for lemmas, stretch in (_wording(columns, positions) for positions in expressions)
+        ]
+
+
+def _columns(sentences: list[Sentence], uses_lemmas: bool) -> tuple[list[str], list[str]]:
+    forms = all_values(sentences, Sentence.forms)
+    if uses_lemmas:
+        return all_values(sentences, lambda sentence: sentence.values("LEMMA")), forms
+    forms = [form.lower() for form in forms]
+    return forms, forms
+
+
+def _wording(columns: tuple[list[str], list[str]], positions: Sequence[int]) -> Wording:
+    lemmas, forms = columns
+    stretch = forms[positions[0] : positions[-1] + 1] if positions else []
+    return Wording(tuple(sorted(lemmas[position] for position in positions)), tuple(stretch))

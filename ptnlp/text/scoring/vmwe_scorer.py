@@ -1,0 +1,123 @@
+"""The figures of the PARSEME shared tasks for verbal multiword expressions."""
+
+from collections import defaultdict
+
+from ptnlp.text.errors import UserError
+from ptnlp.text.layout import MWE
+from ptnlp.text.scoring.assignment import most_shared_words
+from ptnlp.text.scoring.counts import ClassCounts, Counts, Figures
+from ptnlp.text.scoring.inputs import Field, Input, Note
+from ptnlp.text.scoring.passage import Passage, all_spans
+from ptnlp.text.scoring.places import Placed, place_spans
+from ptnlp.text.scoring.tally import OVERALL, SEEN, UNSEEN, Table, Tally, figures_of
+from ptnlp.text.scoring.vmwe_lexicon import IDENTICAL, VARIANT, Lexicon
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.spans import Span
+from ptnlp.text.vmwe.codes import read_expressions
+
+SHAPES = ("continuous", "discontinuous", "multiword", "single-word")
+CONTINUOUS, DISCONTINUOUS, MULTIWORD, SINGLE_WORD = SHAPES
+
+# The gold words of each expression by its place, so that those over the same words count once.
+Expressions = dict[tuple[int, ...], tuple[int, ...]]
+# The expressions of gold and of the system that count in each row of a table.
+Rows = defaultdict[str, tuple[Expressions, Expressions]]
+
+
+class VMWEScorer:
+    def __init__(self, gold: Input, system: Input, note: Note) -> None:
+        self._gold, self._system, self._note = gold, Field(MWE, system), note
+        self._lexicon: Lexicon | None = None
+
+    def learn(self, train: Input) -> None:
+        self._lexicon = Lexicon(train, self._gold.has("LEMMA"))
+        if not self._lexicon.uses_lemmas:
+            self._note("gold or --train lacks lemmas, so seen goes by forms in lower case")
+
+    def count(self, passage: Passage, tally: Tally) -> None:
+        gold = all_spans(passage.gold, read_expressions)
+        system = all_spans(passage.system, self._read_system)
+        if not (gold or system):
+            return
+        placed = place_spans(passage, gold, system)
+        tally.add_span_labels("category", *placed)
+        categories: Rows = defaultdict(lambda: ({}, {}))
+        totals: Rows = defaultdict(lambda: ({}, {}))
+        for side, spans in enumerate(placed):
+            for span, kinds in zip(spans, self._kinds(passage, side, spans), strict=True):
+                categories[span.label][side][span.place] = span.gold_words
+                for kind in kinds:
+                    totals[kind][side][span.place] = span.gold_words
+        for name, rows in (("categories", categories), ("totals", totals)):
+            exact, by_token = tally.counts[f"mwe {name}"], tally.counts[f"token {name}"]
+            for row, (ours, theirs) in rows.items():
+                exact.add(row, len(ours.keys() & theirs.keys()), len(ours), len(theirs))
+                if rows is categories or row == OVERALL:
+                    _count_tokens(by_token, row, ours, theirs)
+
+    def tables(self, tally: Tally) -> list[Table]:
+        totals = tally.counts["mwe totals"]
+        overall = totals.of(OVERALL)
+        if not overall.gold and self._gold.first.layout.format == "parsemetsv":
+            message = "no expression at all, so the file is blind; give the annotated file as gold"
+            raise UserError(message, self._gold.first.source)
+        if self._system.file.first.layout.format != "parsemetsv":
+            self._system.require_filled()
+        elif not overall.system:
+            self._note("the system marks no expression at all; is it the blind file?")
+        wholes = dict.fromkeys((OVERALL, *SHAPES), overall)
+        if self._lexicon:
+            seen = totals.of(SEEN)
+            wholes |= {SEEN: overall, UNSEEN: overall, IDENTICAL: seen, VARIANT: seen}
+        categories = tally.counts["mwe categories"].by_class()
+        return [
+            Table(
+                "mwe_based",
+                "MWE-based",
+                {row: _with_shares(totals.of(row), whole) for row, whole in wholes.items()},
+                {label: _with_shares(counts, overall) for label, counts in categories.items()},
+            ),
+            Table(
+                "token_based",
+                "token-based",
+                {OVERALL: tally.counts["token totals"].of(OVERALL).figures()},
+                figures_of(tally.counts["token categories"].by_class()),
+            ),
+        ]
+
+    def _read_system(self, sentence: Sentence) -> list[Span]:
+        spans = read_expressions(sentence, allow_blind=True)
+        if not self._system.is_filled:
+            self._system.read(sentence)
+        return spans
+
+    def _kinds(self, passage: Passage, side: int, spans: list[Placed]) -> list[tuple[str, ...]]:
+        """Shapes go by gold's words, so that a match counts in the same rows on both sides."""
+        kinds: list[tuple[str, ...]] = [
+            (
+                OVERALL,
+                DISCONTINUOUS if words and not Span(label, words).is_continuous else CONTINUOUS,
+                MULTIWORD if len(words) > 1 else SINGLE_WORD,
+            )
+            for label, _, words in spans
+        ]
+        if not (self._lexicon and spans):
+            return kinds
+        # PARSEME's script believes the system's own lemmas.
+        own = side and passage.groups is None and passage.system[0].has("LEMMA")
+        sentences = passage.system if own else passage.gold
+        familiarity = self._lexicon.classify(sentences, (span.gold_words for span in spans))
+        return [shape + rows for shape, rows in zip(kinds, familiarity, strict=True)]
+
+
+def _count_tokens(counts: ClassCounts, row: str, gold: Expressions, system: Expressions) -> None:
+    ours, theirs = list(gold.values()), list(system.values())
+    counts.add(row, most_shared_words(ours, theirs), sum(map(len, ours)), sum(map(len, theirs)))
+
+
+def _with_shares(counts: Counts, whole: Counts) -> Figures:
+    return {
+        **counts.figures(),
+        "gold_share": Counts(counts.gold, whole.gold).recall,
+        "system_share": Counts(counts.system, whole.system).recall,
+    }
