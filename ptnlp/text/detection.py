@@ -1,20 +1,20 @@
 """Recognising a file's layout from its first lines."""
 
-import itertools
 import re
 from collections import Counter
 
 from ptnlp.text.errors import UserError
 from ptnlp.text.layout import CONLLU, CUPT, PARSEMETSV, TAG, WORDTAG, Layout
+from ptnlp.text.prose import RAW_TEXT_REMEDY, is_prose
 from ptnlp.text.schemes import are_span_tags
 from ptnlp.text.sentence import Row
 
-RAW_TEXT_REMEDY = "pipe raw text through ptnlp-tokenize first"
 ROW_ID = re.compile(r"[0-9]+(?:[-.][0-9]+)?")
 # CoNLL-2003's document breaks and PoSTWITA's tweet ids.
 MARKER = re.compile(r"-DOCSTART-(?:\s|$)|_{5}[0-9]+_{5}\s*$")
 METADATA = re.compile(r"# ?(?:new(?:doc|par)\b|[\w.:-]+(?: \w+)? =(?: |$))")
-WORD_TAG = re.compile(r"[^\t]+_[^\s_a-z]+")
+WORD_TAG = re.compile(r"[^\t]+_([^\s_]+)")
+HAREM_JSON = re.compile(r'\s*\[\s*\{\s*"(?:doc_id|doc_text|entities)"')
 
 
 def split_cells(line: str, separator: str) -> Row:
@@ -28,10 +28,13 @@ def is_comment(line: str, layout: Layout) -> bool:
     """In plain columns `#` and `#tema` are tokens, so there a comment has to look like one."""
     if not line.startswith("#"):
         return layout.format == "columns" and bool(MARKER.match(line))
-    if layout.format != "columns" or layout.columns[0] == "ID" or METADATA.match(line):
+    if layout.columns[0] == "ID" or METADATA.match(line):
         return True
     cells = split_cells(line, layout.separator)
-    return line.startswith("# ") and (len(cells) != len(layout.columns) or cells[0] != "#")
+    fits = len(cells) == len(layout.columns)
+    if layout.format != "columns":
+        return not fits or "\t" not in line
+    return line.startswith("# ") and (not fits or cells[0] != "#")
 
 
 def could_be_row(line: str) -> bool:
@@ -41,39 +44,51 @@ def could_be_row(line: str) -> bool:
 
 def detect_layout(lines: list[str], source: str, as_columns: bool = False) -> Layout:
     """`as_columns` takes the user's word that these are plain columns."""
+    if HAREM_JSON.match("\n".join(lines[:10])):
+        raise UserError("this is HAREM's JSON; ptnlp-convert --to conllu reads it", source, 1)
     numbered = [(number, line) for number, line in enumerate(lines, 1) if could_be_row(line)]
+    numbered = numbered or [(n, line) for n, line in enumerate(lines, 1) if _is_hash_data(line)]
     if not numbered:
-        tokens = [(n, line) for n, line in enumerate(lines, 1) if _is_hash_token(line)]
-        if not tokens:
-            return CONLLU
-        numbered = tokens
-    data = [line for _, line in numbered]
+        return CONLLU
+    numbers, data = [number for number, _ in numbered], [line for _, line in numbered]
     separator = "\t" if 2 * sum("\t" in line.strip() for line in data) >= len(data) else " "
     rows = [split_cells(line, separator) for line in data]
     widths = Counter(map(len, rows))
     width = widths.most_common(1)[0][0]
     has_ids = width > 1 and _has_ids(rows)
     if not as_columns:
-        if has_ids and separator == " " and width == len(CONLLU.columns):
-            raise UserError(
-                "CoNLL-U needs tabs between columns, not spaces", source, numbered[0][0]
-            )
+        if has_ids and separator == " " and width == len(CONLLU.columns) and "_" in rows[0]:
+            raise UserError("CoNLL-U needs tabs between columns, not spaces", source, numbers[0])
         if has_ids and separator == "\t" and (layout := _standard_layout(rows, widths)):
             return layout
-        if separator == " " and _are_word_tag_lines(rows):
+        if separator == " " and are_word_tag_lines(data):
             return WORDTAG
-        if not has_ids and _is_prose(rows, [n for n, _ in numbered], separator, widths[width]):
+        if is_prose([row[1:] or row for row in rows] if has_ids else rows, numbers, separator):
             message = f"this looks like raw text, not columns; {RAW_TEXT_REMEDY} (or give --format)"
-            raise UserError(message, source, numbered[0][0])
+            raise UserError(message, source, numbers[0])
     regular = [row for row in rows if len(row) == width]
     return Layout("columns", _name_columns(regular, has_ids), separator if width > 1 else "\t")
 
 
-def _is_hash_token(line: str) -> bool:
-    return line.startswith("#") and not METADATA.match(line) and len(line.split()) <= 2
+def are_word_tag_lines(lines: list[str]) -> bool:
+    """Tags in lower case count only where no item lacks one, as `@ana_silva` is no evidence."""
+    if any("\t" in line.strip() for line in lines):
+        return False
+    items = [WORD_TAG.fullmatch(item) for line in lines for item in split_cells(line, " ")]
+    capitals = sum(item[1] == item[1].upper() for item in items if item)
+    return capitals > 0.75 * len(items) or (all(items) and len(items) > 2 * len(lines))
+
+
+def _is_hash_data(line: str) -> bool:
+    """Of lines that all open with `#`, a token or a tweet is no comment."""
+    if not line.startswith("#") or METADATA.match(line):
+        return False
+    return len(line.split()) <= 2 or not line.startswith("# ")
 
 
 def _has_ids(rows: list[Row]) -> bool:
+    if all(len(row) == 2 for row in rows) and are_span_tags(row[1] for row in rows):
+        return False  # The words happen to be numbers.
     numbered = sum(bool(ROW_ID.fullmatch(row[0])) for row in rows)
     opens = rows[0][0] in ("1", "0.1") or rows[0][0].startswith("1-")
     if len(rows) == 1:
@@ -95,26 +110,6 @@ def _standard_layout(rows: list[Row], widths: Counter[int]) -> Layout | None:
         return None if are_span_tags(row[-1] for row in rows) else PARSEMETSV
     # Short of a column on every line, this is still meant as CoNLL-U: say so, rather than guess.
     return CONLLU if widths[9] and any(row[4:6].count("_") for row in rows) else None
-
-
-def _are_word_tag_lines(rows: list[Row]) -> bool:
-    tagged = [bool(WORD_TAG.fullmatch(item)) for row in rows for item in row]
-    return sum(tagged) > 0.75 * len(tagged)
-
-
-def _is_prose(rows: list[Row], numbers: list[int], separator: str, regular: int) -> bool:
-    if all(len(row) == 1 for row in rows) or (separator == "\t" and all(row[0] for row in rows)):
-        return any(len(row[-1].split()) > 3 for row in rows)
-    lasts = [row[-1] for row in rows if len(row) > 1]
-    if are_span_tags(lasts):
-        return False
-    if regular < 0.75 * len(rows):
-        return True
-    if sum(number + 1 == after for number, after in itertools.pairwise(numbers)) < 3:
-        # Too few lines in a row for their equal widths to mean much: ask for plain tags.
-        tag_like = sum(last.isupper() and last[-1].isalnum() for last in lasts)
-        return 2 * tag_like <= len(rows) or (len(rows) == 1 and len(rows[0]) > 2)
-    return 2 * sum(len(last) > 2 and last[-1] in ".!?" for last in lasts) > len(rows)
 
 
 def _name_columns(rows: list[Row], has_ids: bool) -> tuple[str, ...]:

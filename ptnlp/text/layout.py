@@ -5,6 +5,8 @@ from typing import NamedTuple
 FORMATS = ("conllu", "cupt", "parsemetsv", "columns", "wordtag")
 CONLLU_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 MWE = "PARSEME:MWE"
+# Expressions as one tag per word, in place of PARSEME codes.
+VMWE_TAGS = "PTNLP:VMWE"
 NER = "NER"
 # The labelled column of plain columns and of word_TAG lines.
 TAG = "TAG"
@@ -22,13 +24,27 @@ class Layout(NamedTuple):
     def is_conllu(self) -> bool:
         return self.format in ("conllu", "plus")
 
+    @property
+    def has_conllu_columns(self) -> bool:
+        return self.is_conllu and self.columns[: len(CONLLU_COLUMNS)] == CONLLU_COLUMNS
+
     def with_column(self, name: str) -> "Layout":
-        grown = "plus" if self.is_conllu else self.format
-        return Layout(grown, (*self.columns, name), self.separator)
+        return self.with_columns((*self.columns, name))
+
+    def renamed(self, old: str, new: str) -> "Layout":
+        if old not in self.columns:
+            return self
+        return self.with_columns(tuple(new if name == old else name for name in self.columns))
+
+    def with_columns(self, columns: tuple[str, ...]) -> "Layout":
+        """A format of fixed columns becomes CoNLL-U Plus, whose header can name any others."""
+        if self.format in ("columns", "wordtag"):
+            return Layout(self.format, columns, self.separator)
+        return PARSEMETSV if columns == PARSEMETSV.columns else Layout("plus", columns)
 
 
 CONLLU = Layout("conllu", CONLLU_COLUMNS)
-CUPT = CONLLU.with_column(MWE)
+CUPT = Layout("plus", (*CONLLU_COLUMNS, MWE))
 PARSEMETSV = Layout("parsemetsv", ("ID", "FORM", "NSP", MWE))
 WORDTAG = Layout("wordtag", ("FORM", TAG), "_")
 FIXED_LAYOUTS = {"conllu": CONLLU, "cupt": CUPT, "parsemetsv": PARSEMETSV, "wordtag": WORDTAG}

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ptnlp.text.detection import (
     MARKER,
     METADATA,
-    RAW_TEXT_REMEDY,
     ROW_ID,
+    are_word_tag_lines,
     could_be_row,
     detect_layout,
     is_comment,
@@ -16,8 +16,9 @@ from ptnlp.text.detection import (
 )
 from ptnlp.text.errors import UserError, excerpt
 from ptnlp.text.layout import FIXED_LAYOUTS, HEADER, WORDTAG, Layout
+from ptnlp.text.prose import RAW_TEXT_REMEDY
 from ptnlp.text.sentence import Row, Sentence
-from ptnlp.text.source import STDIN, OnStall, read_whole_lines, source_name
+from ptnlp.text.source import STDIN, OnStall, read_text, source_name, whole_lines
 
 LONGEST_LINE = 4_000_000
 LONGEST_SENTENCE = 200_000
@@ -45,15 +46,19 @@ def read_sentences(
     path: str, options: ReadOptions = ReadOptions(), on_stall: OnStall = None
 ) -> Iterator[Sentence]:
     """Comments that stand alone come as a sentence without words, so that filters keep them."""
-    source = source_name(path)
-    chunks = read_whole_lines(path, options.encoding, on_stall, LONGEST_LINE, RAW_TEXT_REMEDY)
-    sample = _take_sample(chunks)
+    return parse_text(read_text(path, options.encoding, on_stall), source_name(path), options)
+
+
+def parse_text(text: Iterable[str], source: str, options: ReadOptions) -> Iterator[Sentence]:
+    """The sentences of one file's decoded text, which may come in pieces of any size."""
+    rest = whole_lines(text, source, LONGEST_LINE, RAW_TEXT_REMEDY)
+    sample = _take_sample(rest)
     layout = _choose_layout(sample[:SAMPLE_LINES], options, source)
-    lines = chain(sample, chain.from_iterable(chunks))
+    chunks = chain([sample], rest)
     if layout.format == "wordtag":
-        yield from _read_word_tag_lines(lines, source)
+        yield from _read_word_tag_lines(chain.from_iterable(chunks), source)
         return
-    for number, block in _blocks(lines, source):
+    for number, block in _blocks(chunks, source):
         if block[0].startswith(HEADER):
             layout = _header_layout(block.pop(0), source, number)
             number += 1
@@ -70,7 +75,7 @@ def _take_sample(chunks: Iterator[list[str]]) -> list[str]:
         rest = sample[first:]
         if len(sample) >= SAMPLE_LINES or any(not line.strip() for line in rest):
             break
-        if rest and "\t" not in rest[0] and rest[0].count("_") > 1 and " _" not in rest[0]:
+        if rest and " " in rest[0].strip() and are_word_tag_lines(rest):
             break  # A word_TAG line is a whole sentence.
     return sample
 
@@ -94,23 +99,25 @@ def _header_layout(header: str, source: str, number: int) -> Layout:
     return Layout("plus", columns)
 
 
-def _blocks(lines: Iterable[str], source: str) -> Iterator[tuple[int, list[str]]]:
+def _blocks(chunks: Iterable[list[str]], source: str) -> Iterator[tuple[int, list[str]]]:
     """Runs of lines between blank ones, each with the number of its first line."""
     block: list[str] = []
     first = 1
-    for line in lines:
-        if line.strip(" \t"):
-            block.append(line)
-            if len(block) > LONGEST_SENTENCE:
-                message = (
-                    f"a sentence of over {LONGEST_SENTENCE:,} lines; end each with a blank line"
-                )
-                raise UserError(message, source, first)
-            continue
-        number, first = first, first + len(block) + 1
-        if block:
-            yield number, block
-            block = []
+    for lines in chunks:
+        if any(map(str.isspace, lines)):
+            lines = [line if line.strip(" \t") else "" for line in lines]
+        start = 0
+        for _ in range(lines.count("")):
+            end = lines.index("", start)
+            block += lines[start:end]
+            number, first, start = first, first + len(block) + 1, end + 1
+            if block:
+                yield number, block
+                block = []
+        block += lines[start:]
+        if len(block) > LONGEST_SENTENCE:
+            message = f"a sentence of over {LONGEST_SENTENCE:,} lines; end each with a blank line"
+            raise UserError(message, source, first)
     if block:
         yield first, block
 
@@ -151,6 +158,8 @@ def _tidy_row(line: str, layout: Layout, source: str, number: int) -> Row:
         message += f"; part columns with tabs, or {RAW_TEXT_REMEDY}"
     elif layout.separator == " " and len(row) > width + 2:
         message += f"; {RAW_TEXT_REMEDY}"
+    elif layout.format == "columns" and layout.separator == " " and len(row) > width:
+        message += "; part columns with tabs where a word holds a space"
     raise UserError(message, source, number)
 
 

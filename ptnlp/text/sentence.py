@@ -81,6 +81,13 @@ class Sentence:
         for word, value in zip(self.words, values, strict=True):
             word[-1] = value
 
+    def remove_column(self, name: str) -> None:
+        columns = self.layout.columns
+        index = columns.index(name)
+        self.layout = self.layout.with_columns(columns[:index] + columns[index + 1 :])
+        for row in self.rows:
+            del row[index]
+
     def ranges(self) -> list[Range]:
         if len(self.rows) == len(self.words):
             return []
@@ -91,10 +98,15 @@ class Sentence:
     def comment(self, key: str) -> str | None:
         """The value of `# key = value`."""
         for comment in self.comments:
-            name, equals, value = comment[1:].partition("=")
-            if equals and name.strip() == key:
-                return value.strip()
+            if _has_key(comment, key):
+                return comment.partition("=")[2].strip()
         return None
+
+    def take_comment(self, key: str) -> str | None:
+        """Remove `# key = value`, and return the value."""
+        value = self.comment(key)
+        self.comments = [comment for comment in self.comments if not _has_key(comment, key)]
+        return value
 
     def line_of(self, position: int) -> int:
         """The line that holds a word."""
@@ -126,6 +138,10 @@ class Sentence:
             else:
                 items = misc.split("|")
                 word[index] = "|".join(prefix + value if i.startswith(prefix) else i for i in items)
+
+
+def _has_key(comment: str, key: str) -> bool:
+    return key in comment and "=" in comment and comment[1:].partition("=")[0].strip() == key
 
 
 def _misc_value(misc: str, prefixes: tuple[str, ...]) -> str:

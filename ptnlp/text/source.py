@@ -6,7 +6,7 @@ import lzma
 import select
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from os.path import splitext
@@ -53,13 +53,13 @@ def read_text(path: str, encoding: str = "utf-8", on_stall: OnStall = None) -> I
             yield text
 
 
-def read_whole_lines(
-    path: str, encoding: str, on_stall: OnStall, longest_line: int, remedy: str
+def whole_lines(
+    chunks: Iterable[str], source: str, longest_line: int, remedy: str
 ) -> Iterator[list[str]]:
     """Yield the complete lines of each chunk, without their ends (LF, CRLF or CR)."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     unfinished, count = "", 0
-    for chunk in read_text(path, encoding, on_stall):
+    for chunk in chunks:
         # Files joined with `cat` bring their BOMs along.
         text = (unfinished + newlines.decode(chunk)).replace("\n\ufeff", "\n")
         *lines, unfinished = text.removeprefix("\ufeff").split("\n")
@@ -68,7 +68,7 @@ def read_whole_lines(
             yield lines
         if len(unfinished) > longest_line:
             message = f"a line of over {longest_line:,} characters; {remedy}"
-            raise UserError(message, source_name(path), count + 1)
+            raise UserError(message, source, count + 1)
     if unfinished:
         yield [unfinished]
 
