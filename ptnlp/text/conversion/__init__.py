@@ -1,0 +1,1 @@
+"""From one format or tag scheme to another."""

@@ -1,0 +1,34 @@
+"""What a conversion chose and what it left out, gathered to be said once at the end."""
+
+from collections.abc import Collection
+
+from ptnlp.text.layout import NER
+from ptnlp.text.sentence import Sentence
+
+# These place a word rather than label it.
+STRUCTURAL = ("ID", "FORM", "NSP", "MISC")
+
+
+class Report:
+    def __init__(self) -> None:
+        # Dicts, as sets that keep their order.
+        self._remarks: dict[str, None] = {}
+        self._left_out: dict[str, None] = {}
+
+    def remark(self, message: str) -> None:
+        self._remarks[message] = None
+
+    def leave_out(self, what: str) -> None:
+        self._left_out[what] = None
+
+    def keep_only(self, sentence: Sentence, kept: Collection[str]) -> None:
+        """Record every other field that holds a value."""
+        columns = sentence.layout.columns
+        for field in (*columns, NER):
+            is_news = field not in kept and field not in self._left_out and field not in STRUCTURAL
+            if is_news and sentence.has(field):
+                self.leave_out(field)
+
+    def lines(self) -> list[str]:
+        left_out = [f"left out: {', '.join(self._left_out)}"] if self._left_out else []
+        return [*self._remarks, *left_out]
