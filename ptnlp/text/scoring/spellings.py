@@ -1,7 +1,9 @@
 """The letters of a token, and the other ways in which corpora write the same text."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ptnlp.text.sentence import Sentence
@@ -9,8 +11,19 @@ from ptnlp.text.tokenizer.words import CLITICS, join_contraction, possible_words
 
 # The soft hyphen and the characters without width.
 INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060\ufeff"))
+INNER_HYPHEN = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
 AFTER_LOST_CONSONANT = ("lo", "la", "los", "las")
 STRESSED = {"a": "á", "e": "ê", "i": "í", "o": "ô"}
+# Tokens that our tokenizer leaves whole or splits otherwise, as the words of other corpora.
+OTHER_SPLITS = {
+    "comigo": "com mim",
+    "contigo": "com ti",
+    "conosco": "com nós",
+    "connosco": "com nós",
+    "dentre": "de entre",
+    "donde": "de onde",
+    **{f"pr{article}": f"para {article}" for article in ("o", "a", "os", "as")},
+}
 
 
 class Piece(NamedTuple):
@@ -24,10 +37,9 @@ class Piece(NamedTuple):
     n_tokens: int = 1
 
 
+@lru_cache(maxsize=1 << 15)
 def letters_of(form: str) -> str:
     """What is left of a form when case, white space and Unicode composition do not count."""
-    if form.isascii():
-        return "".join(form.lower().split())
     return unicodedata.normalize("NFC", "".join(form.translate(INVISIBLE).casefold().split()))
 
 
@@ -47,14 +59,21 @@ def spellings(tokens: Sequence[Piece], index: int, words: Sequence[str]) -> Iter
     """The token as it stands, and then as each other convention would have it."""
     token = tokens[index]
     yield token
-    others = ["".join(words[token.start : token.end]), "".join(possible_words(token.letters))]
-    if token.letters in CLITICS:
+    others = [
+        "".join(words[token.start : token.end]),
+        "".join(possible_words(token.letters)),
+        letters_of(OTHER_SPLITS.get(token.letters, "")),
+        INNER_HYPHEN.sub("", token.letters),
+    ]
+    if token.letters in CLITICS and index and tokens[index - 1].letters[-1:].isalpha():
         others.append(f"-{token.letters}")
     if index + 1 < len(tokens):
         following = tokens[index + 1]
         if following.letters in AFTER_LOST_CONSONANT:
             others += _without_last_consonant(token.letters)
-        if joined := join_contraction(token.letters, following.letters):
+        # PARSEME 1.1 has a sentence's first `No` as `En` and `o`.
+        preposition = "em" if token.letters == "en" else token.letters
+        if joined := join_contraction(preposition, following.letters):
             yield Piece(joined, token.start, following.end, is_fused=True, n_tokens=2)
     for letters in others:
         if letters and letters != token.letters:
