@@ -56,7 +56,7 @@ def rebuild_text(sentences: Iterable[Sentence]) -> Iterator[str]:
         yield ("\n\n" if unstated and opens_paragraph else unstated) + text + (after or "")
         opens_paragraph, unstated = False, ""
         if after is None:
-            runs_on = sentence.layout.is_conllu and has_final_punctuation(text)
+            runs_on = sentence.layout.is_conllu and has_final_punctuation("".join(sentence.forms()))
             unstated = " " if runs_on else "\n"
     if unstated:
         yield "\n"

@@ -19,21 +19,21 @@ class Abbreviation(Enum):
 _LEADING = """
     sr sra srs sras srta snr snra dr dra drs dras prof profa profs profª drª srª dr.ª sr.ª prof.ª
     eng engª engº eng.º eng.ª arq arqt adv exmo exma exmos exmas ilmo ilma excia revmo revdo
-    pe fr mons sto sta st mr mrs mme mlle gen gal cel ten sgt maj alm cmdt brig dep sen gov pres
+    pe fr mons sto sta st mr mrs mme mlle gen gal ten sgt maj alm cmdt brig dep sen gov pres
     des desemb rel av avda al trav tv pça pç rod estr lgo ed edif apto apt ap aptº cj conj bl qd
-    art arts inc al parág p pp pg pgs pag pags pág págs fl fls vol vols fig figs tab séc sécs sec
-    n nº n.º nºs n° nr nro núm tel tels telef cel cx cód proc doc docs dec resol
+    art arts parág p pp pg pgs pag pags pág págs fl fls vol vols fig figs tab séc sécs sec
+    c d e j r eg n nº n.º nºs n° nr nro núm tel tels telef cel cx cód proc doc docs dec resol
     aprox cf cfr vs v vd ex p.ex p.e i.e e.g op cit obs ref refs org orgs coord trad
     dept depto dpto univ fac inst hosp assoc fund secr adm esq dir dto"""
 _TRAILING = """
-    etc ltda lda cia jr inc corp co ltd bros ibid ib id ss segs sgs hab exa exª ex.ª exas sª
+    etc ltda lda cia jr inc corp co ltd bros ibid ib id ss segs sgs hab exa exª ex.ª exas sª s.ª
     ph.d"""
 _DOUBTFUL = """
     jan fev mar abr mai jun jul ago set out nov dez seg ter qua qui sex sáb sab dom
     min máx mín hs hrs cap caps col rev ver par num tel liv lat ing port adj"""
-# Also ordinary words or names, unless they are capitalised.
-_LEADING_IF_CAPITALISED = frozenset(["min", "cap", "ver", "rev", "dom"])
-_ALSO_NAMES = frozenset(["Gal", "Sen", "Ed"])
+# Titles when capitalised: ministro, capitão, vereador, reverendo.
+_LEADING_IF_CAPITALISED = frozenset(["min", "cap", "ver", "rev"])
+_ALSO_NAMES = frozenset(["Gal", "Sen", "Ed", "Al"])
 
 _KINDS = {
     word: kind
@@ -60,6 +60,6 @@ def abbreviation_kind(stem: str) -> Abbreviation | None:
         return Abbreviation.DOUBTFUL if is_acronym or stem in _ALSO_NAMES else kind
     if "." in stem and _DOTTED.fullmatch(stem):
         return Abbreviation.TRAILING
-    is_ordinal = stem[0].isdigit() and stem[-1] in "ºª"
-    is_letter = len(stem) == 1 and stem in "bcdfghjklqrst"
+    is_ordinal = stem[:1].isdigit() and stem[-1] in "ºª"
+    is_letter = len(stem) == 1 and stem in "bfghklqst"
     return Abbreviation.DOUBTFUL if is_ordinal or is_letter else None

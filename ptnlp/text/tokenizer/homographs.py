@@ -2,42 +2,26 @@
 
 from collections.abc import Callable, Sequence
 
+from ptnlp.text.tokenizer.wordlists import (
+    ARTICLES,
+    BEFORE_FIRST_PERSON,
+    MASCULINE_DETERMINERS,
+    NOUNS_IN_MOS,
+    OBJECT_PRONOUNS,
+    PLURAL_MODIFIERS,
+    PROCLISIS_TRIGGERS,
+    VERBS_IN_S,
+)
 
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+ContextTest = Callable[[Sequence[str], int], bool]
 
-
-OPENERS = _set("« \" “ ' ‘ ( [")
-ARTICLES = _set("o a os as um uma uns umas")
-PREPOSITIONS = _set("de do da dos das em no na nas com sem por para ao aos à às")
-OBJECT_PRONOUNS = _set("me te lhe lhes nos vos mo lho")
-SUBJECT_PRONOUNS = _set("eu tu ele ela você nós vós eles elas vocês")
-# Words that draw a pronoun in front of its verb.
-PROCLISIS_TRIGGERS = SUBJECT_PRONOUNS | _set(
-    "não nunca jamais que quem se quando onde como porque já também só ainda nem para de sem ao"
-)
-NOUNS_IN_MOS = _set(
-    """termos ramos extremos supremos remos primos mimos cimos amos demos gamos tramos reclamos
-    últimos ultimos próximos proximos"""
-)
-VERBS_IN_S = _set("quis pôs impôs propôs expôs dispôs opôs dás dês vês tens fazes dizes deixeis")
-NUMERALS = _set(
-    """quatro cinco sete oito nove dez onze doze treze catorze quatorze quinze dezesseis dezasseis
-    dezessete dezassete dezoito dezenove dezanove vinte trinta quarenta cinquenta cinqüenta sessenta
-    setenta oitenta noventa cem cento mil"""
-)
-# What may stand between a plural article and its noun, or for the noun, without an `s`.
-PLURAL_MODIFIERS = NUMERALS | _set("que de quase cerca já até tão muito bem ainda então sem campi")
-MASCULINE_DETERMINERS = _set(
-    """o os um uns do dos no nos ao aos pelo pelos seu seus meu meus teu teus nosso nossos cujo
-    cujos de com sem em num dum"""
-)
+_OPENERS = frozenset("«\"“'‘([")
 
 
 def _neighbours(tokens: Sequence[str], position: int) -> tuple[str, str]:
     """The token before, in lower case, and the one after as written, past any opening quote."""
     before = tokens[position - 1].lower() if position else ""
-    following = [token for token in tokens[position + 1 : position + 3] if token not in OPENERS]
+    following = [token for token in tokens[position + 1 : position + 3] if token not in _OPENERS]
     return before, following[0] if following else ""
 
 
@@ -62,9 +46,16 @@ def _nos(tokens: Sequence[str], position: int) -> bool:
 def _pelo(tokens: Sequence[str], position: int) -> bool:
     """The noun (hair) follows a determiner or a preposition, or has nothing to govern."""
     before, after = _neighbours(tokens, position)
-    if before in MASCULINE_DETERMINERS and after != "menos":
+    if after in ("menos", "outro", "outros", "qual", "quais"):
+        return True
+    is_plural = tokens[position][-1] in "sS"
+    if before in ("de", "com", "sem", "em") or (
+        before in MASCULINE_DETERMINERS and before.endswith("s") == is_plural
+    ):
         return False
-    return after not in (".", ",", ";", "!", "?", "e", "do", "da", "dos", "das", "no", "na")
+    if after in ("do", "da", "dos", "das"):
+        return before != "tem"
+    return after not in (".", ",", ";", "!", "?", "e", "no", "na")
 
 
 def _consigo(tokens: Sequence[str], position: int) -> bool:
@@ -74,7 +65,7 @@ def _consigo(tokens: Sequence[str], position: int) -> bool:
     if word.startswith(("mesm", "própri")):
         return True
     governs = word.partition("-")[0].endswith(("ar", "er", "ir", "ôr")) or "-l" in word
-    return not (governs or not before[:1].isalpha() or before in PROCLISIS_TRIGGERS | {"me", "mal"})
+    return not (governs or not before[:1].isalpha() or before in BEFORE_FIRST_PERSON)
 
 
 def _form_of_dar(tokens: Sequence[str], position: int) -> bool:
@@ -86,9 +77,31 @@ def _form_of_dar(tokens: Sequence[str], position: int) -> bool:
     return not (has_object and (before in PROCLISIS_TRIGGERS or after in ("o", "os", "um", "uma")))
 
 
-HOMOGRAPHS: dict[str, Callable[[Sequence[str], int], bool]] = {
+def _not_a_name(tokens: Sequence[str], position: int) -> bool:
+    """`Dumas` and `Duma` are names, except at the start of a sentence or a quotation."""
+    return position == 0 or not tokens[position - 1][-1].isalnum()
+
+
+def _not_an_acronym(tokens: Sequence[str], position: int) -> bool:
+    """`DOS` and `NOS` are acronyms, except among other capitals."""
+    before, after = tokens[position - 1] if position else "", _neighbours(tokens, position)[1]
+    if before.islower() and not after.isupper():
+        return False
+    return tokens[position] != "NOS" or _nos(tokens, position)
+
+
+_BY_SPELLING: dict[str, ContextTest] = {
+    **dict.fromkeys(("Duma", "Dumas", "Dantes", "Dali", "Nela", "Nelas", "Numa"), _not_a_name),
+    **dict.fromkeys(("DOS", "DAS", "NOS", "NAS", "AO"), _not_an_acronym),
+}
+_IN_ANY_CASE: dict[str, ContextTest] = {
     "nos": _nos,
     "consigo": _consigo,
     **dict.fromkeys(("pelo", "pelos"), _pelo),
     **dict.fromkeys(("deste", "destes", "desse", "desses"), _form_of_dar),
 }
+
+
+def context_test(token: str) -> ContextTest | None:
+    """What tells whether this token is a contraction, if it is not always one."""
+    return _BY_SPELLING.get(token) or _IN_ANY_CASE.get(token.lower())

@@ -11,32 +11,37 @@ _SUFFIXES = (
     "com|org|net|gov|edu|mil|int|info|biz|pt|br|ao|mz|cv|eu|uk|fr|es|it|io|ly|gl|co|tv|fm|app|dev"
     "|html?|php|aspx?|pdf|docx?|xlsx?|txt|csv|jpe?g|png|gif|zip|exe|mp[34]"
 )
-# Every repetition that can fail at its end is bounded, which keeps the time linear.
-_TOKEN = regex.compile(
-    rf"""
-      \w[\w.+-]{{0,63}} @ [\w-]{{1,63}} (?:\.[\w-]{{1,63}})+   # e-mail
-    | (?: (?i:https?://|ftp://|www\.)
-        | (?:\w[\w-]{{0,62}}\.){{1,8}} (?:{_SUFFIXES}) (?![\w-]) (?:\.[a-z][a-z]\b)? / )
-      (?:[!\#-'*-;=?-Z\\^-~\w] | \([\w,.-]{{0,200}}\))* (?<![.,;:!?'*])         # URL
-    | (?:\w[\w-]{{0,62}}\.){{1,8}} (?:{_SUFFIXES}) (?![\w-]) (?:\.[a-z][a-z]\b)?  # host or file
-    | [\#@]\w+ | \$[A-Z]{{2}}\w*                                                # #tema @conta $PETR4
-    | (?:[A-Z]{{1,3}}|N?C[rz]|r|us)\$                                          # R$
-    | (?:[nN]|[DS]ra?|[Pp]rof|[Ee]ng|[Ee]x)\.[ºª°]s? | [nN][º°]s?(?!\p{{L}})   # n.º
-    | (?i:p\.ex|ph\.d)\b | V\.[ES]\p{{L}}{{1,4}}(?=\.|$)
-    | (?:\p{{Lu}}\.){{1,4}} \p{{Lu}}\p{{Ll}}+ (?:-\p{{L}}+)*                   # S.Bento
-    | (?:\p{{L}}\.){{1,12}} \p{{L}} \b                                         # a.C
-    | (?i:e/ou|km/h|m/s|s/a|s/n[º°]?)\b | [cps]/(?!\d)                         # km/h
-    | \d{{1,9}} (?:[.,]\d{{1,9}}){{0,4}} (?=(?i:km|kg|min|cc)\b)               # 25 of 25km
-    | \d{{1,9}} \.? [ºª°] (?:s\b)? (?![CF]\b) (?:-\w+)*                        # 3.º
-    | \d+ (?:[.,:/$-]\d+)* (?:[^\W_]+(?:[-'’][^\W_]+)* | (?:-[^\W_]+)+)?       # 1.250,90 14h30
-    | [º°][CF]\b
-    | [^\W_]+ (?: (?:[-‐‑'’´]|_+|(?<=\p{{Lu}})&(?=\p{{Lu}})) [^\W_]+ | (?<=\d)[.,]\d+ )*
-      (?: \((?:[aos]|[aeo]s)\) | (?<=\b[dDnNlL])['’]$ | (?<=\b[CF])(?:\+\+|\#) )?  # aluno(s)
-    | ^(?:[:;=]-?[()DPp]+|<3)$                                                 # :-)
-    | \.{{2,}} | -{{2,}} | '' | `` | (?P<rule>[*=_~])(?P=rule)+ | .
-    """,
-    regex.VERBOSE | regex.DOTALL,
-)
+_HOST = rf"(?:\w[\w-]{{0,62}}\.){{1,8}} (?:{_SUFFIXES}) (?![\w-]) (?:\.[a-z][a-z]\b)?"
+_PATH = r"(?: [!\#-'*-;=?-Z\\^-~\w] | \([\w,.-]{0,200}\) )* (?<![.,;:!?'*])"
+_LETTERS = r"[^\W_]+"
+_JOINT = r"(?: [-‐‑'’´] | _+ | (?<=\p{Lu})&(?=\p{Lu}) | (?<=\d)[.,](?=\d) )"
+_WORD = rf"{_LETTERS} (?:{_JOINT}{_LETTERS})*"
+
+# The first that matches wins. Whatever can fail after a repetition is bounded, for linear time.
+_KINDS_OF_TOKEN = {
+    "ana@exemplo.pt": r"\w[\w.+-]{0,63} @ [\w-]{1,63} (?:\.[\w-]{1,63})+",
+    "https://exemplo.pt/a": rf"(?i:https?://|ftp://|www\.) {_PATH}",
+    "exemplo.pt/a, nota.pdf": rf"{_HOST} (?:/{_PATH})?",
+    "#tema, @conta, $PETR4": r"[\#@]\w+ | \$[A-Z]{2}\w*",
+    "R$": r"(?:[A-Z]{1,3}|N?C[rz]|r|us)\$",
+    "n.º, Sr.ª": r"(?:[nNS]|[DS]ra?|[Pp]rof|[Ee]ng|[Ee]x)\.[ºª°]s? | [nN][º°]s?(?!\p{L})",
+    "p.ex, V.Exa": r"(?i:p\.ex|ph\.d)\b | V\.[ES]\p{L}{1,4}(?=\.|$)",
+    "S.Bento": r"(?:\p{Lu}\.){1,4} \p{Lu}\p{Ll}+ (?:-\p{L}+)*",
+    "a.C": r"(?:\p{L}\.){1,12} \p{L} \b",
+    "km/h, p/": r"(?i:e/ou|km/h|m/s|s/a|s/n[º°]?)\b | [cpsCP]/$",
+    "the number of 25km": r"\d{1,9} (?:[.,]\d{1,9}){0,4} (?=(?i:km|kg|min|cc)\b)",
+    "the number of 1,80m": r"\d{1,9} , \d{1,9} (?=m\b)",
+    "3.º": r"\d{1,9} \.? [ºª°] (?:s\b)? (?![CF]\b) (?:-\w+)*",
+    "1.250,90, 14h30": rf"\d+ (?:[.,:/$-]\d+)* (?:-?{_WORD})?",
+    "°C": r"[º°][CF]\b",
+    "d', C++": r"[dDnNlL]['’]$ | C(?:\+\+|\#)",
+    "guarda-chuva, aluno(s)": rf"{_WORD} (?:\((?:[aos]|[aeo]s)\))?",
+    ":-)": r"^(?:[:;=]-?[()DPp]+|<3)$",
+    "..., --, ***": r"\.{2,} | -{2,} | '' | `` | (?P<rule>[*=_~$])(?P=rule)+",
+    "&amp;": r"&(?:amp|quot|lt|gt);",
+    "any other character": ".",
+}
+_TOKEN = regex.compile("|".join(_KINDS_OF_TOKEN.values()), regex.VERBOSE | regex.DOTALL)
 # Anything that may belong with the character before it, or that is not in NFC.
 _INTRICATE = regex.compile(r"[^!-~¡-¬®-ɏ‐-‧€]")
 # A character as a reader sees it, with the invisible ones that cling to it.
@@ -46,6 +51,8 @@ _INVISIBLE = regex.compile(r"\p{Cf}+")
 
 def cut_tokens(run: str) -> list[str]:
     """The pieces, which add up to the run and never part an accent or an emoji from its base."""
+    if run.isalpha():
+        return [run]
     if not _INTRICATE.search(run):
         return _cut_plain(run)
     clusters = _CLUSTER.findall(run)
@@ -63,8 +70,9 @@ def _cut_plain(run: str) -> list[str]:
     pieces: list[str] = []
     for match in _TOKEN.finditer(run):
         piece = match[0]
-        if piece == "." and pieces and abbreviation_kind(pieces[-1]):
-            pieces[-1] += piece
-        else:
+        if piece in (".", "..") and pieces and abbreviation_kind(pieces[-1]):
+            pieces[-1] += "."
+            piece = piece[1:]
+        if piece:
             pieces.append(piece)
     return pieces

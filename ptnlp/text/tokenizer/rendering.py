@@ -3,10 +3,8 @@
 from operator import attrgetter
 
 from ptnlp.text.spacing import SPACES_BEFORE, escape_spaces, has_final_punctuation, space_after_item
-from ptnlp.text.tokenizer.homographs import HOMOGRAPHS
 from ptnlp.text.tokenizer.sentences import MOST_WORDS
 from ptnlp.text.tokenizer.tokens import Token
-from ptnlp.text.tokenizer.words import splits_here
 
 _BLANKS = "\t_" * 7 + "\t"
 _IDS = [str(number) for number in range(MOST_WORDS + 10)]
@@ -38,26 +36,25 @@ def render_rows(tokens: list[Token], start: int, offsets: bool) -> tuple[str, in
     """The lines of a sentence whose first token is at `start`, and where the next one starts."""
     lines = []
     plain: list[str] = []
-    word = 0
-    for position, token in enumerate(tokens):
-        word += 1
-        label = _IDS[word]
+    # Words so far, and how many more they are than the tokens.
+    word = split = 0
+    for token in tokens:
         words = token.words
-        if words and token.plain.lower() in HOMOGRAPHS:
+        if token.test:
             plain = plain or list(map(_plain, tokens))
-            words = words if splits_here(plain, position) else ()
-        if words:
-            label = f"{label}-{_IDS[word + len(words) - 1]}"
+            words = words if token.test(plain, word - split) else ()
+        word += 1
+        label = f"{_IDS[word]}-{_IDS[word + len(words) - 1]}" if words else _IDS[word]
         if offsets:
-            lines.append(
-                f"{label}\t{token.form}{_BLANKS}{token.misc}TokenRange={start}:{start + token.size}\n"
-            )
+            end = start + token.size
+            lines.append(f"{label}\t{token.form}{_BLANKS}{token.misc}TokenRange={start}:{end}\n")
         else:
             lines.append(f"{label}\t{token.form}{_BLANKS}{token.misc[:-1] or '_'}\n")
         start += token.width
         if words:
-            for form in words:
-                lines.append(f"{_IDS[word]}\t{form}{_BLANKS}_\n")
-                word += 1
             word -= 1
+            for form in words:
+                word += 1
+                lines.append(f"{_IDS[word]}\t{form}{_BLANKS}_\n")
+            split += len(words) - 1
     return "".join(lines), start

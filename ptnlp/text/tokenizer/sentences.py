@@ -5,7 +5,7 @@ from itertools import compress, count
 from operator import attrgetter
 
 from ptnlp.text.tokenizer.abbreviations import Abbreviation, abbreviation_kind
-from ptnlp.text.tokenizer.lines import WIDEST, line_ends_sentence
+from ptnlp.text.tokenizer.lines import WIDEST, LineJudge
 from ptnlp.text.tokenizer.stops import stop_ends_sentence
 from ptnlp.text.tokenizer.tokens import LONGEST_TOKEN, Token, detach_stop
 
@@ -13,6 +13,7 @@ MOST_WORDS = 1000
 MOST_WORDS_IN_TOKEN = 5
 # How far the rules look back: two lines of one-letter tokens.
 HISTORY = 2 * WIDEST + 10
+_HUGE = 10_000
 # Stands after the text, for the rules that look ahead.
 _END = Token("\0", "\n\n")
 _DETACHABLE = (Abbreviation.INITIAL, Abbreviation.DOUBTFUL)
@@ -26,6 +27,7 @@ class SentenceCutter:
         self, tokens: list[Token], *, lines_end: bool, stops_end: bool, pretokenized: bool
     ) -> None:
         self._tokens = tokens
+        self._lines = LineJudge()
         self._lines_end, self._stops_end, self._pretokenized = lines_end, stops_end, pretokenized
         # Where the sentence opened, where its tokens not yet given out start (later only if it
         # was too long), and the first token not yet judged.
@@ -41,6 +43,10 @@ class SentenceCutter:
             self._opening -= spent
             self._start -= spent
             self._judged -= spent
+        # Of a huge token that has gone out, the rules need only that it was long.
+        for position, token in enumerate(tokens[: self._start]):
+            if token.size > _HUGE:
+                tokens[position] = Token(token.plain[: 2 * WIDEST] + token.plain[-1], token.gap)
 
     def rest(self) -> Iterator[list[Token]]:
         """The remaining sentences, the last token being known to end one."""
@@ -70,14 +76,14 @@ class SentenceCutter:
     def _ends_sentence(self, last: int) -> bool:
         tokens = self._tokens
         breaks = tokens[last].gap.count("\n")
-        if breaks > 1 or (breaks and self._lines_end):
-            return True
         if not self._stops_end:
-            return False
+            return breaks > 0
         first = max(self._opening, last - HISTORY)
-        if stop_ends_sentence(tokens, first, last):
+        if breaks > 1 or (breaks and self._lines_end) or stop_ends_sentence(tokens, first, last):
+            if breaks:
+                self._lines.observe(tokens, last)
             return True
-        return breaks == 1 and line_ends_sentence(tokens, first, last)
+        return breaks == 1 and self._lines.ends_sentence(tokens, first, last)
 
     def _close(self, end: int) -> Iterator[list[Token]]:
         yield from self._full_parts(end)

@@ -10,17 +10,15 @@ from ptnlp.text.spacing import CLOSERS, FINAL_PUNCTUATION
 from ptnlp.text.tokenizer.abbreviations import Abbreviation, abbreviation_kind
 from ptnlp.text.tokenizer.starters import is_starter
 from ptnlp.text.tokenizer.tokens import Token
+from ptnlp.text.tokenizer.wordlists import LETTERED, NEVER_NAMES
 
 DASHES = frozenset(["-", "--", "---", "–", "—", "―"])
-_OPENERS = frozenset([*"«“‘\"'([{¿¡*_", "``", "...", "…"]) | DASHES
+_ELLIPSES = frozenset(["..", "...", "…"])
+_BRACKETS = frozenset("«“‘([{")
+_OPENERS = _BRACKETS | _ELLIPSES | DASHES | frozenset([*"\"'¿¡*_", "``"])
 _CLOSERS = frozenset([*CLOSERS, "''"])
 _STRAIGHT_QUOTES = ('"', "'")
 _CONTINUERS = frozenset(",;:.!?%")
-# Nouns that are labelled with a letter, which is then no initial.
-_LETTERED = frozenset(
-    """vitamina vitaminas hepatite gripe plano série classe classes tipo grupo ponto letra lado
-    bloco anexo categoria nível raio raios geração dia hora alínea opção turma século""".split()  # noqa: SIM905
-)
 _ITEM_NUMBER = re.compile(r"\d{1,3}(?:\.\d+)*(?:\.?[ºª°o])?(?:-[A-Z])?\.?|[IVXL]+\.?|[a-zA-Z]\.?")
 _ITEM_NAMES = frozenset(["art.", "artigo", "§", "fig.", "figura", "tabela", "quadro"])
 # How a Portuguese word ends, and most abbreviations do not.
@@ -30,37 +28,72 @@ _LONGEST_RUN = 8
 
 def stop_ends_sentence(tokens: list[Token], first: int, last: int) -> bool:
     """Whether the sentence that opens at `first` ends at `last`, a stop or what closes on one."""
-    position = last
-    while position > max(first, last - _LONGEST_RUN) and _closes(tokens, first, position):
-        position -= 1
-    stop = tokens[position].plain
-    if stop[-1] not in FINAL_PUNCTUATION or position == first and len(stop) == 1:
-        return False
     following = tokens[last + 1].plain
+    if tokens[last].spaced == ". " and last - first > 3 and following.istitle():
+        return True  # By far the commonest case.
+    stop = _stop_behind(tokens, first, last)
+    if stop is None:
+        return _closes_final_aside(tokens, first, last) and _opens_in_upper_case(tokens, last + 1)
     if following in _CONTINUERS or _closes(tokens, first, last + 1):
         return False
-    if following in ("...", "..", "…") and not tokens[last].gap:
+    if following in _ELLIPSES and not tokens[last].gap:
         return False
-    if position - first < 3 and _is_item_label(tokens[first : position + 1]):
+    if stop - first < 3 and _is_item_label(tokens[first : stop + 1]):
         return False
-    if position > first and tokens[position - 1].plain in ("(", "[") and position < last:
-        return False  # `(...)` and `(?)` are asides.
     word = next_word(tokens, last + 1)
-    if stop[0].isalnum():
-        return _abbreviation_ends(tokens, first, position, word)
-    initial = tokens[word].plain[0]
+    if tokens[stop].plain[0].isalnum():
+        return _abbreviation_ends(tokens, first, stop, word)
     if not tokens[last].gap:
         # A space was forgotten, unless this is a name such as `Yahoo!News` or `Node.JS`.
         return tokens[word].plain.istitle() and (
-            tokens[position - 1].plain.islower() or is_starter(tokens[word])
+            tokens[stop - 1].plain.islower() or is_starter(tokens[word])
         )
-    if initial.islower():
-        return word == last + 1 == position + 1 and _ends_before_lower_case(tokens, first, last)
-    if following == "(" and not _opens_with_starter(tokens, word):
-        return stop == "." and not _is_short_aside(tokens, word)
-    if stop != "." and stop[-1] in ".…":
-        return initial.isalpha()
-    return True
+    if tokens[word].plain[0].islower():
+        return word == last + 1 == stop + 1 and _ends_before_lower_case(tokens, first, stop)
+    return _mark_ends(tokens, tokens[stop].plain, last + 1, word)
+
+
+def _stop_behind(tokens: list[Token], first: int, last: int) -> int | None:
+    """The stop at `last` or inside the quotes and brackets that close there."""
+    position = last
+    while position > max(first, last - _LONGEST_RUN) and _closes(tokens, first, position):
+        position -= 1
+    form = tokens[position].plain
+    if form[-1] not in FINAL_PUNCTUATION:
+        return None
+    if form[0].isalnum():
+        return position
+    # `... e depois`, `(...)` and `(?)` end nothing.
+    return position if position > first and tokens[position - 1].plain not in _BRACKETS else None
+
+
+def _mark_ends(tokens: list[Token], mark: str, following: int, word: int) -> bool:
+    """Whether a mark ends its sentence when what follows is not in lower case."""
+    initial = tokens[word].plain[0]
+    if initial in ",;.":
+        return False
+    if tokens[following].plain in ("(", "["):
+        if initial in ")]":
+            return mark == "."
+        if not _opens_with_starter(tokens, word):
+            return mark == "." and not _is_short_aside(tokens, word)
+    is_ellipsis = mark != "." and mark[-1] in ".…"
+    return initial.isalpha() or not is_ellipsis
+
+
+def _closes_final_aside(tokens: list[Token], first: int, last: int) -> bool:
+    """Whether this is the end of a remark such as `(risos)` that follows a finished sentence."""
+    if tokens[last].plain != ")":
+        return False
+    for position in range(last - 1, max(first, last - 2 * _LONGEST_RUN), -1):
+        if tokens[position].plain == "(":
+            stop = _stop_behind(tokens, first, position - 1)
+            return stop is not None and tokens[stop].plain in ".!?"
+    return False
+
+
+def _opens_in_upper_case(tokens: list[Token], position: int) -> bool:
+    return tokens[next_word(tokens, position)].plain[0].isupper()
 
 
 def next_word(tokens: list[Token], position: int) -> int:
@@ -103,8 +136,10 @@ def _abbreviation_ends(tokens: list[Token], first: int, position: int, word: int
         return is_starter(tokens[word]) or (is_etc and tokens[position + 1].plain != "(")
     if position == first:
         return False
-    if kind is Abbreviation.INITIAL and tokens[position - 1].plain.lower() in _LETTERED:
+    if kind is Abbreviation.INITIAL and tokens[position - 1].plain.lower() in LETTERED:
         return True
+    if kind is Abbreviation.LEADING and following.lower() not in NEVER_NAMES:
+        return False  # `Av. Nove de Julho`
     return tokens[position + 1].plain != "(" and _opens_with_starter(tokens, word)
 
 
@@ -129,6 +164,9 @@ def _ends_before_lower_case(tokens: list[Token], first: int, stop: int) -> bool:
     """Informal writing opens sentences in lower case; an unknown abbreviation ends none."""
     before = tokens[stop - 1].plain
     if tokens[stop].plain == ".":
-        return len(before) > 3 and before.islower() and bool(_WORD_ENDING.search(before))
+        if before in _CLOSERS or (len(before) > 3 and before.isdigit()):
+            return True
+        shortest = 4 if before.islower() else 6
+        return len(before) >= shortest and bool(_WORD_ENDING.search(before[-3:]))
     # `Ah! que pena` is one sentence, so these count only where capitals are not in use.
     return tokens[stop].plain in "!?" and tokens[first].plain[0].islower()

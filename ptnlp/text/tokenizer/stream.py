@@ -72,15 +72,18 @@ class Tokenizer:
                 self._lexer.feed(chunk[start : start + _FEED_CHARACTERS])
                 yield from map(self._render, self._cutter.complete())
         self._lexer.finish()
-        sentences = list(self._cutter.rest())
-        for sentence in sentences:
-            yield self._render(sentence, is_last=sentence is sentences[-1])
+        yield from self._rest()
 
     def finished_line(self) -> str:
         """With a sentence a line, the one held back only in case blank lines end the text."""
         if not (self._by_line and self._lexer.seal_line()):
             return ""
-        return "".join(map(self._render, self._cutter.rest()))
+        return "".join(self._rest())
+
+    def _rest(self) -> Iterator[str]:
+        sentences = list(self._cutter.rest())
+        for sentence in sentences:
+            yield self._render(sentence, is_last=sentence is sentences[-1])
 
     def _render(self, tokens: list[Token], is_last: bool = False) -> str:
         gap = self._gap

@@ -5,6 +5,8 @@ import unicodedata
 from itertools import chain
 
 from ptnlp.text.spacing import CLOSERS, FINAL_PUNCTUATION, space_after_item
+from ptnlp.text.tokenizer.abbreviations import abbreviation_kind
+from ptnlp.text.tokenizer.homographs import context_test
 from ptnlp.text.tokenizer.patterns import cut_tokens, plain_spelling
 from ptnlp.text.tokenizer.words import possible_words
 
@@ -23,7 +25,18 @@ LONGEST_CACHED = 40
 class Token:
     """Shared by all its occurrences, so it holds no position and is never changed."""
 
-    __slots__ = ("form", "gap", "may_end", "misc", "plain", "size", "spaced", "width", "words")
+    __slots__ = (
+        "form",
+        "gap",
+        "may_end",
+        "misc",
+        "plain",
+        "size",
+        "spaced",
+        "test",
+        "width",
+        "words",
+    )
 
     def __init__(self, given: str, given_gap: str) -> None:
         # `form` is written out; `plain` is what the rules read.
@@ -32,15 +45,13 @@ class Token:
             form = unicodedata.normalize("NFC", given)
             plain = form if form.isalpha() else plain_spelling(form) or form
         self.form, self.plain = form, plain
-        self.words = possible_words(plain)
+        # What it splits into, provided that `test`, if there is one, agrees in the sentence.
+        self.words = words = possible_words(plain)
+        self.test = context_test(plain) if words else None
         # Characters as given: of the token, and up to the next one.
-        self.size = len(given)
-        self.width = self.size + len(given_gap)
-        if given_gap == " ":
-            self.gap, self.misc = " ", ""
-        else:
-            self.gap = normal_gap(given_gap)
-            self.misc = space_after_item(self.gap) + "|"
+        self.size = size = len(given)
+        self.width = size + len(given_gap)
+        self.gap, self.misc = _USUAL_GAPS.get(given_gap) or _describe_gap(given_gap)
         self.spaced = form + " " if given_gap else form
         self.may_end = plain[-1] in _MAY_END_SENTENCE or "\n" in self.gap
 
@@ -53,6 +64,15 @@ class Token:
 
 def normal_gap(gap: str) -> str:
     return unicodedata.normalize("NFC", gap.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _describe_gap(given: str) -> tuple[str, str]:
+    """The gap as it is rebuilt, and what MISC starts with to say so."""
+    gap = normal_gap(given)
+    return gap, "" if gap == " " else space_after_item(gap) + "|"
+
+
+_USUAL_GAPS = {gap: _describe_gap(gap) for gap in ("", " ", "\n", "\n\n", "\r\n", "  ")}
 
 
 def detach_stop(token: Token) -> list[Token]:
@@ -70,25 +90,32 @@ class _TokensOfRun(dict[str, tuple[Token, ...]]):
         self._pretokenized = pretokenized
 
     def __missing__(self, key: str) -> tuple[Token, ...]:
-        run = key[:-1]
+        run = key.rstrip(" \n")
         tokens: tuple[Token, ...]
-        if key[-1] == " " and run.isalpha() and "º" not in run:
-            tokens = (Token(run, " "),)
+        # Most new runs are a word, alone or before one mark, and need no pattern.
+        if run.isalpha():
+            tokens = (Token(run, key[len(run) :]),)
+        elif (
+            run[-1] in ",.:"
+            and (word := run[:-1]).isalpha()
+            and not (self._pretokenized or (run[-1] == "." and abbreviation_kind(word)))
+        ):
+            tokens = self[word] + self[key[len(word) :]]
         else:
-            run, gap = split_gap(key)
-            if self._pretokenized:
-                tokens = (Token(run, gap),)
-            else:
-                *pieces, last = cut_tokens(run)
-                tokens = (*[Token(piece, "") for piece in pieces], Token(last, gap))
+            run, gap = _split_gap(key)
+            *pieces, last = [run] if self._pretokenized else cut_tokens(run)
+            tokens = (*map(self._glued, pieces), Token(last, gap))
         if len(key) <= LONGEST_CACHED:
             if len(self) >= CACHED_TYPES:
                 self.clear()
             self[key] = tokens
         return tokens
 
+    def _glued(self, piece: str) -> Token:
+        return self[piece][0] if len(piece) == 1 or piece.isalpha() else Token(piece, "")
 
-def split_gap(run_and_gap: str) -> tuple[str, str]:
+
+def _split_gap(run_and_gap: str) -> tuple[str, str]:
     match = _RUN.match(run_and_gap)
     assert match
     return match[0], run_and_gap[match.end() :]

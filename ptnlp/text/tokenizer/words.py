@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ptnlp.text.tokenizer.homographs import HOMOGRAPHS
+from ptnlp.text.tokenizer.homographs import context_test
 
 Words = tuple[str, ...]
 
@@ -34,6 +34,10 @@ _CONTRACTIONS = {
     **_USUAL,
     **_fused("de", "d", [*_INDEFINITES, *_VAGUE, "antes"]),
     **_fused("em", "n", _VAGUE),
+    "comigo": ("com", "mim"),
+    "contigo": ("com", "ti"),
+    "conosco": ("com", "nós"),
+    "connosco": ("com", "nós"),
     "consigo": ("com", "si"),
     "convosco": ("com", "vós"),
 }
@@ -46,13 +50,13 @@ CLITICS = frozenset([*_PERSONAL, *_COMBINED, *_inflected("o", "lo", "no")])
 # The pronoun `o` is `lo` after a verb that lost its last consonant, and `no` after a nasal.
 _PRONOUNS = rf"""
     (?: (?<=[aeiouáéêíóômrsz]) (?:-se)? - (?:{"|".join(_PERSONAL)}|lh[oa]s?|[nv]o-l[oa]s?)
-      | (?<=[aeiouáéêíóô]) -l?[oa]s?
+      | (?<=[aeiouáéêíóô]) -l?[oa]s? | (?<=[aei]r) -l?[oa]s?
       | (?:(?<=m)|(?<=ão)|(?<=õe)) -n[oa]s?
       | (?:(?<=[aeiáê])|(?<=[oei]u)|(?<=[aei][mrz])) -[mt][oa]s? )
     (?:-[oa]s?)?"""
 _FUTURE_ENDINGS = "ei|ás|á|emos|eis|ão|ia|ias|íamos|íeis|iam"
 _VERB_WITH_CLITICS = (
-    rf"(?ix) ((?:[^\W\d_]{{2,}}-)??[^\W\d_]{{2,}}) ({_PRONOUNS}) (?:-({_FUTURE_ENDINGS}))?"
+    rf"(?ix) ((?:[^\W\d_]{{2,}}-)??(?:[^\W\d_]{{2,}}|é)) ({_PRONOUNS}) (?:-({_FUTURE_ENDINGS}))?"
 )
 _UNACCENTED = str.maketrans("áêíôÁÊÍÔ", "aeioAEIO")
 _LONGEST_VERB = 60
@@ -63,7 +67,8 @@ def split_words(tokens: Sequence[str]) -> dict[int, Words]:
     return {
         position: words
         for position, token in enumerate(tokens)
-        if (words := possible_words(token)) and splits_here(tokens, position)
+        if (words := possible_words(token))
+        and ((test := context_test(token)) is None or test(tokens, position))
     }
 
 
@@ -77,12 +82,6 @@ def possible_words(token: str) -> Words:
         # Mixed case, as in `DoS` or `NaS`, makes it a name.
         return (words[0].capitalize(), *words[1:]) if token.istitle() else ()
     return _verb_and_clitics(token) if "-" in token and len(token) <= _LONGEST_VERB else ()
-
-
-def splits_here(tokens: Sequence[str], position: int) -> bool:
-    """Whether a token that has possible words stands for them in this sentence."""
-    is_contraction = HOMOGRAPHS.get(tokens[position].lower())
-    return is_contraction is None or is_contraction(tokens, position)
 
 
 def join_contraction(first: str, second: str) -> str | None:
