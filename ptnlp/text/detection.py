@@ -14,6 +14,7 @@ ROW_ID = re.compile(r"[0-9]+(?:[-.][0-9]+)?")
 MARKER = re.compile(r"-DOCSTART-(?:\s|$)|_{5}[0-9]+_{5}\s*$")
 METADATA = re.compile(r"# ?(?:new(?:doc|par)\b|[\w.:-]+(?: \w+)? =(?: |$))")
 WORD_TAG = re.compile(r"[^\t]+_([^\s_]+)")
+SPREADSHEET_ROW = re.compile(r'\S+[,;]"?(?:O|[BI]-\w+)"?')
 HAREM_JSON = re.compile(r'\s*\[\s*\{\s*"(?:doc_id|doc_text|entities)"')
 
 
@@ -63,6 +64,12 @@ def detect_layout(lines: list[str], source: str, as_columns: bool = False) -> La
             return layout
         if separator == " " and are_word_tag_lines(data):
             return WORDTAG
+        if width == 1 and all(map(SPREADSHEET_ROW.fullmatch, data)):
+            raise UserError("part columns with tabs or spaces, not `,` or `;`", source, numbers[0])
+        firsts = {row[0] for row in rows}
+        if width > 1 and are_span_tags(firsts) and any("-" in first for first in firsts):
+            message = "the tags come before the words; name the columns, as in --columns TAG,FORM"
+            raise UserError(message, source, numbers[0])
         if is_prose([row[1:] or row for row in rows] if has_ids else rows, numbers, separator):
             message = f"this looks like raw text, not columns; {RAW_TEXT_REMEDY} (or give --format)"
             raise UserError(message, source, numbers[0])

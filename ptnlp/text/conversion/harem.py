@@ -37,6 +37,8 @@ def _document(record: Any, number: int, source: str) -> Document:
 
 def _entity(item: Any, text: str) -> Entity:
     start, end, label = item["start_offset"], item["end_offset"], item["label"]
+    if not (isinstance(start, int) and isinstance(end, int) and isinstance(label, str)):
+        raise TypeError("offsets must be whole numbers, and labels strings")
     found = text[start:end]
     if not 0 <= start < end <= len(text) or item.get("text", found) != found:
         expected = excerpt(str(item.get("text", "an entity")))
