@@ -131,7 +131,8 @@ def test_numbered_columns_with_others_after_the_tag(tmp_path):
 def test_columns_and_format_name_the_layout(tmp_path):
     gold, tagged = columns("B-PER/Ana O/viu"), columns("B-PER/Ana/B-PER O/viu/B-PER")
     assert overall(tmp_path, gold, tagged, "--columns", "tag,form") == (1, 2, 1)
-    like_word_tags = "a_A B\nb_B O\n".replace(" B", " B-X_Y").replace(" O", " B-X_Y")
+    assert overall(tmp_path, gold, conllu("Ana/B-PER viu/O"), "--columns", "tag,form") == (1, 1, 1)
+    like_word_tags = "a_A B-X_Y\nb_B B-X_Y\n"
     assert overall(tmp_path, like_word_tags, like_word_tags, "--format", "columns") == (2, 2, 2)
 
 

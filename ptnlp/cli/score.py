@@ -1,13 +1,13 @@
 """ptnlp-score: a system's labels against gold."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import click
 
 from ptnlp.cli.command import command, data_stream, note
 from ptnlp.cli.options import _check_encoding, noting_guessed_columns, read_options
 from ptnlp.text.errors import UserError
-from ptnlp.text.layout import CUPT, NER, TAG
+from ptnlp.text.layout import CONLLU, CUPT, NER, TAG
 from ptnlp.text.reader import ReadOptions, read_files, read_sentences
 from ptnlp.text.schemes import SCHEMES
 from ptnlp.text.scoring.alignment import TextsDiffer
@@ -112,8 +112,7 @@ def main(
     gold_sentences = read_sentences(gold, reading)
     predictions = None
     if system:
-        options = ReadOptions(system_encoding or reading.encoding, reading.format)
-        predictions = _named_like_gold(read_sentences(system, options), reading.columns)
+        predictions = _read_system(system, reading, system_encoding or reading.encoding)
         if not field:
             gold_sentences = noting_guessed_columns(gold_sentences, reading)
     known = (
@@ -135,13 +134,17 @@ def _field_name(name: str | None, reading: ReadOptions) -> str | None:
     return name.upper() if name and name.upper() in known else name
 
 
-def _named_like_gold(
-    sentences: Iterable[Sentence], names: tuple[str, ...] | None
-) -> Iterator[Sentence]:
+def _read_system(path: str, reading: ReadOptions, encoding: str) -> Iterator[Sentence]:
     """--columns describes gold, and so the first columns of a copy that a tagger has added to."""
-    for sentence in sentences:
-        layout = sentence.layout
-        if names and layout.format == "columns" and len(layout.columns) >= len(names):
-            added = (f"C{n + 1}" for n in range(len(names), len(layout.columns)))
-            sentence.layout = layout._replace(columns=(*names, *added))
+    names = reading.columns or ()
+    # Content alone is never recognised as a layout whose labels come before the words.
+    labels_first = bool(names) and names[0] not in ("ID", "FORM")
+    options = ReadOptions(encoding, "columns" if labels_first else reading.format)
+    for sentence in read_sentences(path, options):
+        columns = sentence.layout.columns
+        if labels_first and columns[0] == "ID" and len(columns) == len(CONLLU.columns):
+            sentence.layout = CONLLU
+        elif names and sentence.layout.format == "columns" and len(columns) >= len(names):
+            added = (f"C{n + 1}" for n in range(len(names), len(columns)))
+            sentence.layout = sentence.layout._replace(columns=(*names, *added))
         yield sentence
