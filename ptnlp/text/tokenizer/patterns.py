@@ -45,7 +45,8 @@ _TOKEN = regex.compile("|".join(_KINDS_OF_TOKEN.values()), regex.VERBOSE | regex
 # Anything that may belong with the character before it, or that is not in NFC.
 _INTRICATE = regex.compile(r"[^!-~¡-¬®-ɏ‐-‧€]")
 # A character as a reader sees it, with the invisible ones that cling to it.
-_CLUSTER = regex.compile(r"\p{Cf}*+\X(?:[\p{Cf}\p{M}])*|\p{Cf}+", regex.DOTALL)
+# Flags come first because \X counts back through a row of them.
+_CLUSTER = regex.compile(r"\p{Cf}*+(?:\p{Regional_Indicator}{1,2}|\X)[\p{Cf}\p{M}]*|\p{Cf}+")
 _INVISIBLE = regex.compile(r"\p{Cf}+")
 
 
