@@ -1,4 +1,4 @@
-"""Options that describe the input, shared by the commands that read."""
+"""Options that several commands share."""
 
 import functools
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +12,7 @@ from ptnlp.text.reader import ReadOptions
 from ptnlp.text.sentence import Sentence
 
 
-def _check_encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:
+def check_encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:
     try:
         "a".encode(name)
     except (LookupError, UnicodeError):
@@ -32,11 +32,17 @@ def _parse_columns(
 
 
 files_argument = click.argument("files", nargs=-1, metavar="[FILE]...")
+device_option = click.option(
+    "--device",
+    type=click.Choice(["cpu", "cuda"]),
+    default="cpu",
+    help="Where the network runs (default: cpu).",
+)
 encoding_option = click.option(
     "--encoding",
     default="utf-8",
     metavar="NAME",
-    callback=_check_encoding,
+    callback=check_encoding,
     help="Encoding of the input (default: UTF-8, with or without a BOM). Output is always UTF-8.",
 )
 

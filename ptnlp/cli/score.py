@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from ptnlp.cli.command import command, data_stream, note
-from ptnlp.cli.options import _check_encoding, noting_guessed_columns, read_options
+from ptnlp.cli.options import check_encoding, noting_guessed_columns, read_options
 from ptnlp.text.errors import UserError
 from ptnlp.text.layout import CONLLU, CUPT, NER, TAG
 from ptnlp.text.reader import ReadOptions, read_files, read_sentences
@@ -70,7 +70,7 @@ ptnlp-score --train train.cupt test.cupt system.cupt
 @click.option(
     "--system-encoding",
     metavar="NAME",
-    callback=lambda context, option, name: name and _check_encoding(context, option, name),
+    callback=lambda context, option, name: name and check_encoding(context, option, name),
     help="Encoding of SYSTEM, if not that of --encoding. ptnlp-tag always writes UTF-8.",
 )
 @read_options

@@ -1,7 +1,6 @@
 """Raw documents with entities at character offsets, as tokenized sentences with NER tags."""
 
 import itertools
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from ptnlp.text.conversion.treebank import add_text
 from ptnlp.text.errors import UserError, excerpt
 from ptnlp.text.layout import CONLLU, NER
+from ptnlp.text.normalisation import composed
 from ptnlp.text.schemes import IOB2
 from ptnlp.text.sentence import Row, Sentence
 from ptnlp.text.spacing import NO_SPACE, SPACES_BEFORE
@@ -100,7 +100,7 @@ def _cut(token: Token, edges: list[int], text: str) -> list[Token]:
         Token(
             start,
             end,
-            unicodedata.normalize("NFC", text[start:end]),
+            composed(text[start:end]),
             (after if end == token.end else [NO_SPACE]) + (before if start == token.start else []),
             [],
         )

@@ -1,16 +1,14 @@
 """The letters of a token, and the other ways in which corpora write the same text."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from ptnlp.text.normalisation import plain_spelling
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.tokenizer.words import CLITICS, join_contraction, possible_words
 
-# The soft hyphen and the characters without width.
-INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060\ufeff"))
 INNER_HYPHEN = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
 AFTER_LOST_CONSONANT = ("lo", "la", "los", "las")
 STRESSED = {"a": "á", "e": "ê", "i": "í", "o": "ô"}
@@ -40,7 +38,7 @@ class Piece(NamedTuple):
 @lru_cache(maxsize=1 << 15)
 def letters_of(form: str) -> str:
     """What is left of a form when case, white space and Unicode composition do not count."""
-    return unicodedata.normalize("NFC", "".join(form.translate(INVISIBLE).casefold().split()))
+    return plain_spelling("".join(form.casefold().split()))
 
 
 def tokens_of(sentence: Sentence, words: Sequence[str], offset: int) -> list[Piece]:

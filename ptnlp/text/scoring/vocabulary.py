@@ -1,8 +1,8 @@
 """Which words a system met in training."""
 
-import unicodedata
 from collections.abc import Iterable
 
+from ptnlp.text.normalisation import composed
 from ptnlp.text.sentence import Sentence
 
 
@@ -11,12 +11,10 @@ class Vocabulary:
 
     def __init__(self, train: Iterable[Sentence]) -> None:
         forms = {form for sentence in train for form in sentence.forms()}
-        self._forms = {unicodedata.normalize("NFC", form) for form in forms}
+        self._forms = {composed(form) for form in forms}
 
     def unseen(self, forms: Iterable[str]) -> list[int]:
         """The positions of the forms that training lacked."""
         return [
-            position
-            for position, form in enumerate(forms)
-            if unicodedata.normalize("NFC", form) not in self._forms
+            position for position, form in enumerate(forms) if composed(form) not in self._forms
         ]

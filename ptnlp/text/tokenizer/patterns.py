@@ -1,10 +1,10 @@
 """Where a run of text without white space parts into tokens."""
 
-import unicodedata
 from itertools import accumulate
 
 import regex
 
+from ptnlp.text.normalisation import plain_spelling
 from ptnlp.text.tokenizer.abbreviations import abbreviation_kind
 
 _SUFFIXES = (
@@ -47,7 +47,6 @@ _INTRICATE = regex.compile(r"[^!-~¡-¬®-ɏ‐-‧€]")
 # A character as a reader sees it, with the invisible ones that cling to it.
 # Flags come first because \X counts back through a row of them.
 _CLUSTER = regex.compile(r"\p{Cf}*+(?:\p{Regional_Indicator}{1,2}|\X)[\p{Cf}\p{M}]*|\p{Cf}+")
-_INVISIBLE = regex.compile(r"\p{Cf}+")
 
 
 def cut_tokens(run: str) -> list[str]:
@@ -60,11 +59,6 @@ def cut_tokens(run: str) -> list[str]:
     bases = "".join([(plain_spelling(cluster) or cluster)[0] for cluster in clusters])
     ends = list(accumulate(map(len, _cut_plain(bases))))
     return ["".join(clusters[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
-
-
-def plain_spelling(text: str) -> str:
-    """The text in NFC, less soft hyphens, joiners and the like."""
-    return unicodedata.normalize("NFC", text if text.isprintable() else _INVISIBLE.sub("", text))
 
 
 def _cut_plain(run: str) -> list[str]:

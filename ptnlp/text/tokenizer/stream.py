@@ -1,11 +1,11 @@
 """One document of raw text into CoNLL-U, as its chunks arrive."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ptnlp.text.layout import CONLLU
+from ptnlp.text.normalisation import composed
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.tokenizer.rendering import render_rows, sentence_text, with_outer_spaces
 from ptnlp.text.tokenizer.sentences import SentenceCutter
@@ -123,4 +123,4 @@ def id_stem(name: str) -> str:
 
 def _id_text(text: str) -> str:
     """A name made fit for an id: in NFC, without white space or undecodable bytes."""
-    return re.sub(r"[\s\x00-\x1f\ud800-\udfff\ufffd]", "_", unicodedata.normalize("NFC", text))
+    return re.sub(r"[\s\x00-\x1f\ud800-\udfff\ufffd]", "_", composed(text))

@@ -1,13 +1,13 @@
 """Text as tokens, each with the space after it. All that needs no context is done once per type."""
 
 import re
-import unicodedata
 from itertools import chain
 
+from ptnlp.text.normalisation import composed, plain_spelling
 from ptnlp.text.spacing import CLOSERS, FINAL_PUNCTUATION, space_after_item
 from ptnlp.text.tokenizer.abbreviations import abbreviation_kind
 from ptnlp.text.tokenizer.homographs import context_test
-from ptnlp.text.tokenizer.patterns import cut_tokens, plain_spelling
+from ptnlp.text.tokenizer.patterns import cut_tokens
 from ptnlp.text.tokenizer.words import possible_words
 
 # White space, and what no form may hold or would show: controls, zero-width spaces, marks of
@@ -42,7 +42,7 @@ class Token:
         # `form` is written out; `plain` is what the rules read.
         form = plain = given
         if not given.isascii():
-            form = unicodedata.normalize("NFC", given)
+            form = composed(given)
             plain = form if form.isalpha() else plain_spelling(form) or form
         self.form, self.plain = form, plain
         # What it splits into, provided that `test`, if there is one, agrees in the sentence.
@@ -63,7 +63,7 @@ class Token:
 
 
 def normal_gap(gap: str) -> str:
-    return unicodedata.normalize("NFC", gap.replace("\r\n", "\n").replace("\r", "\n"))
+    return composed(gap.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _describe_gap(given: str) -> tuple[str, str]:

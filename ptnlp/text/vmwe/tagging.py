@@ -8,6 +8,7 @@ from ptnlp.text.errors import excerpt
 from ptnlp.text.layout import CONLLU, MWE, TAG, VMWE_TAGS
 from ptnlp.text.schemes import OUTSIDE
 from ptnlp.text.sentence import Sentence
+from ptnlp.text.spans import Span
 from ptnlp.text.vmwe.codes import (
     BLANK,
     add_source_id,
@@ -75,13 +76,33 @@ def decode_sentence(sentence: Sentence, scheme_name: str | None) -> list[str]:
     if kinds == {OUTSIDE}:
         write_expressions(sentence, [])
         return []
-    layers = list(zip_longest(*(tag.split(LAYER_SEPARATOR) for tag in tags), fillvalue=OUTSIDE))
-    write_expressions(sentence, [span for layer in layers for span in scheme.decode(layer)])
+    write_expressions(sentence, read_tags(tags, scheme))
     if BLANK in kinds:
         codes = sentence.values(MWE)
         sentence.fill(MWE, [BLANK if tag == BLANK else codes[i] for i, tag in enumerate(tags)])
-    marked = (tag for layer in layers for tag in layer if tag not in (OUTSIDE, BLANK))
+    marked = (tag for layer in _layers(tags) for tag in layer if tag not in (OUTSIDE, BLANK))
     return [tag for tag in marked if not scheme.alphabet.fullmatch(tag)]
+
+
+def read_tags(tags: list[str], scheme: VmweScheme) -> list[Span]:
+    return [span for layer in _layers(tags) for span in scheme.decode(layer)]
+
+
+def write_tags(sentence: Sentence, spans: list[Span], scheme: VmweScheme) -> None:
+    """A tagger's expressions, as ptnlp-vmwe-decode reads them."""
+    sentence.fill(VMWE_TAGS, _layered_tags(spans, len(sentence.words), scheme))
+    if sentence.words and sentence.comment(SCHEME_KEY) != scheme.name:
+        if sentence.take_comment(SCHEME_KEY) is None:
+            add_source_id(sentence)
+        sentence.comments.append(f"# {SCHEME_KEY} = {scheme.name}")
+
+
+def _layers(tags: list[str]) -> list[tuple[str, ...]]:
+    return list(zip_longest(*(tag.split(LAYER_SEPARATOR) for tag in tags), fillvalue=OUTSIDE))
+
+
+def _layered_tags(spans: list[Span], length: int, scheme: VmweScheme) -> list[str]:
+    return list(map(_join_layers, zip(*scheme.encode_layers(spans, length), strict=True)))
 
 
 def _tags(sentence: Sentence, scheme: VmweScheme, lossy: bool) -> tuple[list[str], int]:
@@ -102,7 +123,7 @@ def _tags(sentence: Sentence, scheme: VmweScheme, lossy: bool) -> tuple[list[str
             " use --scheme gappy, or --lossy to drop what does not fit",
             next((span for span in spans if span not in kept), spans[0]).start,
         )
-    return list(map(_join_layers, zip(*scheme.encode_layers(spans, length), strict=True))), 0
+    return _layered_tags(spans, length, scheme), 0
 
 
 def _join_layers(tags: tuple[str, ...]) -> str:

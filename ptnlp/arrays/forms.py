@@ -1,0 +1,131 @@
+"""What a word's form alone tells the network, as one array per embedding."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ptnlp.arrays.model_file import Arrays
+from ptnlp.arrays.vectors import Vectors
+from ptnlp.arrays.vocabulary import UNKNOWN, Vocabulary
+
+# The character CNN reads this many, counting a mark at each end; longer words lose their middle.
+N_CHARACTERS = 20
+LONGEST_FORM = 64
+# Corpora and users differ in typography, which says nothing about a word.
+PLAIN_MARKS = {
+    **dict.fromkeys(["«", "»", "“", "”", "„", "``", "''"], '"'),
+    **dict.fromkeys(["‘", "’"], "'"),
+    **dict.fromkeys(["—", "–", "―", "--"], "-"),
+    "…": "...",
+}
+DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
+LONG_RUN = re.compile(r"(.)\1{2,}")
+
+
+class _ShapeTable(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        letter = chr(code)
+        kind = "X" if letter.isupper() else "x" if letter.isalpha() else letter
+        return self.setdefault(code, "d" if letter.isdigit() else kind)
+
+
+SHAPES = _ShapeTable()
+
+
+@dataclass
+class FormFeatures:
+    """Whatever is None, or 0, stands for an embedding that the network lacks."""
+
+    alphabet: Vocabulary | None
+    words: Vocabulary | None
+    n_buckets: int
+    vectors: Vectors | None
+
+    @classmethod
+    def from_header(cls, header: dict[str, Any], vectors: Vectors | None) -> "FormFeatures":
+        alphabet, words = (
+            None if header[name] is None else Vocabulary(header[name])
+            for name in ("alphabet", "words")
+        )
+        return cls(alphabet, words, header["n_buckets"], vectors)
+
+    def to_header(self) -> dict[str, Any]:
+        return {
+            "alphabet": self.alphabet.entries if self.alphabet else None,
+            "words": self.words.entries if self.words else None,
+            "n_buckets": self.n_buckets,
+        }
+
+    def learn(self, forms: Counter[str], min_count: int) -> None:
+        """Extend the vocabularies by what a corpus holds."""
+        letters: Counter[str] = Counter()
+        words: Counter[str] = Counter()
+        for form, count in forms.items():
+            letters.update(_framed(_plain(form)))
+            words[_word_key(_plain(form))] += count
+        self.alphabet = self.alphabet and self.alphabet.extended(letters, 2)
+        self.words = self.words and self.words.extended(words, min_count)
+
+    def describe(self, forms: Sequence[str]) -> Arrays:
+        """Arrays with a row per form, under the names of the embeddings that read them."""
+        forms = list(map(_plain, forms))
+        arrays: Arrays = {}
+        if self.alphabet:
+            arrays["characters"] = _character_ids(forms, self.alphabet)
+        if self.words:
+            arrays["words"] = self.words.ids(map(_word_key, forms))
+        if self.n_buckets:
+            arrays["spelling"] = np.array(list(map(_spelling, forms)), np.int64) % self.n_buckets
+        if self.vectors:
+            arrays["vectors"] = self.vectors.describe(forms)
+        return arrays
+
+
+def _clipped(form: str, length: int) -> str:
+    return form if len(form) <= length else form[: length // 2] + form[-length // 2 :]
+
+
+def _plain(form: str) -> str:
+    return PLAIN_MARKS.get(form) or _clipped(form, LONGEST_FORM)
+
+
+def _framed(form: str) -> str:
+    return _clipped(f"\x02{form}\x03", N_CHARACTERS)
+
+
+def _word_key(form: str) -> str:
+    return form.lower().translate(DIGITS_AS_ZERO)
+
+
+def _character_ids(forms: Sequence[str], alphabet: Vocabulary) -> NDArray[np.int64]:
+    codes = np.array(list(map(_framed, forms)), f"U{N_CHARACTERS}").view(np.uint32)
+    known = list(map(ord, alphabet.entries))
+    table = np.full(max(known, default=0) + 2, UNKNOWN, np.int64)
+    table[known] = alphabet.ids(alphabet.entries)
+    return table.take(codes, mode="clip").reshape(len(forms), N_CHARACTERS)
+
+
+@lru_cache(4096)
+def _shortened(shape: str) -> str:
+    return LONG_RUN.sub(r"\1\1", shape)
+
+
+def _spelling(form: str) -> tuple[int, ...]:
+    """Hashes of the shape, the affixes and the length. The seeds keep the kinds apart."""
+    shape = _shortened(form.translate(SHAPES))
+    key = _word_key(form)
+    return (
+        crc32(shape.encode(), 1),
+        crc32(key[:3].encode(), 2),
+        crc32(key[-2:].encode(), 3),
+        crc32(key[-3:].encode(), 4),
+        crc32(key[-4:].encode(), 5),
+        crc32(shape[:2].encode(), 6 + min(len(form), 12)),
+    )

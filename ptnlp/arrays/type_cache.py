@@ -1,0 +1,43 @@
+"""Computing once per word type whatever depends on the form alone."""
+
+from collections.abc import Callable, Sequence
+from threading import Lock
+
+import numpy as np
+from numpy.typing import NDArray
+
+CAPACITY = 50_000
+# Bounds the keys too, should the "words" be enormous.
+CAPACITY_IN_CHARACTERS = 4_000_000
+FORMS_PER_CALL = 256
+
+
+class TypeCache:
+    """Starts afresh when full, which keeps memory flat. Safe to share between threads."""
+
+    def __init__(self, embed: Callable[[Sequence[str]], NDArray[np.float32]], width: int) -> None:
+        self._embed = embed
+        self._table = np.empty((CAPACITY, width), np.float32)
+        self._rows: dict[str, int] = {}
+        self._n_characters = 0
+        self._lock = Lock()
+
+    def vectors(self, forms: Sequence[str]) -> NDArray[np.float32]:
+        """[n_forms, width]"""
+        if len(forms) > CAPACITY:
+            starts = range(0, len(forms), CAPACITY)
+            return np.concatenate([self.vectors(forms[i : i + CAPACITY]) for i in starts])
+        types = dict.fromkeys(forms)
+        with self._lock:
+            new = [form for form in types if form not in self._rows]
+            if len(self._rows) + len(new) > CAPACITY or self._n_characters > CAPACITY_IN_CHARACTERS:
+                self._rows, self._n_characters, new = {}, 0, list(types)
+            for start in range(0, len(new), FORMS_PER_CALL):
+                self._add(new[start : start + FORMS_PER_CALL])
+            return self._table[np.fromiter(map(self._rows.__getitem__, forms), np.intp, len(forms))]
+
+    def _add(self, forms: list[str]) -> None:
+        start, end = len(self._rows), len(self._rows) + len(forms)
+        self._table[start:end] = self._embed(forms)
+        self._rows.update(zip(forms, range(start, end), strict=True))
+        self._n_characters += sum(map(len, forms))

@@ -1,0 +1,20 @@
+"""Dropout whose mask is cheap to draw on a CPU."""
+
+import torch
+from torch import Tensor, nn
+
+
+class Dropout(nn.Module):
+    """Cuts each random 64-bit draw into eight bytes; torch's own spends a draw on every unit."""
+
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.n_dropped = round(256 * rate)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if not self.training or not self.n_dropped:
+            return inputs
+        draws = torch.empty(inputs.numel() // 8 + 1, dtype=torch.int64, device=inputs.device)
+        noise = draws.random_(-(1 << 63), None).view(torch.uint8)[: inputs.numel()]
+        kept = (noise >= self.n_dropped).view(torch.uint8).view(inputs.shape).to(inputs.dtype)
+        return inputs * kept.mul_(256 / (256 - self.n_dropped))

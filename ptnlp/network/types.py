@@ -1,0 +1,56 @@
+"""One vector per word type: the stack of embeddings of a form, merged by a small network."""
+
+import torch
+from torch import Tensor, nn
+
+from ptnlp.arrays.forms import FormFeatures
+from ptnlp.network.config import EmbeddingsConfig
+from ptnlp.network.dropout import Dropout
+from ptnlp.network.embeddings import CharacterCnn, Embedding, HashedSum, Lookup, Pretrained
+
+
+class TypeEmbedding(Embedding):
+    """Runs once per type, so its size costs little at tagging time."""
+
+    def __init__(self, config: EmbeddingsConfig, forms: FormFeatures) -> None:
+        super().__init__()
+        parts = _build_parts(config, forms)
+        stacked_width = sum(part.width for part in parts.values())
+        self.width = config.width
+        self.parts = nn.ModuleDict(parts)
+        self.dropout = Dropout(config.dropout)
+        self.direct = nn.Linear(stacked_width, config.width)
+        self.hidden = None
+        if config.hidden_width:
+            self.hidden = nn.Sequential(
+                nn.Linear(stacked_width, config.hidden_width),
+                nn.ReLU(),
+                Dropout(config.dropout),
+                nn.Linear(config.hidden_width, config.width),
+            )
+        self.norm = nn.LayerNorm(config.width)
+
+    def forward(self, inputs: dict[str, Tensor]) -> Tensor:
+        """The arrays of `FormFeatures.describe` to [n_types, width]."""
+        stacked = torch.cat([part(inputs[name]) for name, part in self.parts.items()], dim=1)
+        stacked = self.dropout(stacked)
+        merged = self.direct(stacked)
+        if self.hidden is not None:
+            merged = merged + self.hidden(stacked)
+        vectors: Tensor = self.norm(merged)
+        return vectors
+
+
+def _build_parts(config: EmbeddingsConfig, forms: FormFeatures) -> dict[str, Embedding]:
+    parts: dict[str, Embedding] = {}
+    if config.characters and forms.alphabet:
+        parts["characters"] = CharacterCnn(n_rows=len(forms.alphabet), **vars(config.characters))
+    if (words := config.words) and forms.words:
+        parts["words"] = Lookup(
+            n_rows=len(forms.words), width=words.width, word_dropout=words.word_dropout
+        )
+    if spelling := config.spelling:
+        parts["spelling"] = HashedSum(n_rows=forms.n_buckets, width=spelling.width, word_dropout=0)
+    if config.vectors and forms.vectors:
+        parts["vectors"] = Pretrained(width=forms.vectors.width + 3, **vars(config.vectors))
+    return parts

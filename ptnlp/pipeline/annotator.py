@@ -1,0 +1,75 @@
+"""Several models over the same sentences, each writing where the format has a place for it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ptnlp.pipeline.model import load_tagger_part
+from ptnlp.pipeline.tagger import Tagger
+from ptnlp.text.errors import UserError
+from ptnlp.text.layout import MWE, TAG
+from ptnlp.text.sentence import Sentence
+
+FIELD_NAME = re.compile(r"[A-Za-z][\w:.-]*")
+STRUCTURAL_FIELDS = ("ID", "FORM", "HEAD", "DEPS", "MISC", MWE)
+
+
+class Step(NamedTuple):
+    name: str
+    tagger: Tagger
+    # The field that each wanted head fills, by the head's number.
+    fields: dict[int, str]
+
+
+class Annotator:
+    def __init__(
+        self, names: Sequence[str], output_fields: Sequence[str] = (), device: str = "cpu"
+    ) -> None:
+        """`output_fields` is empty, or has one for each model."""
+        self._steps = []
+        writers: dict[str, str] = {}
+        for index, name in enumerate(names):
+            tagger = Tagger.load(load_tagger_part(name), device)
+            fields = _choose_fields(name, tagger, output_fields[index] if output_fields else None)
+            for field in fields.values():
+                if field in writers:
+                    message = f"{writers[field]} and {name} both fill {field}; see --output-field"
+                    raise UserError(message)
+                writers[field] = name
+            self._steps.append(Step(name, tagger, fields))
+        self.batch_cells = max(step.tagger.runtime.batch_cells for step in self._steps)
+
+    def annotate(self, sentences: Sequence[Sentence]) -> None:
+        for step in self._steps:
+            heads, predictions = step.tagger.model.heads, step.tagger.predict(sentences)
+            for number, sentence in enumerate(sentences):
+                fields = step.fields if sentence.layout.is_conllu else _sole_place(step, sentence)
+                for index, field in fields.items():
+                    heads[index].write(sentence, field, predictions[index][number])
+
+
+def _choose_fields(name: str, tagger: Tagger, wanted: str | None) -> dict[int, str]:
+    own = [head.field for head in tagger.model.heads]
+    if wanted is None:
+        return dict(enumerate(own))
+    if wanted in own:
+        return {own.index(wanted): wanted}
+    if len(own) > 1 or tagger.model.heads[0].kind == "vmwe":
+        raise UserError(f"{name} fills {', '.join(own)}; --output-field can only pick from those")
+    if wanted in STRUCTURAL_FIELDS or not FIELD_NAME.fullmatch(wanted):
+        raise UserError(
+            f"labels cannot go in {wanted!r}; name a column such as XPOS, or a MISC key"
+        )
+    return {0: wanted}
+
+
+def _sole_place(step: Step, sentence: Sentence) -> dict[int, str]:
+    """The formats other than CoNLL-U take the labels of one head."""
+    index = next(iter(step.fields))
+    kind, layout = step.tagger.model.heads[index].kind, sentence.layout
+    if layout.format == "columns" and kind != "vmwe":
+        return {index: f"C{len(layout.columns) + 1}"}
+    if (layout.format, kind) in (("wordtag", "tags"), ("parsemetsv", "vmwe")):
+        return {index: TAG if kind == "tags" else step.fields[index]}
+    message = f"{layout.format} has no place for the labels of {step.name}"
+    raise sentence.error(f"{message}; pipe it through ptnlp-convert --to conllu first")

@@ -1,0 +1,61 @@
+"""Continuous spans, such as entities: learned as BIOES, written as IOB2."""
+
+from collections.abc import Sequence
+
+from ptnlp.pipeline.heads.base import Columns, Head
+from ptnlp.pipeline.reading import Reading
+from ptnlp.text.errors import excerpt
+from ptnlp.text.schemes import BIOES, IOB2, OUTSIDE, SPAN_TAG, Transitions, decode_spans
+from ptnlp.text.scoring.counts import ClassCounts
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.spans import Span
+from ptnlp.text.units import Units
+
+
+class SpanHead(Head[list[Span]]):
+    kind = "spans"
+    metric = "F1"
+    scheme: Transitions = BIOES
+
+    def learn(self, sentences: Sequence[Columns]) -> None:
+        # Every class gets every prefix, so that a span of any length has a legal path.
+        suffixes = {label[1:] for x in sentences for label in x[self.field] if label != OUTSIDE}
+        self.labels = [OUTSIDE, *sorted(p + suffix for p in "BIES" for suffix in suffixes)]
+
+    def parts(self, label: str) -> list[str]:
+        return label.split("-", 1)
+
+    def classes(self) -> list[str]:
+        return sorted({label[2:] for label in self.labels} - {""})
+
+    def read(self, sentence: Sentence, field: str) -> list[Span]:
+        tags = sentence.values(field)
+        for tag in dict.fromkeys(tags):
+            if tag != "_" and not SPAN_TAG.fullmatch(tag):
+                message = (
+                    f"{excerpt(tag)} is not a span tag such as O or B-LOCAL; mend it, or see --task"
+                )
+                raise sentence.error(message, tags.index(tag))
+        return decode_spans(tags)
+
+    def to_labels(self, annotation: list[Span], units: Units) -> list[str]:
+        return BIOES.encode(_disjoint(units.spans_from_words(annotation)), len(units.forms))
+
+    def from_labels(self, labels: list[str], reading: Reading) -> list[Span]:
+        return _disjoint(reading.units.spans_to_words(decode_spans(labels)))
+
+    def write(self, sentence: Sentence, field: str, annotation: list[Span]) -> None:
+        sentence.fill(field, IOB2.encode(annotation, len(sentence.words)))
+
+    def count(self, counts: ClassCounts, gold: list[Span], system: list[Span]) -> None:
+        counts.add_spans(gold, system)
+
+
+def _disjoint(spans: list[Span]) -> list[Span]:
+    """Where a change of view puts two spans on one word, the first keeps it."""
+    kept, done = [], 0
+    for span in spans:
+        if span.end > done:
+            kept.append(Span.over(span.label, max(span.start, done), span.end))
+            done = span.end
+    return kept

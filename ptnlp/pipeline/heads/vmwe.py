@@ -1,0 +1,52 @@
+"""Verbal multiword expressions: learned as one layer of a scheme's tags."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ptnlp.pipeline.heads.base import Columns
+from ptnlp.pipeline.heads.spans import SpanHead
+from ptnlp.pipeline.reading import Reading
+from ptnlp.text.layout import VMWE_TAGS
+from ptnlp.text.schemes import OUTSIDE
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.spans import Span
+from ptnlp.text.units import Units
+from ptnlp.text.vmwe.codes import read_expressions, write_expressions
+from ptnlp.text.vmwe.schemes import VMWE_SCHEMES, VmweScheme
+from ptnlp.text.vmwe.tagging import read_tags, write_tags
+
+
+class VmweHead(SpanHead):
+    """Reads and writes PARSEME codes or, for a corpus from ptnlp-vmwe-encode, its tags."""
+
+    kind = "vmwe"
+    scheme: VmweScheme
+
+    def __init__(self, field: str, labels: list[str], memory: dict[str, Any]) -> None:
+        super().__init__(field, labels, memory)
+        self.scheme = VMWE_SCHEMES[memory["scheme"]]
+
+    def learn(self, sentences: Sequence[Columns]) -> None:
+        seen = {label for columns in sentences for label in columns[self.field]}
+        self.labels = [OUTSIDE, *sorted(seen - {OUTSIDE})]
+
+    def classes(self) -> list[str]:
+        return sorted({span.label for x in self.labels for span in self.scheme.decode([x])})
+
+    def read(self, sentence: Sentence, field: str) -> list[Span]:
+        if field == VMWE_TAGS:
+            return read_tags(sentence.values(field), self.scheme)
+        return read_expressions(sentence)
+
+    def to_labels(self, annotation: list[Span], units: Units) -> list[str]:
+        return self.scheme.encode_lossy(units.spans_from_words(annotation), len(units.forms))[0]
+
+    def from_labels(self, labels: list[str], reading: Reading) -> list[Span]:
+        spans = self.scheme.decode(labels)
+        return list(dict.fromkeys(reading.units.spans_to_words(spans)))
+
+    def write(self, sentence: Sentence, field: str, annotation: list[Span]) -> None:
+        if field == VMWE_TAGS:
+            write_tags(sentence, annotation, self.scheme)
+        else:
+            write_expressions(sentence, annotation)

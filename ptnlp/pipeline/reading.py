@@ -1,0 +1,14 @@
+"""A sentence as one model reads it."""
+
+from typing import NamedTuple
+
+from ptnlp.text.units import Units
+from ptnlp.text.vmwe.lexicon import Candidate
+
+
+class Reading(NamedTuple):
+    units: Units
+    # The model's input features by name, with one value per unit.
+    features: dict[str, list[str]]
+    # Where its lexicon of expressions matches.
+    candidates: list[Candidate]

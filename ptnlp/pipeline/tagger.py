@@ -1,0 +1,157 @@
+"""Sentences through one model."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ptnlp.arrays.batching import cut_batches, lay_out, ragged_range
+from ptnlp.arrays.model_file import Part
+from ptnlp.arrays.runtime import OnnxRuntime, Runtime
+from ptnlp.arrays.type_cache import TypeCache
+from ptnlp.arrays.viterbi import Viterbi, legal_transitions
+from ptnlp.pipeline.heads.base import Columns, Head
+from ptnlp.pipeline.model import Model, WordFeatures
+from ptnlp.pipeline.reading import Reading
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.units import Units
+from ptnlp.text.vmwe.lexicon import Lexicon, mark_words
+
+
+class Tagger:
+    """Safe to call from several threads at once."""
+
+    def __init__(self, model: Model, runtime: Runtime, features: "FeatureReader") -> None:
+        self.model = model
+        self.runtime = runtime
+        self._features = features
+        self._types = TypeCache(
+            lambda forms: runtime.embed_types(model.forms.describe(forms)),
+            model.network["embeddings"]["width"],
+        )
+        self._decoders = [self._decoder(index, head) for index, head in enumerate(model.heads)]
+
+    @classmethod
+    def load(cls, part: Part, device: str = "cpu") -> "Tagger":
+        model = Model.from_part(part)
+        runtime: Runtime
+        if device == "cpu":
+            runtime = OnnxRuntime(part)
+        else:
+            from ptnlp.pipeline.torch_runtime import TorchRuntime
+
+            runtime = TorchRuntime.load(model, part, device)
+        return cls(model, runtime, FeatureReader(model.features, device))
+
+    def predict(self, sentences: Sequence[Sentence]) -> list[list[Any]]:
+        """For each head, its annotation of each sentence."""
+        units = list(map(self.model.view.see, sentences))
+        return self.predict_readings(self._features.read(sentences, units))
+
+    def predict_forms(self, sentences: Sequence[list[str]]) -> list[list[Any]]:
+        """The same for bare words, if the model reads no other column."""
+        units = list(map(self.model.view.see_forms, sentences))
+        return self.predict_readings(self._features.read([], units))
+
+    def predict_readings(self, readings: list[Reading]) -> list[list[Any]]:
+        return [
+            list(map(head.from_labels, labels, readings))
+            for head, labels in zip(self.model.heads, self._label(readings), strict=True)
+        ]
+
+    def _label(self, readings: list[Reading]) -> list[list[list[str]]]:
+        """For each head, the labels of each sentence's units."""
+        sentences = [reading.units.forms for reading in readings]
+        sizes = list(map(len, sentences))
+        results: list[list[list[str]]] = [[[]] * len(sentences) for _ in self.model.heads]
+        if not any(sizes):
+            return results
+        per_unit = {"words": self._types.vectors(list(chain.from_iterable(sentences)))}
+        if self.model.features.vocabularies:
+            per_unit["features"] = self.model.features.ids(readings)  # type: ignore[assignment]
+        for decoder in filter(None, self._decoders):
+            decoder.expect(sum(sizes))
+        all_lengths = np.array(sizes, np.int64)
+        starts = all_lengths.cumsum() - all_lengths
+        order = sorted(filter(sizes.__getitem__, range(len(sizes))), key=sizes.__getitem__)
+        for batch in cut_batches(order, sizes, self.runtime.batch_cells):
+            lengths = all_lengths[batch]
+            rows = ragged_range(starts[batch], lengths)
+            inputs = {name: array[rows] for name, array in per_unit.items()} | lay_out(lengths)
+            forms = [form for index in batch for form in sentences[index]]
+            chosen = self._choose(self.runtime.score_words(inputs), forms, lengths)
+            for result, labels in zip(results, chosen, strict=True):
+                end = 0
+                for index in batch:
+                    start, end = end, end + sizes[index]
+                    result[index] = labels[start:end]
+        return results
+
+    def _choose(
+        self, scores: list[NDArray[np.float32]], forms: list[str], lengths: NDArray[np.int64]
+    ) -> list[list[str]]:
+        columns: Columns = {"FORM": forms}
+        # In training, the network may have further heads that the model will not keep.
+        for head, decoder, head_scores in zip(
+            self.model.heads, self._decoders, scores, strict=False
+        ):
+            head.restrict(head_scores, columns)
+            if decoder:
+                columns[head.field] = head.name(decoder.decode(head_scores, lengths))
+            else:
+                columns[head.field] = head.choose(head_scores, columns)
+        return [columns[head.field] for head in self.model.heads]
+
+    def _decoder(self, index: int, head: Head[Any]) -> Viterbi | None:
+        transitions = self.runtime.transitions(index)
+        if transitions is None and head.scheme is None:
+            return None
+        legal = legal_transitions(head.labels, head.scheme)
+        return Viterbi(
+            np.zeros(legal.shape, np.float32) if transitions is None else transitions, legal
+        )
+
+
+class FeatureReader:
+    """Fetches a model's input features from wherever they came from in its training."""
+
+    def __init__(self, features: WordFeatures, device: str) -> None:
+        self._features = features
+        self._source = Tagger.load(features.source, device) if features.source else None
+
+    def read(self, sentences: Sequence[Sentence], units: list[Units]) -> list[Reading]:
+        fields = self._features.fields
+        if self._source:
+            predictions = self._source.predict_forms([seen.forms for seen in units])
+            by_field = dict(
+                zip((h.field for h in self._source.model.heads), predictions, strict=True)
+            )
+            values = [{f: by_field[f][i] for f in fields} for i in range(len(units))]
+        elif fields:
+            values = [_given(*pair, fields) for pair in zip(sentences, units, strict=True)]
+        else:
+            values = [{} for _ in units]
+        readings = [Reading(seen, columns, []) for seen, columns in zip(units, values, strict=True)]
+        if lexicon := self._features.lexicon:
+            return [with_lexicon(reading, lexicon) for reading in readings]
+        return readings
+
+
+def lexicon_keys(reading: Reading) -> list[str]:
+    return list(map(str.lower, reading.features.get("LEMMA") or reading.units.forms))
+
+
+def with_lexicon(reading: Reading, lexicon: Lexicon) -> Reading:
+    candidates = lexicon.find(lexicon_keys(reading))
+    marks = mark_words(candidates, len(reading.units.forms))
+    return Reading(reading.units, reading.features | marks, candidates)
+
+
+def _given(sentence: Sentence, units: Units, fields: list[str]) -> Columns:
+    for field in fields:
+        if sentence.words and not sentence.has(field):
+            remedy = "--model pos" if field in ("LEMMA", "UPOS") else "another tool"
+            raise sentence.error(f"the model reads {field}, which is empty; fill it with {remedy}")
+    return {f: units.from_words(sentence.values(f)) if sentence.words else [] for f in fields}

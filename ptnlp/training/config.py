@@ -1,0 +1,122 @@
+"""The settings of a run: a preset, under a config file, under `--set`."""
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal
+
+from ptnlp.arrays.settings import bounded
+from ptnlp.network.config import NetworkConfig
+from ptnlp.text.errors import UserError
+from ptnlp.text.source import read_text
+
+PRESET_FOLDER = Path(__file__).parent / "presets"
+Table = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class CorpusConfig:
+    train: list[str]
+    # A file, "none", or by default a tenth of the first corpus.
+    dev: str | None = None
+    # Scored once, at the end, for the model's card.
+    test: str | None = None
+    task: Literal["spans", "tags", "ud", "vmwe"] | None = None
+    target: list[str] = field(default_factory=list)
+    # The field that the head fills, and so its name: corpora with one field train one head.
+    output_field: str | None = None
+    # Its heads help to train the encoder, and are left out of the model.
+    auxiliary: bool = False
+    # How much of it is drawn for an epoch; 2 is all of it twice.
+    share: float = bounded(1.0, 0.001, 1000)
+    # The tags in which expressions are learned, unless the corpus is encoded already.
+    scheme: Literal["gappy", "bioes", "cont"] = "gappy"
+    # Classes to read as others.
+    rename: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class TrainingConfig:
+    seed: int = bounded(1, 0, 2**32 - 1)
+    epochs: int = bounded(30, 1)
+    # Epochs without a better dev score before stopping.
+    patience: int = bounded(8, 1)
+    batch_words: int = bounded(800, 1)
+    learning_rate: float = bounded(0.003, 0)
+    weight_decay: float = bounded(0.05, 0)
+    clip_norm: float = bounded(1.0, 0)
+    # The model is an average of the weights over about this many last epochs; 0 for none.
+    averaged_epochs: float = bounded(2.0, 0)
+    # The share of sentences that are also learned in capitals, and again in lower case.
+    recased_share: float = bounded(0.0, 0, 1)
+    # "auto" is bfloat16 on a CPU that has instructions for it, where it is twice as fast.
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+
+
+@dataclass(frozen=True)
+class CardConfig:
+    description: str = ""
+    data: str = ""
+    licence: str = ""
+    # A bundled model refers to the bundled vectors and models rather than holding a copy.
+    bundled: bool = False
+
+
+@dataclass(frozen=True)
+class RunConfig(NetworkConfig):
+    corpora: list[CorpusConfig] = field(default_factory=list)
+    # Annotated files whose sentences are taken out of all training data.
+    exclude: list[str] = field(default_factory=list)
+    training: TrainingConfig = TrainingConfig()
+    card: CardConfig = CardConfig()
+
+
+def read_preset(name: str, task: str) -> Table:
+    """A preset's `[task.NAME]` tables hold what differs for that task."""
+    names = sorted(path.stem for path in PRESET_FOLDER.glob("*.toml"))
+    if name not in names:
+        raise UserError(
+            f"no preset {name!r}; the nearest is {get_close_matches(name, names, 1, 0)[0]}"
+        )
+    table = read_toml(str(PRESET_FOLDER / f"{name}.toml"))
+    by_task = table.pop("task", {})
+    return merged(table, by_task.get(task, {}))
+
+
+def read_toml(path: str) -> Table:
+    try:
+        return tomllib.loads("".join(read_text(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"not valid TOML: {error}", path) from None
+
+
+def merged(base: Table, changes: Table) -> Table:
+    result = dict(base)
+    for key, value in changes.items():
+        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
+        result[key] = merged(base[key], value) if both_tables else value
+    return result
+
+
+def apply_assignments(table: Table, assignments: Sequence[str]) -> None:
+    """Each is `a.b=value`, with a TOML value or a bare string; `corpora.0.share` reaches a list."""
+    for assignment in assignments:
+        key, equals, text = assignment.partition("=")
+        if not equals:
+            raise UserError(f"--set takes key=value, not {assignment!r}")
+        try:
+            value = tomllib.loads(f"value = {text}")["value"]
+        except tomllib.TOMLDecodeError:
+            value = text
+        *path, last = key.strip().split(".")
+        inner: Any = table
+        for name in path:
+            if isinstance(inner, list) and name.isdecimal() and int(name) < len(inner):
+                inner = inner[int(name)]
+            elif isinstance(inner, dict):
+                inner = inner.setdefault(name, {})
+        if not isinstance(inner, dict):
+            raise UserError(f"--set {key}: {'.'.join(path)} is not a table of settings")
+        inner[last] = value

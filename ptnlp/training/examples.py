@@ -1,0 +1,84 @@
+"""Training sentences as a model will read them, with their labels."""
+
+import random
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ptnlp.pipeline.heads.base import Columns
+from ptnlp.pipeline.reading import Reading
+from ptnlp.pipeline.tagger import FeatureReader, lexicon_keys, with_lexicon
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.vmwe.lexicon import Lexicon
+from ptnlp.training.corpus import Corpus
+
+LEXICON_FOLDS = 10
+SENTENCES_PER_CALL = 1000
+
+
+class Example(NamedTuple):
+    sentence: Sentence
+    reading: Reading
+    # FORM, and the labels of each head that this sentence's corpus trains.
+    columns: Columns
+
+
+def read_examples(
+    corpus: Corpus,
+    sentences: list[Sentence],
+    features: FeatureReader,
+    recase: Callable[[str], str] | None = None,
+) -> list[Example]:
+    units = list(map(corpus.view.see, sentences))
+    if recase:
+        for seen in units:
+            seen.forms = list(map(recase, seen.forms))
+    readings = []
+    for start in range(0, len(units), SENTENCES_PER_CALL):
+        part = slice(start, start + SENTENCES_PER_CALL)
+        readings += features.read(sentences[part], units[part])
+    examples = []
+    for sentence, reading in zip(sentences, readings, strict=True):
+        labels = {
+            t.head.field: t.head.to_labels(corpus.gold(sentence, t), reading.units)
+            for t in corpus.targets
+        }
+        examples.append(Example(sentence, reading, {"FORM": reading.units.forms} | labels))
+    return examples
+
+
+def recased_examples(
+    corpus: Corpus, features: FeatureReader, share: float, seed: int
+) -> list[Example]:
+    """Headlines and chat are common in use and rare in corpora."""
+    if corpus.view.case == "lower":
+        return []
+    generator, count = random.Random(seed), int(share * len(corpus.train))
+    return [
+        example
+        for recase in (str.upper, str.lower)
+        for example in read_examples(
+            corpus, generator.sample(corpus.train, count), features, recase
+        )
+    ]
+
+
+def learn_lexicon(corpus: Corpus, examples: list[Example]) -> tuple[Lexicon, list[Example]]:
+    """The lexicon of all the examples, and each example marked by that of the other folds.
+
+    Marked by its own expressions, every training sentence would teach the network that none is
+    ever missing from the lexicon.
+    """
+    target = corpus.targets[0]
+    annotated = [
+        (lexicon_keys(reading), reading.units.spans_from_words(corpus.gold(sentence, target)))
+        for sentence, reading, _ in examples
+    ]
+    # A recased copy goes in the fold of its original, and neighbours mostly stay together.
+    folds = [example.sentence.line // 2000 % LEXICON_FOLDS for example in examples]
+    marked = list(examples)
+    for fold in set(folds):
+        lexicon = Lexicon.learn([x for x, f in zip(annotated, folds, strict=True) if f != fold])
+        for index in (index for index, f in enumerate(folds) if f == fold):
+            reading = with_lexicon(examples[index].reading, lexicon)
+            marked[index] = examples[index]._replace(reading=reading)
+    return Lexicon.learn(annotated), marked

@@ -1,0 +1,55 @@
+"""Starting from another model's weights, whatever labels that one had."""
+
+import torch
+
+from ptnlp.arrays.model_file import Part
+from ptnlp.arrays.runtime import read_weights
+from ptnlp.network.tagger import TaggerNetwork
+from ptnlp.pipeline.model import Model
+from ptnlp.text.errors import UserError
+
+
+@torch.no_grad()
+def inherit_weights(network: TaggerNetwork, model: Model, parent: Part) -> None:
+    old = {name: torch.from_numpy(array) for name, array in read_weights(parent).items()}
+    new = network.state_dict()
+    for name in (name for name in new if name in old and not name.startswith("heads.")):
+        # A vocabulary only grows, so its table keeps its first rows.
+        rows = new[name][: len(old[name])] if name.endswith("table.weight") else new[name]
+        if rows.shape != old[name].shape:
+            raise UserError(f"the settings change the shape of {name}, which --init-from keeps")
+        rows.copy_(old[name])
+    parent_heads = {(h["field"], h["kind"]): (i, h) for i, h in enumerate(parent.header["heads"])}
+    for number, head in enumerate(model.heads):
+        if found := parent_heads.get((head.field, head.kind)):
+            old_head = _under(old, f"heads.{found[0]}.")
+            _inherit_head(
+                _under(new, f"heads.{number}."), head.labels, old_head, found[1]["labels"]
+            )
+
+
+def _under(weights: dict[str, torch.Tensor], prefix: str) -> dict[str, torch.Tensor]:
+    return {k.removeprefix(prefix): v for k, v in weights.items() if k.startswith(prefix)}
+
+
+def _inherit_head(
+    new: dict[str, torch.Tensor],
+    labels: list[str],
+    old: dict[str, torch.Tensor],
+    old_labels: list[str],
+) -> None:
+    """Labels that both models have keep their weights; the others start afresh."""
+    if new["labels.weight"].shape[1] != old["labels.weight"].shape[1]:
+        return
+    old_ids = {label: index for index, label in enumerate(old_labels)}
+    rows = [index for index, label in enumerate(labels) if label in old_ids]
+    old_rows = [old_ids[labels[index]] for index in rows]
+    for name in new.keys() & old.keys():
+        weight = old[name].to(new[name].device)
+        if name.startswith("labels."):
+            new[name][rows] = weight[old_rows]
+        elif name == "crf.transitions":
+            states, old_states = torch.tensor([*rows, -1]), torch.tensor([*old_rows, -1])
+            new[name][states[:, None], states] = weight[old_states[:, None], old_states]
+        elif new[name].shape == weight.shape:
+            new[name].copy_(weight)
