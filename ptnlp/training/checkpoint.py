@@ -19,6 +19,8 @@ class Progress:
     n_epochs: int = 0
     n_steps: int = 0
     best_epoch: int = 0
+    # The first epoch to reach the best score.
+    gain_epoch: int = 0
     best_score: float = -1.0
 
 

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, NamedTuple
 
 from ptnlp.pipeline.heads.base import Head
@@ -69,7 +70,11 @@ def load_corpus(config: CorpusConfig, read: ReadFile) -> Corpus:
         read_nonempty(path, read) if path and path != "none" else []
         for path in (config.dev, config.test)
     )
-    return Corpus(config, targets, infer_view(train, targets[0].head.kind), train, dev, test)
+    corpus = Corpus(config, targets, infer_view(train, targets[0].head.kind), train, dev, test)
+    # Reading every label now reports a bad one before anything slow begins.
+    for sentence, target in product(train + dev + test, targets):
+        corpus.gold(sentence, target)
+    return corpus
 
 
 def read_nonempty(path: str, read: ReadFile) -> list[Sentence]:
@@ -91,7 +96,7 @@ def _choose_targets(config: CorpusConfig, sentences: list[Sentence]) -> list[Tar
     columns = config.target or _infer_columns(config.task, sentences)
     for column in columns:
         if not _is_filled(column, sentences):
-            raise sentences[0].error(f"{column} is empty throughout, so there is nothing to learn")
+            raise sentences[0].error(f"no word has a {column}, so there is nothing to learn")
     if config.output_field and len(columns) > 1:
         raise UserError(f"output_field needs a single target, not {', '.join(columns)}")
     targets = []

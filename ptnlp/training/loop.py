@@ -79,12 +79,12 @@ class Trainer(Generic[Network]):
                 with tqdm.external_write_mode():
                     self._note(f"epoch {progress.n_epochs}/{config.epochs}: {report}; ETA {eta}")
         if progress.n_epochs < config.epochs:
-            self._note(f"stopping early: no gain since epoch {progress.best_epoch}")
+            self._note(f"stopping early: no gain since epoch {progress.gain_epoch}")
         return self._best
 
     def _has_stalled(self) -> bool:
         # A span tagger scores 0 until it dares its first span, which is no reason to stop.
-        waited = self.progress.n_epochs - self.progress.best_epoch
+        waited = self.progress.n_epochs - self.progress.gain_epoch
         return self.progress.best_score > 0 and waited >= self._config.patience
 
     def _train_epoch(self, bar: "tqdm[Any]") -> float:
@@ -132,6 +132,8 @@ class Trainer(Generic[Network]):
     def _keep_if_best(self) -> str:
         progress, result = self.progress, self._objective.dev_score(self._average)
         score, text = result or (0.0, "")
+        if score > progress.best_score:
+            progress.gain_epoch = progress.n_epochs
         # A tie goes to the later weights, which have learned more than a small dev set can show.
         if score >= progress.best_score:
             progress.best_epoch, progress.best_score = progress.n_epochs, score

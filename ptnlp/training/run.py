@@ -57,7 +57,8 @@ def train(
     network = build_network(full_model, for_training=True)
     if parent_part:
         inherit_weights(network, full_model, parent_part)
-    identity = (model.network, config.training, shares, parent_part and parent_part.digest)
+    dev = [sentence.rows for corpus in kept for sentence in corpus.dev]
+    identity = (model.network, config.training, shares, dev, parent_part and parent_part.digest)
     signature = hashlib.sha256(f"{identity} {dataset.digest()}".encode()).hexdigest()
     checkpoint = Checkpoint(request.checkpoint_path, signature)
     objective = TaggerObjective(dataset, device, evaluate)

@@ -12,6 +12,7 @@ from ptnlp.text.sentence import Sentence
 from ptnlp.text.spans import Span
 from ptnlp.text.units import Units
 from ptnlp.text.vmwe.codes import read_expressions, write_expressions
+from ptnlp.text.vmwe.coordination import with_shared_verbs
 from ptnlp.text.vmwe.schemes import VMWE_SCHEMES, VmweScheme
 from ptnlp.text.vmwe.tagging import read_tags, write_tags
 
@@ -42,7 +43,9 @@ class VmweHead(SpanHead):
         return self.scheme.encode_lossy(units.spans_from_words(annotation), len(units.forms))[0]
 
     def from_labels(self, labels: list[str], reading: Reading) -> list[Span]:
-        spans = self.scheme.decode(labels)
+        spans, upos = self.scheme.decode(labels), reading.features.get("UPOS")
+        if spans and upos and self.scheme.is_layered:
+            spans = with_shared_verbs(spans, reading.candidates, reading.units.forms, upos)
         return list(dict.fromkeys(reading.units.spans_to_words(spans)))
 
     def write(self, sentence: Sentence, field: str, annotation: list[Span]) -> None:
