@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ptnlp.arrays.model_file import Part
 
 MISSING = -1
+RAREST = 254
 
 
 def hash_words(words: Sequence[str]) -> NDArray[np.uint64]:
@@ -38,7 +39,7 @@ class Vectors:
         arrays = {
             "keys": keys,
             "rows": rows[ranks].astype(np.min_scalar_type(len(table))),
-            "rarity": np.round(254 * np.log1p(ranks) / np.log1p(len(words))).astype(np.uint8),
+            "rarity": np.round(RAREST * np.log1p(ranks) / np.log1p(len(words))).astype(np.uint8),
             "table": np.round(table * (127 / peaks[:, None])).astype(np.int8),
             "scales": (peaks / 127 / norms).astype(np.float32),
         }
@@ -49,6 +50,12 @@ class Vectors:
         keys, hashes = self.part.arrays["keys"], hash_words(words)
         entries = np.minimum(np.searchsorted(keys, hashes), len(keys) - 1)
         return np.where(keys[entries] == hashes, entries, MISSING)
+
+    def commonness(self, words: Sequence[str]) -> NDArray[np.float32]:
+        """From 1 for the commonest word down to 0 for the rarest, and for one that is missing."""
+        entries = self.find(words)
+        rarity = np.where(entries == MISSING, RAREST, self.part.arrays["rarity"][entries])
+        return (1 - rarity / RAREST).astype(np.float32)
 
     def describe(self, words: Sequence[str]) -> NDArray[np.float32]:
         """[n_words, width + 3]: the vector, then how common the word is in three casings.

@@ -101,7 +101,7 @@ class Tagger:
             if decoder:
                 columns[head.field] = head.name(decoder.decode(head_scores, lengths))
             else:
-                columns[head.field] = head.choose(head_scores, columns)
+                columns[head.field] = head.choose(head_scores, columns, self.model.forms.vectors)
         return [columns[head.field] for head in self.model.heads]
 
     def _decoder(self, index: int, head: Head[Any]) -> Viterbi | None:

@@ -63,18 +63,13 @@ class View(NamedTuple):
                 )
 
     def _guessed_edits(self, forms: list[str]) -> Iterator[Edit]:
-        """Without ranges, only the words show which convention the input follows."""
-        if self.contractions == "given":
-            return
-        pairs = [
-            (i, i + 2, (token,))
-            for i, form in enumerate(forms[:-1])
-            if form in PREPOSITIONS and (token := join_contraction(form, forms[i + 1]))
-        ]
+        """Without ranges, the input may follow either convention."""
         if self.contractions == "whole":
-            yield from pairs
-        elif not pairs:
-            # Beside split ones, a whole contraction is meant: Mac-Morpho keeps those inside names.
+            for i, form in enumerate(forms[:-1]):
+                if form in PREPOSITIONS and (token := join_contraction(form, forms[i + 1])):
+                    yield i, i + 2, (token,)
+        elif self.contractions == "split":
+            # Also in training, and inside names, where Mac-Morpho has a cue that raw text lacks.
             splits = split_words(forms).items()
             yield from ((i, i + 1, words) for i, words in splits if "-" not in forms[i])
 

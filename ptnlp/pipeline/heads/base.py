@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ptnlp.arrays.vectors import Vectors
 from ptnlp.pipeline.reading import Reading
 from ptnlp.text.schemes import Transitions
 from ptnlp.text.scoring.counts import ClassCounts
@@ -48,8 +49,10 @@ class Head(ABC, Generic[Annotation]):
     def restrict(self, scores: NDArray[np.float32], columns: Columns) -> None:
         """Rule labels out, in place, given the forms and the labels of earlier heads."""
 
-    def choose(self, scores: NDArray[np.float32], columns: Columns) -> list[str]:
-        """The labels, where each word's is chosen by itself."""
+    def choose(
+        self, scores: NDArray[np.float32], columns: Columns, vectors: Vectors | None
+    ) -> list[str]:
+        """The labels, where each word's is chosen by itself. `vectors` are the model's."""
         return self.name(scores.argmax(axis=1))
 
     def name(self, ids: NDArray[np.int64]) -> list[str]:

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ptnlp.pipeline.heads.base import Columns
-from ptnlp.pipeline.heads.tags import TagHead
+from ptnlp.pipeline.heads.per_word import PerWordHead
 from ptnlp.text.sentence import Sentence
 
 
-class FeatsHead(TagHead):
+class FeatsHead(PerWordHead):
     kind = "feats"
 
     def learn(self, sentences: Sequence[Columns]) -> None:

@@ -1,31 +1,39 @@
 """Lemmas: the network ranks edit rules, and the training corpus's lexicon narrows the choice."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ptnlp.arrays.vectors import Vectors
 from ptnlp.pipeline.heads.base import NO_LABEL, Columns
-from ptnlp.pipeline.heads.tags import TagHead
+from ptnlp.pipeline.heads.per_word import PerWordHead
 from ptnlp.text.lemma_rules import WHOLE, Rule
 from ptnlp.text.units import Units
 
 UNCHANGED = str(Rule("lower", "", ""))
-# What a rule's score gains when it leads to a lemma of the training corpus.
-KNOWN_LEMMA_BONUS = 4.0
+# What a rule's score gains for leading to a real word: a lemma of the corpus, or a common word.
+KNOWN_LEMMA_BONUS = 3.0
+COMMON_WORD_BONUS = 12.0
+N_CONTENDERS = 8
 # The part of speech of every word, in a model that does not predict one.
 ANY = "_"
 CACHED_WORDS = 50_000
-LONGEST_WORD = 100
+WITHOUT_ACCENTS = str.maketrans("áéíóúâêô", "aeiouaeo")
+# Numbers, codes, addresses and hashtags are their own lemmas.
+INFLECTABLE = re.compile(r"[^\W\d_]{1,50}(?:[-'’][^\W\d_]{1,50}){0,5}")
 
-# The sole lemma that a word can have, or else each one with its rule and its bonus.
-Options = str | list[tuple[int, float, str]]
+
+class Options(NamedTuple):
+    rules: list[int]
+    is_in_lexicon: bool
 
 
-class LemmaHead(TagHead):
+class LemmaHead(PerWordHead):
     """Remembers, by part of speech, the rules of each lower-cased form."""
 
     kind = "lemmas"
@@ -58,28 +66,45 @@ class LemmaHead(TagHead):
             for form, lemma in zip(units.forms, units.from_words(annotation), strict=True)
         ]
 
-    def choose(self, scores: NDArray[np.float32], columns: Columns) -> list[str]:
+    def choose(
+        self, scores: NDArray[np.float32], columns: Columns, vectors: Vectors | None
+    ) -> list[str]:
         """Gives the lemmas themselves, not their rules."""
-        lemmas = []
-        score = scores.item
-        for word, (form, upos) in enumerate(
-            zip(columns["FORM"], _parts_of_speech(columns), strict=True)
-        ):
-            options = self._options(form, upos) if len(form) <= LONGEST_WORD else form
-            if not isinstance(options, str):
-                options = max([(score(word, r) + bonus, lemma) for r, bonus, lemma in options])[1]
-            lemmas.append(options)
+        forms, tags = columns["FORM"], _parts_of_speech(columns)
+        lemmas = list(forms)
+        contenders: list[tuple[int, float, str]] = []
+        for word, options in enumerate(map(self._options, forms, tags)):
+            if isinstance(options, str):
+                lemmas[word] = options
+                continue
+            ranked = sorted([(scores.item(word, rule), rule) for rule in options.rules])
+            if options.is_in_lexicon:
+                lemmas[word] = self._rules[ranked[-1][1]].apply(forms[word])
+            else:
+                contenders += [
+                    (word, score, lemma)
+                    for score, rule in ranked[-N_CONTENDERS:]
+                    for lemma in _spellings(self._rules[rule], forms[word])
+                ]
+        words = [lemma for _, _, lemma in contenders]
+        commonness = vectors.commonness(words).tolist() if vectors else [0.0] * len(words)
+        best: dict[int, float] = {}
+        for (word, score, lemma), common in zip(contenders, commonness, strict=True):
+            is_known = lemma.lower() in self._known_lemmas.get(tags[word], ())
+            score += KNOWN_LEMMA_BONUS * is_known + COMMON_WORD_BONUS * common
+            if word not in best or score > best[word]:
+                best[word], lemmas[word] = score, lemma
         return lemmas
 
-    def _find_options(self, form: str, upos: str) -> Options:
+    def _find_options(self, form: str, upos: str) -> str | Options:
+        """The lemma itself, where only one is possible."""
         lowered = form.lower()
-        rules = self.memory.get(upos, {}).get(lowered) or self._applicable(lowered, upos)
-        lemmas = [self._rules[rule].apply(form) for rule in rules]
-        if len(set(lemmas)) == 1:
-            return lemmas[0]
-        known = self._known_lemmas.get(upos, ())
-        bonuses = [KNOWN_LEMMA_BONUS * (lemma.lower() in known) for lemma in lemmas]
-        return list(zip(rules, bonuses, lemmas, strict=True))
+        if rules := self.memory.get(upos, {}).get(lowered):
+            lemmas = {self._rules[rule].apply(form) for rule in rules}
+            return lemmas.pop() if len(lemmas) == 1 else Options(rules, True)
+        return (
+            Options(self._applicable(lowered, upos), False) if INFLECTABLE.fullmatch(form) else form
+        )
 
     def _applicable(self, lowered: str, upos: str) -> list[int]:
         by_ending = self._rules_by_ending.get(upos, {})
@@ -106,6 +131,14 @@ class LemmaHead(TagHead):
             upos: {self._rules[rules[0]].apply(form).lower() for form, rules in lexicon.items()}
             for upos, lexicon in self.memory.items()
         }
+
+
+def _spellings(rule: Rule, form: str) -> list[str]:
+    """An accent often belongs to the ending that goes: `saímos` is `sair`, `juízes` is `juiz`."""
+    lemma = rule.apply(form)
+    return (
+        [lemma, lemma.translate(WITHOUT_ACCENTS)] if rule.strip and not lemma.isascii() else [lemma]
+    )
 
 
 def _parts_of_speech(columns: Columns) -> list[str]:

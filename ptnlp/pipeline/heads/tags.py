@@ -1,33 +1,34 @@
-"""One tag per word, such as a part of speech."""
+"""A tag set, such as parts of speech."""
 
-from ptnlp.pipeline.heads.base import Head
-from ptnlp.pipeline.reading import Reading
-from ptnlp.text.scoring.counts import ClassCounts
-from ptnlp.text.sentence import Sentence
-from ptnlp.text.units import Units
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ptnlp.pipeline.heads.base import Columns
+from ptnlp.pipeline.heads.per_word import PerWordHead
+
+SYMBOL_TAG = "SYM"
 
 
-class TagHead(Head[list[str]]):
+class TagHead(PerWordHead):
+    """Where a corpus has UD's tag for symbols but no emoji or arrow to learn from, they get it."""
+
     kind = "tags"
-    metric = "accuracy"
 
-    def read(self, sentence: Sentence, field: str) -> list[str]:
-        return [tag or "_" for tag in sentence.values(field)]
+    def learn(self, sentences: Sequence[Columns]) -> None:
+        super().learn(sentences)
+        forms = {form for columns in sentences for form in columns["FORM"]}
+        if SYMBOL_TAG in self.labels and not any(map(_is_symbol, forms)):
+            self.memory["symbol label"] = self.labels.index(SYMBOL_TAG)
 
-    def to_labels(self, annotation: list[str], units: Units) -> list[str]:
-        return units.from_words(annotation)
+    def restrict(self, scores: NDArray[np.float32], columns: Columns) -> None:
+        if (label := self.memory.get("symbol label")) is not None:
+            forms = enumerate(columns["FORM"])
+            rows = [i for i, form in forms if not form.isalpha() and _is_symbol(form)]
+            scores[rows] = np.where(np.arange(len(self.labels)) == label, 0, -np.inf)
 
-    def from_labels(self, labels: list[str], reading: Reading) -> list[str]:
-        return reading.units.to_words(labels)
 
-    def write(self, sentence: Sentence, field: str, annotation: list[str]) -> None:
-        layout = sentence.layout
-        if layout.separator == " ":
-            annotation = [tag.replace(" ", "_") for tag in annotation]
-        elif layout.is_conllu and field not in layout.columns and ":" not in field:
-            # A bar parts the items of MISC; this is UD's escape for one.
-            annotation = [tag.replace("|", "\\p") for tag in annotation]
-        sentence.fill(field, annotation)
-
-    def count(self, counts: ClassCounts, gold: list[str], system: list[str]) -> None:
-        counts.add_tags(gold, system)
+def _is_symbol(form: str) -> bool:
+    return unicodedata.category(form[0])[0] == "S" and not any(map(str.isalnum, form))

@@ -35,7 +35,11 @@ def _unchained(
     """The tags may also string the verb and both nouns into one expression."""
     first, second = span.positions[:-1], span.positions[:-2] + span.positions[-1:]
     known = {candidate.positions for candidate in candidates}
-    if span.positions not in known and {first, second} & known and _share(first, second, forms, upos):
+    if (
+        span.positions not in known
+        and {first, second} & known
+        and _share(first, second, forms, upos)
+    ):
         return [Span(span.label, first), Span(span.label, second)]
     return [span]
 
