@@ -1,0 +1,34 @@
+# `make demo` and `make test` need only Python 3.11 or later. docs/development.md lists the rest.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+READY := $(VENV)/.ready
+
+SHELL := bash
+.SHELLFLAGS := -o pipefail -c
+.DELETE_ON_ERROR:
+.PHONY: demo test lint man clean
+
+demo: $(READY)
+	$(BIN)/ptnlp-tokenize --no-offsets < docs/sample.txt | $(BIN)/ptnlp-tag --model pos --model ner
+
+test: $(READY)
+	$(BIN)/pytest -q
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+man: $(READY)
+	$(BIN)/python recipes/man_pages.py man
+
+clean:
+	rm -rf $(VENV) build
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+include recipes/recipes.mk

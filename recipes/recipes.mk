@@ -1,0 +1,33 @@
+# What rebuilds the bundled models and the tables of docs/figures.md.
+# CORPORA is a folder laid out as docs/development.md says.
+MODELS := ner pos macmorpho vmwe
+SPACY_VENV ?= build/spacy
+SPACY_MODEL ?= pt_core_news_md
+.PHONY: $(MODELS) vectors eval bench corpora
+
+corpora:
+	@test -d "$(CORPORA)" || { echo "name the corpus folder: make $(MAKECMDGOALS) CORPORA=FOLDER" >&2; exit 2; }
+
+# Checkpoints stay in build/, so a run that was cut short carries on when it is made again.
+$(MODELS): $(READY) corpora
+	mkdir -p build
+	cd "$(CORPORA)" && $(BIN)/ptnlp-train --resume --config "$(CURDIR)/recipes/models/$@.toml" \
+		--output "$(CURDIR)/build/$@.ptnlp"
+	mv build/$@.ptnlp ptnlp/models/
+
+vectors: $(SPACY_VENV)/.ready
+	$(SPACY_VENV)/bin/python recipes/vectors.py "$(SPACY_MODEL)" ptnlp/models/vectors.ptnlp
+
+eval: $(READY) corpora
+	PATH="$(BIN):$$PATH" bash recipes/evaluate.sh "$(CORPORA)"
+
+bench: $(READY) $(SPACY_VENV)/.ready corpora
+	$(BIN)/python recipes/benchmark.py "$(CORPORA)/raw/news-br.txt.xz" \
+		--spacy-python $(SPACY_VENV)/bin/python --spacy-model "$(SPACY_MODEL)"
+
+# An environment of its own, because spaCy starts more slowly wherever torch is installed.
+$(SPACY_VENV)/.ready:
+	$(PYTHON) -m venv $(SPACY_VENV)
+	$(SPACY_VENV)/bin/pip install --quiet 'spacy>=3.8,<3.9' safetensors
+	test -d "$(SPACY_MODEL)" || $(SPACY_VENV)/bin/python -m spacy download "$(SPACY_MODEL)"
+	touch $@

@@ -1,0 +1,38 @@
+"""ONNX Runtime and torch run the same network."""
+
+import random
+
+import pytest
+import torch
+from toy_corpus import sentences
+
+from ptnlp.arrays import type_cache
+from ptnlp.pipeline.model import Model, load_tagger_part
+from ptnlp.pipeline.tagger import FeatureReader, Tagger
+from ptnlp.pipeline.torch_runtime import TorchRuntime
+
+NEEDS_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+
+
+def sample():
+    """Plain sentences, and word salad, on which scores lie closer together."""
+    plain = [[word["FORM"] for word in built.words] for built in sentences(60, seed=6)]
+    forms, generator = [form for sentence in plain for form in sentence], random.Random(0)
+    return [*plain, [], *(generator.choices(forms, k=k) for k in (1, 2, 30, 90, 1200))]
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NEEDS_GPU)])
+@pytest.mark.parametrize("name", ["ner", "pos", "macmorpho", "vmwe"])
+def test_onnx_and_torch_give_the_same_tags(name, device):
+    part = load_tagger_part(name)
+    model = Model.from_part(part)
+    runtime = TorchRuntime.load(model, part, device)
+    in_torch = Tagger(model, runtime, FeatureReader(model.features, device))
+    assert in_torch.predict_forms(sample()) == Tagger.load(part).predict_forms(sample())
+
+
+def test_a_cache_that_overflows_changes_no_tag(monkeypatch):
+    part = load_tagger_part("pos")
+    expected = Tagger.load(part).predict_forms(sample())
+    monkeypatch.setattr(type_cache, "CAPACITY", 20)
+    assert Tagger.load(part).predict_forms(sample()) == expected
