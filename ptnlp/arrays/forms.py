@@ -11,9 +11,10 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from ptnlp.arrays.alphabet import Alphabet
 from ptnlp.arrays.model_file import Arrays
 from ptnlp.arrays.vectors import Vectors
-from ptnlp.arrays.vocabulary import UNKNOWN, Vocabulary
+from ptnlp.arrays.vocabulary import Vocabulary
 
 # The character CNN reads this many, counting a mark at each end; longer words lose their middle.
 N_CHARACTERS = 20
@@ -43,18 +44,19 @@ SHAPES = _ShapeTable()
 class FormFeatures:
     """Whatever is None, or 0, stands for an embedding that the network lacks."""
 
-    alphabet: Vocabulary | None
+    alphabet: Alphabet | None
     words: Vocabulary | None
     n_buckets: int
     vectors: Vectors | None
 
     @classmethod
     def from_header(cls, header: dict[str, Any], vectors: Vectors | None) -> "FormFeatures":
-        alphabet, words = (
-            None if header[name] is None else Vocabulary(header[name])
-            for name in ("alphabet", "words")
-        )
+        alphabet = None if header["alphabet"] is None else Alphabet(header["alphabet"])
+        words = None if header["words"] is None else Vocabulary(header["words"])
         return cls(alphabet, words, header["n_buckets"], vectors)
+
+    def __bool__(self) -> bool:
+        return bool(self.alphabet or self.words or self.n_buckets or self.vectors)
 
     def to_header(self) -> dict[str, Any]:
         return {
@@ -104,12 +106,9 @@ def _word_key(form: str) -> str:
     return form.lower().translate(DIGITS_AS_ZERO)
 
 
-def _character_ids(forms: Sequence[str], alphabet: Vocabulary) -> NDArray[np.int64]:
+def _character_ids(forms: Sequence[str], alphabet: Alphabet) -> NDArray[np.int64]:
     codes = np.array(list(map(_framed, forms)), f"U{N_CHARACTERS}").view(np.uint32)
-    known = list(map(ord, alphabet.entries))
-    table = np.full(max(known, default=0) + 2, UNKNOWN, np.int64)
-    table[known] = alphabet.ids(alphabet.entries)
-    return table.take(codes, mode="clip").reshape(len(forms), N_CHARACTERS)
+    return alphabet.of_codes(codes).reshape(len(forms), N_CHARACTERS)
 
 
 @lru_cache(4096)

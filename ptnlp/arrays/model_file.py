@@ -1,6 +1,6 @@
 """Model files: JSON and arrays in a safetensors container, so that loading runs no code.
 
-A file holds one part (a tagger, or word vectors) and may also hold the parts which that one needs.
+A file holds one part (a tagger, a character LM or word vectors) and perhaps the parts it needs.
 A part is known by the hash of its content; one that a file lacks is looked for among the bundled.
 """
 
@@ -23,6 +23,7 @@ from ptnlp.text.errors import UserError
 
 FORMAT_VERSION = 1
 SUFFIX = ".ptnlp"
+KINDS = {"tagger": "a tagger", "charlm": "a character LM", "vectors": "word vectors"}
 BUNDLED_FOLDER = Path(__file__).parent.parent / "models"
 
 Arrays = dict[str, NDArray[Any]]
@@ -48,6 +49,9 @@ class Part:
             content.update(f"{name} {array.dtype} {array.shape}".encode())
             content.update(np.ascontiguousarray(array).data)
         return content.hexdigest()[:24]
+
+    def with_header(self, **additions: Any) -> "Part":
+        return Part(self.header | additions, self.arrays, self.needs)
 
     def with_needs(self) -> Iterator["Part"]:
         yield self
@@ -89,6 +93,16 @@ def load_part(path: Path) -> Part:
     except (SafetensorError, KeyError, TypeError, ValueError):
         message = "not a ptnlp model, or one that is damaged or cut short; copy or train it again"
         raise UserError(message, str(path)) from None
+
+
+def load_of_kind(name: str, kind: str) -> Part:
+    """By bundled name or by path."""
+    part = load_part(locate(name))
+    if part.header["kind"] != kind:
+        raise UserError(
+            f"holds {KINDS[part.header['kind']]}, not {KINDS[kind]}; see ptnlp-models", name
+        )
+    return part
 
 
 def _main_digest(file: Any, path: Path) -> str:

@@ -1,5 +1,7 @@
-"""Running a tagger's network on a CPU, through its two ONNX graphs and without torch."""
+"""Running a network on a CPU, through its ONNX graphs and without torch."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -31,33 +33,39 @@ def read_weights(part: Part) -> dict[str, NDArray[np.float32]]:
     return {name.removeprefix(WEIGHTS): array.astype(np.float32) for name, array in stored}
 
 
-class OnnxRuntime:
-    batch_cells = 768
-
+class OnnxGraphs:
     def __init__(self, part: Part) -> None:
-        # The graphs only name their weights, and the sessions may keep pointers into these arrays.
-        self._weights = read_weights(part)
-        self._types = self._open(part, "types")
-        self._words = self._open(part, "words")
+        self._part = part
+        self.weights = read_weights(part)
 
-    def embed_types(self, inputs: Arrays) -> NDArray[np.float32]:
-        vectors: NDArray[np.float32] = self._types.run(None, inputs)[0]
-        return vectors
-
-    def score_words(self, inputs: Arrays) -> list[NDArray[np.float32]]:
-        return list(self._words.run(None, inputs))
-
-    def transitions(self, head: int) -> NDArray[np.float32] | None:
-        return self._weights.get(f"heads.{head}.crf.transitions")
-
-    def _open(self, part: Part, graph: str) -> onnxruntime.InferenceSession:
+    def runner(self, graph: str) -> Callable[[Arrays], list[NDArray[np.float32]]]:
         options = onnxruntime.SessionOptions()
         # Batches run side by side on threads of our own, which scales better than splitting one.
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False
         options.log_severity_level = 3
-        names = part.header["graph_weights"][graph]
-        values = [onnxruntime.OrtValue.ortvalue_from_numpy(self._weights[name]) for name in names]
+        names = self._part.header["graph_weights"][graph]
+        values = [onnxruntime.OrtValue.ortvalue_from_numpy(self.weights[name]) for name in names]
         options.add_external_initializers(names, values)
-        serialised = part.arrays[GRAPHS + graph].tobytes()
-        return onnxruntime.InferenceSession(serialised, options, ["CPUExecutionProvider"])
+        serialised = self._part.arrays[GRAPHS + graph].tobytes()
+        session = onnxruntime.InferenceSession(serialised, options, ["CPUExecutionProvider"])
+        # The graph only names its weights, and the session may keep pointers into them.
+        session.weights = values
+        return partial(session.run, None)
+
+
+class OnnxRuntime:
+    batch_cells = 768
+
+    def __init__(self, part: Part) -> None:
+        self._graphs = OnnxGraphs(part)
+        self._runners = {name: self._graphs.runner(name) for name in part.header["graph_weights"]}
+
+    def embed_types(self, inputs: Arrays) -> NDArray[np.float32]:
+        return self._runners["types"](inputs)[0]
+
+    def score_words(self, inputs: Arrays) -> list[NDArray[np.float32]]:
+        return self._runners["words"](inputs)
+
+    def transitions(self, head: int) -> NDArray[np.float32] | None:
+        return self._graphs.weights.get(f"heads.{head}.crf.transitions")

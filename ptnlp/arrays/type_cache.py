@@ -15,9 +15,9 @@ FORMS_PER_CALL = 256
 class TypeCache:
     """Starts afresh when full, which keeps memory flat. Safe to share between threads."""
 
-    def __init__(self, embed: Callable[[Sequence[str]], NDArray[np.float32]], width: int) -> None:
+    def __init__(self, embed: Callable[[Sequence[str]], NDArray[np.float32]]) -> None:
         self._embed = embed
-        self._table = np.empty((CAPACITY, width), np.float32)
+        self._table = np.empty((0, 0), np.float32)
         self._rows: dict[str, int] = {}
         self._n_characters = 0
         self._lock = Lock()
@@ -38,6 +38,9 @@ class TypeCache:
 
     def _add(self, forms: list[str]) -> None:
         start, end = len(self._rows), len(self._rows) + len(forms)
-        self._table[start:end] = self._embed(forms)
+        vectors = self._embed(forms)
+        if not self._table.size:
+            self._table = np.empty((CAPACITY, vectors.shape[1]), np.float32)
+        self._table[start:end] = vectors
         self._rows.update(zip(forms, range(start, end), strict=True))
         self._n_characters += sum(map(len, forms))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +19,10 @@ class Vocabulary:
         """The rows of its table, counting the one for all unknown strings."""
         return len(self.entries) + 1
 
-    def extended(self, counts: Counter[str], min_count: int) -> "Vocabulary":
+    def extended(self, counts: Counter[str], min_count: int) -> Self:
         """Known entries keep their ids, so that trained rows still fit."""
         frequent = (entry for entry, count in counts.most_common() if count >= min_count)
-        return Vocabulary(self.entries + [entry for entry in frequent if entry not in self._ids])
+        return type(self)(self.entries + [entry for entry in frequent if entry not in self._ids])
 
     def ids(self, strings: Iterable[str]) -> NDArray[np.int64]:
         known = self._ids.get

@@ -58,10 +58,13 @@ def main(
     # Tagging makes no call to numpy's BLAS, whose idle threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from ptnlp.pipeline.annotator import Annotator
-    from ptnlp.pipeline.stream import tag_stream
+    from ptnlp.pipeline.stream import run_stream
 
-    tag_stream(
-        Annotator(models, output_fields, device),
+    annotator, writer = Annotator(models, output_fields, device), SentenceWriter(data_stream())
+    run_stream(
         lambda on_stall: noting_guessed_columns(read_files(files, reading, on_stall), reading),
-        SentenceWriter(data_stream()),
+        annotator.annotate,
+        lambda sentence, _: writer.write(sentence),
+        writer.flush,
+        annotator.window_words,
     )

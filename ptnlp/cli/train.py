@@ -1,12 +1,12 @@
 """ptnlp-train"""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from ptnlp.cli.command import command, note
-from ptnlp.cli.options import device_option, noting_guessed_columns, read_options
+from ptnlp.cli.options import noting_guessed_columns, read_options
+from ptnlp.cli.training_options import run_options
 from ptnlp.text.reader import ReadOptions, read_sentences
 
 EXAMPLES = """
@@ -20,7 +20,6 @@ ptnlp-train --train treebank.conllu --set training.epochs=10 --output pos.ptnlp
 @click.option(
     "--train", multiple=True, metavar="FILE", help="The annotated corpus. May be repeated."
 )
-@click.option("--output", "-o", required=True, metavar="FILE", help="Where the model is saved.")
 @click.option(
     "--dev",
     metavar="FILE|none",
@@ -38,19 +37,11 @@ ptnlp-train --train treebank.conllu --set training.epochs=10 --output pos.ptnlp
     metavar="FIELD",
     help="The column or MISC key to learn (default: inferred). May be repeated.",
 )
-@click.option("--preset", default="fast", metavar="NAME", help="The settings (default: fast).")
 @click.option(
-    "--config",
-    "config_file",
-    metavar="FILE.toml",
-    help="Settings over the preset's; also several corpora, and their heads.",
-)
-@click.option(
-    "--set",
-    "assignments",
-    multiple=True,
-    metavar="KEY=VALUE",
-    help="One setting over all others, such as training.seed=7. May be repeated.",
+    "--preset",
+    default="fast",
+    metavar="NAME",
+    help="The settings: fast (the default), or one of the thesis's, such as flair+all.",
 )
 @click.option(
     "--vectors",
@@ -58,15 +49,10 @@ ptnlp-train --train treebank.conllu --set training.epochs=10 --output pos.ptnlp
     help="Word vectors in the text format of word2vec, fastText or GloVe "
     "(default: the bundled Portuguese ones).",
 )
-@click.option(
-    "--init-from", metavar="NAME|FILE", help="Start from this model; its labels may differ."
-)
-@click.option("--resume", is_flag=True, help="Carry on from the checkpoint, if there is one.")
-@device_option
+@run_options
 @read_options
 def main(
     train: tuple[str, ...],
-    output: str,
     dev: str | None,
     task: str | None,
     target: tuple[str, ...],
@@ -78,22 +64,22 @@ def main(
     Progress and the dev score of each epoch go to stderr, and the best model's dev scores by class
     to stdout. The same data and settings give the same model on the same machine.
 
-    Until the run ends, its state is kept after every epoch in the output's name plus .checkpoint.
+    A --config file can also name several corpora. The model of --init-from may have other labels.
     """
     if not train and not rest["config_file"]:
         raise click.UsageError("Missing option '--train'")
     from ptnlp.pipeline.model import load_tagger_part
-    from ptnlp.training.request import Request, check_output, resolve
+    from ptnlp.training.output import check_output
+    from ptnlp.training.request import Request, resolve
 
     corpus = {"train": list(train), "dev": dev, "task": task, "target": list(target)}
     request = Request(
-        output=Path(output),
         corpus={key: value for key, value in corpus.items() if value},
         read=lambda path: noting_guessed_columns(read_sentences(path, reading), reading),
         note=note,
         **rest,
     )
-    check_output(request)
+    check_output(request.output, request.resume)
     parent = load_tagger_part(request.init_from) if request.init_from else None
     config, corpora = resolve(request, parent)
     # Only now, so that a mistake is reported without waiting for torch to load.

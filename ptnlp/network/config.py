@@ -8,9 +8,13 @@ from ptnlp.arrays.settings import bounded
 
 @dataclass(frozen=True)
 class CharactersConfig:
+    kind: Literal["cnn", "normalised-cnn", "bilstm"] = "cnn"
     width: int = bounded(24, 1, 4096)
     n_filters: int = bounded(64, 1, 4096)
     kernel_width: int = bounded(3, 1, 10)
+    # Of each direction of the BiLSTM.
+    hidden_width: int = bounded(256, 1, 4096)
+    dropout: float = bounded(0.0, 0, 0.95)
 
 
 @dataclass(frozen=True)
@@ -41,18 +45,31 @@ class EmbeddingsConfig:
     spelling: SpellingConfig | None = None
     vectors: VectorsConfig | None = None
     hidden_width: int = bounded(256, 0, 8192)
-    width: int = bounded(128, 1, 8192)
+    # 0 leaves the embeddings side by side, without those layers.
+    width: int = bounded(128, 0, 8192)
     dropout: float = bounded(0.2, 0, 0.95)
 
 
 @dataclass(frozen=True)
+class CharLmConfig:
+    """A character LM's vector of each word, set beside that of its type."""
+
+    model: str = "charlm"
+    # Of a projection; 0 for none.
+    width: int = bounded(0, 0, 8192)
+    dropout: float = bounded(0.0, 0, 0.95)
+
+
+@dataclass(frozen=True)
 class FeaturesConfig:
-    """Inputs that depend on the sentence, such as lemmas, each added to the type's vector."""
+    """Inputs that depend on the sentence, such as lemmas."""
 
     fields: list[str] = field(default_factory=list)
     # "input" for the corpus's own columns, a model whose predictions stand for them, or "auto".
     source: str = "auto"
     lexicon: bool = False
+    # Of each one's embedding, set beside the type's vector; 0 adds them to that vector instead.
+    width: int = bounded(0, 0, 8192)
     min_count: int = bounded(3, 1)
     word_dropout: float = bounded(0.1, 0, 1)
 
@@ -64,6 +81,11 @@ class EncoderConfig:
     hidden_width: int = bounded(128, 1, 8192)
     n_layers: int = bounded(2, 1, 16)
     dropout: float = bounded(0.3, 0, 0.95)
+    # One mask for all the words of a sentence (Gal and Ghahramani 2016).
+    locked_dropout: bool = False
+    batch_norm: bool = False
+    # The heads see the encoder's input too.
+    skip: bool = True
 
 
 @dataclass(frozen=True)
@@ -92,6 +114,7 @@ class HeadsConfig:
 @dataclass(frozen=True)
 class NetworkConfig:
     embeddings: EmbeddingsConfig = EmbeddingsConfig()
+    charlm: CharLmConfig | None = None
     features: FeaturesConfig = field(default_factory=FeaturesConfig)
     encoder: EncoderConfig = EncoderConfig()
     heads: HeadsConfig = HeadsConfig()

@@ -11,10 +11,12 @@ class Dropout(nn.Module):
         super().__init__()
         self.n_dropped = round(256 * rate)
 
-    def forward(self, inputs: Tensor) -> Tensor:
+    def forward(self, inputs: Tensor, generator: torch.Generator | None = None) -> Tensor:
         if not self.training or not self.n_dropped:
             return inputs
         draws = torch.empty(inputs.numel() // 8 + 1, dtype=torch.int64, device=inputs.device)
-        noise = draws.random_(-(1 << 63), None).view(torch.uint8)[: inputs.numel()]
+        noise = draws.random_(-(1 << 63), None, generator=generator).view(torch.uint8)[
+            : inputs.numel()
+        ]
         kept = (noise >= self.n_dropped).view(torch.uint8).view(inputs.shape).to(inputs.dtype)
         return inputs * kept.mul_(256 / (256 - self.n_dropped))

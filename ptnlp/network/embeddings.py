@@ -4,28 +4,11 @@ import torch
 from torch import Tensor, nn
 
 from ptnlp.arrays.vocabulary import UNKNOWN
+from ptnlp.network.dropout import Dropout
 
 
 class Embedding(nn.Module):
     width: int
-
-
-class CharacterCnn(Embedding):
-    """[n, n_characters] ids to [n, n_filters]: a convolution, then the maximum over the word."""
-
-    def __init__(self, *, n_rows: int, width: int, n_filters: int, kernel_width: int) -> None:
-        super().__init__()
-        self.width = n_filters
-        self.table = nn.Embedding(n_rows, width)
-        self.filters = nn.Linear(kernel_width * width, n_filters)
-        self.kernel_width = kernel_width
-
-    def forward(self, ids: Tensor) -> Tensor:
-        # As a product over shifted copies, which is much faster on a CPU than Conv1d at this size.
-        letters = self.table(ids)
-        last = self.kernel_width - 1
-        shifted = [letters[:, i : (i - last) or None] for i in range(self.kernel_width)]
-        return torch.relu(self.filters(torch.cat(shifted, dim=2)).amax(dim=1))
 
 
 class Lookup(Embedding):
@@ -67,3 +50,19 @@ class Pretrained(Embedding):
         if self.training:
             return vectors * (torch.rand_like(vectors[:, :1]) >= self.word_dropout)
         return vectors
+
+
+class Contextual(Embedding):
+    """[n, input_width] vectors of a character LM, which is frozen and so runs outside."""
+
+    def __init__(self, *, input_width: int, width: int, dropout: float) -> None:
+        super().__init__()
+        self.width = width or input_width
+        self.dropout = Dropout(dropout)
+        self.projection = nn.Sequential()
+        if width:
+            self.projection.extend([nn.Linear(input_width, width), nn.LayerNorm(width)])
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        projected: Tensor = self.projection(self.dropout(vectors.float()))
+        return projected

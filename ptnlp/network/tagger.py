@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from ptnlp.arrays.forms import FormFeatures
 from ptnlp.network.bilstm import BiLstm
 from ptnlp.network.config import NetworkConfig
-from ptnlp.network.embeddings import Lookup
+from ptnlp.network.embeddings import Contextual, Lookup
 from ptnlp.network.output import Output
 from ptnlp.network.types import TypeEmbedding
 
@@ -30,20 +30,24 @@ class TaggerNetwork(nn.Module):
         config: NetworkConfig,
         forms: FormFeatures,
         feature_sizes: Sequence[int],
+        charlm_width: int,
         heads: Sequence[HeadShape],
     ) -> None:
         super().__init__()
-        self.types = TypeEmbedding(config.embeddings, forms)
+        self.types = TypeEmbedding(config.embeddings, forms) if forms else None
+        width = self.type_width = self.types.width if self.types else 0
+        features = config.features
+        self.adds_features = not features.width
         self.features = nn.ModuleList(
-            Lookup(n_rows=size, width=self.types.width, word_dropout=config.features.word_dropout)
+            Lookup(n_rows=size, width=features.width or width, word_dropout=features.word_dropout)
             for size in feature_sizes
         )
-        self.encoder = BiLstm(
-            input_width=self.types.width,
-            hidden_width=config.encoder.hidden_width,
-            n_layers=config.encoder.n_layers,
-            dropout=config.encoder.dropout,
-        )
+        width += features.width * len(feature_sizes)
+        self.charlm = None
+        if lm := config.charlm:
+            self.charlm = Contextual(input_width=charlm_width, width=lm.width, dropout=lm.dropout)
+            width += self.charlm.width
+        self.encoder = BiLstm(config.encoder, input_width=width)
         self.heads = nn.ModuleList(
             Output(
                 config.heads.of_kind(head.kind),
@@ -62,12 +66,16 @@ class TaggerNetwork(nn.Module):
     def encode(self, inputs: dict[str, Tensor]) -> Tensor:
         """[n_words, encoder width].
 
-        The inputs are `words` [n_words, width] from `types`, the arrays of `lay_out`, and, where
-        the network has any, `features` [n_words, n_features].
+        The inputs are the arrays of `lay_out` and, where the network has those parts, `words` from
+        `types`, `features` and `charlm`, each with a row per word.
         """
-        words = inputs["words"]
+        stack = [inputs["words"]] if self.types else []
         for index, lookup in enumerate(self.features):
-            words = words + lookup(inputs["features"][:, index])
+            feature = lookup(inputs["features"][:, index])
+            stack.append(stack.pop() + feature if self.adds_features else feature)
+        if self.charlm:
+            stack.append(self.charlm(inputs["charlm"]))
+        words = torch.cat(stack, dim=1) if len(stack) > 1 else stack[0]
         encoded: Tensor = self.encoder(words, inputs["grids"], inputs["cells"])
         return encoded
 

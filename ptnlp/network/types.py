@@ -4,9 +4,10 @@ import torch
 from torch import Tensor, nn
 
 from ptnlp.arrays.forms import FormFeatures
+from ptnlp.network.characters import CHARACTER_KINDS
 from ptnlp.network.config import EmbeddingsConfig
 from ptnlp.network.dropout import Dropout
-from ptnlp.network.embeddings import CharacterCnn, Embedding, HashedSum, Lookup, Pretrained
+from ptnlp.network.embeddings import Embedding, HashedSum, Lookup, Pretrained
 
 
 class TypeEmbedding(Embedding):
@@ -16,25 +17,25 @@ class TypeEmbedding(Embedding):
         super().__init__()
         parts = _build_parts(config, forms)
         stacked_width = sum(part.width for part in parts.values())
-        self.width = config.width
+        self.width = config.width or stacked_width
         self.parts = nn.ModuleDict(parts)
         self.dropout = Dropout(config.dropout)
-        self.direct = nn.Linear(stacked_width, config.width)
+        self.direct = nn.Linear(stacked_width, config.width) if config.width else None
         self.hidden = None
-        if config.hidden_width:
+        if config.width and config.hidden_width:
             self.hidden = nn.Sequential(
                 nn.Linear(stacked_width, config.hidden_width),
                 nn.ReLU(),
                 Dropout(config.dropout),
                 nn.Linear(config.hidden_width, config.width),
             )
-        self.norm = nn.LayerNorm(config.width)
+        self.norm = nn.LayerNorm(config.width) if config.width else nn.Identity()
 
     def forward(self, inputs: dict[str, Tensor]) -> Tensor:
         """The arrays of `FormFeatures.describe` to [n_types, width]."""
         stacked = torch.cat([part(inputs[name]) for name, part in self.parts.items()], dim=1)
         stacked = self.dropout(stacked)
-        merged = self.direct(stacked)
+        merged = stacked if self.direct is None else self.direct(stacked)
         if self.hidden is not None:
             merged = merged + self.hidden(stacked)
         vectors: Tensor = self.norm(merged)
@@ -44,7 +45,9 @@ class TypeEmbedding(Embedding):
 def _build_parts(config: EmbeddingsConfig, forms: FormFeatures) -> dict[str, Embedding]:
     parts: dict[str, Embedding] = {}
     if config.characters and forms.alphabet:
-        parts["characters"] = CharacterCnn(n_rows=len(forms.alphabet), **vars(config.characters))
+        parts["characters"] = CHARACTER_KINDS[config.characters.kind](
+            config.characters, len(forms.alphabet)
+        )
     if (words := config.words) and forms.words:
         parts["words"] = Lookup(
             n_rows=len(forms.words), width=words.width, word_dropout=words.word_dropout

@@ -37,15 +37,17 @@ class Annotator:
                     raise UserError(message)
                 writers[field] = name
             self._steps.append(Step(name, tagger, fields))
-        self.batch_cells = max(step.tagger.runtime.batch_cells for step in self._steps)
+        self.window_words = min(step.tagger.window_words for step in self._steps)
 
-    def annotate(self, sentences: Sequence[Sentence]) -> None:
+    def annotate(self, sentences: Sequence[Sentence]) -> Sequence[Sentence]:
+        """Changes the sentences in place."""
         for step in self._steps:
             heads, predictions = step.tagger.model.heads, step.tagger.predict(sentences)
             for number, sentence in enumerate(sentences):
                 fields = step.fields if sentence.layout.is_conllu else _sole_place(step, sentence)
                 for index, field in fields.items():
                     heads[index].write(sentence, field, predictions[index][number])
+        return sentences
 
 
 def _choose_fields(name: str, tagger: Tagger, wanted: str | None) -> dict[int, str]:

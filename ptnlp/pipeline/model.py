@@ -1,41 +1,53 @@
 """All that a tagger knows besides its weights, to and from the header of its file."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ptnlp.arrays.forms import FormFeatures
-from ptnlp.arrays.model_file import Part, load_part, locate
+from ptnlp.arrays.model_file import Arrays, Part, load_of_kind
 from ptnlp.arrays.vectors import Vectors
 from ptnlp.arrays.vocabulary import Vocabulary
+from ptnlp.pipeline.charlm_model import CharLmModel
 from ptnlp.pipeline.heads.base import Head
 from ptnlp.pipeline.heads.kinds import HEAD_KINDS
 from ptnlp.pipeline.reading import Reading
-from ptnlp.text.errors import UserError
 from ptnlp.text.views import View
 from ptnlp.text.vmwe.lexicon import Lexicon
 
 
 @dataclass
 class WordFeatures:
-    """The inputs that depend on the sentence: fields such as LEMMA, and the lexicon's marks."""
+    """The inputs that depend on the sentence: fields, a lexicon's marks, and an LM's vectors."""
 
     fields: list[str]
     # The model whose predictions fill the fields. Without one, they are read from the input.
     source: Part | None
     lexicon: Lexicon | None
     vocabularies: dict[str, Vocabulary]
+    charlm: Part | None = None
 
-    def ids(self, readings: list[Reading]) -> NDArray[np.int64]:
-        """[n_units, n_features]"""
-        columns = [
-            vocabulary.ids(chain.from_iterable(reading.features[name] for reading in readings))
-            for name, vocabulary in self.vocabularies.items()
-        ]
-        return np.stack(columns, axis=1)
+    def describe(self, readings: Sequence[Reading]) -> Arrays:
+        """The network's inputs besides the forms, each with a row per unit."""
+        arrays: Arrays = {}
+        if self.vocabularies:
+            columns = [
+                vocabulary.ids(chain.from_iterable(reading.features[name] for reading in readings))
+                for name, vocabulary in self.vocabularies.items()
+            ]
+            arrays["features"] = np.stack(columns, axis=1)
+        if self.charlm:
+            arrays["charlm"] = np.concatenate(
+                [x.vectors for x in readings if x.vectors is not None]
+            )
+        return arrays
+
+    @property
+    def charlm_width(self) -> int:
+        return CharLmModel.from_part(self.charlm).width if self.charlm else 0
 
 
 @dataclass
@@ -60,6 +72,7 @@ class Model:
                 part.needs.get("features"),
                 None if features["lexicon"] is None else Lexicon(features["lexicon"]),
                 {name: Vocabulary(entries) for name, entries in features["vocabularies"].items()},
+                part.needs.get("charlm"),
             ),
             [HEAD_KINDS[h["kind"]](h["field"], h["labels"], h["memory"]) for h in header["heads"]],
         )
@@ -89,13 +102,13 @@ class Model:
 
     def needs(self) -> dict[str, Part]:
         vectors = self.forms.vectors
-        parts = {"vectors": vectors.part if vectors else None, "features": self.features.source}
+        parts = {
+            "vectors": vectors.part if vectors else None,
+            "features": self.features.source,
+            "charlm": self.features.charlm,
+        }
         return {role: part for role, part in parts.items() if part}
 
 
 def load_tagger_part(name: str) -> Part:
-    """By bundled name or by path."""
-    part = load_part(locate(name))
-    if part.header["kind"] != "tagger":
-        raise UserError(f"holds {part.header['kind']}, not a tagger; see ptnlp-models", name)
-    return part
+    return load_of_kind(name, "tagger")

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ptnlp.text.units import Units
 from ptnlp.text.vmwe.lexicon import Candidate
 
@@ -12,3 +15,5 @@ class Reading(NamedTuple):
     features: dict[str, list[str]]
     # Where its lexicon of expressions matches.
     candidates: list[Candidate]
+    # [n_units, width], from its character LM.
+    vectors: NDArray[np.float16] | None = None

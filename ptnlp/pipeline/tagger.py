@@ -12,12 +12,17 @@ from ptnlp.arrays.model_file import Part
 from ptnlp.arrays.runtime import OnnxRuntime, Runtime
 from ptnlp.arrays.type_cache import TypeCache
 from ptnlp.arrays.viterbi import Viterbi, legal_transitions
+from ptnlp.pipeline.charlm import CharLm
 from ptnlp.pipeline.heads.base import Columns, Head
 from ptnlp.pipeline.model import Model, WordFeatures
 from ptnlp.pipeline.reading import Reading
+from ptnlp.pipeline.vector_column import unit_vectors
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.units import Units
 from ptnlp.text.vmwe.lexicon import Lexicon, mark_words
+
+# Enough for sorting by length to leave little padding.
+BATCHES_PER_WINDOW = 12
 
 
 class Tagger:
@@ -27,10 +32,7 @@ class Tagger:
         self.model = model
         self.runtime = runtime
         self._features = features
-        self._types = TypeCache(
-            lambda forms: runtime.embed_types(model.forms.describe(forms)),
-            model.network["embeddings"]["width"],
-        )
+        self._types = TypeCache(lambda forms: runtime.embed_types(model.forms.describe(forms)))
         self._decoders = [self._decoder(index, head) for index, head in enumerate(model.heads)]
 
     @classmethod
@@ -44,6 +46,12 @@ class Tagger:
 
             runtime = TorchRuntime.load(model, part, device)
         return cls(model, runtime, FeatureReader(model.features, device))
+
+    @property
+    def window_words(self) -> int:
+        """How many words to give `predict` at once."""
+        lm = self._features.lm
+        return lm.window_words if lm else BATCHES_PER_WINDOW * self.runtime.batch_cells
 
     def predict(self, sentences: Sequence[Sentence]) -> list[list[Any]]:
         """For each head, its annotation of each sentence."""
@@ -68,9 +76,9 @@ class Tagger:
         results: list[list[list[str]]] = [[[]] * len(sentences) for _ in self.model.heads]
         if not any(sizes):
             return results
-        per_unit = {"words": self._types.vectors(list(chain.from_iterable(sentences)))}
-        if self.model.features.vocabularies:
-            per_unit["features"] = self.model.features.ids(readings)  # type: ignore[assignment]
+        per_unit = self.model.features.describe(readings)
+        if self.model.forms:
+            per_unit["words"] = self._types.vectors(list(chain.from_iterable(sentences)))
         for decoder in filter(None, self._decoders):
             decoder.expect(sum(sizes))
         all_lengths = np.array(sizes, np.int64)
@@ -120,6 +128,7 @@ class FeatureReader:
     def __init__(self, features: WordFeatures, device: str) -> None:
         self._features = features
         self._source = Tagger.load(features.source, device) if features.source else None
+        self.lm = CharLm(features.charlm, device) if features.charlm else None
 
     def read(self, sentences: Sequence[Sentence], units: list[Units]) -> list[Reading]:
         fields = self._features.fields
@@ -133,7 +142,8 @@ class FeatureReader:
             values = [_given(*pair, fields) for pair in zip(sentences, units, strict=True)]
         else:
             values = [{} for _ in units]
-        readings = [Reading(seen, columns, []) for seen, columns in zip(units, values, strict=True)]
+        vectors = unit_vectors(self.lm, sentences, units) if self.lm else [None] * len(units)
+        readings = [Reading(seen, values[i], [], vectors[i]) for i, seen in enumerate(units)]
         if lexicon := self._features.lexicon:
             return [with_lexicon(reading, lexicon) for reading in readings]
         return readings
@@ -146,7 +156,7 @@ def lexicon_keys(reading: Reading) -> list[str]:
 def with_lexicon(reading: Reading, lexicon: Lexicon) -> Reading:
     candidates = lexicon.find(lexicon_keys(reading))
     marks = mark_words(candidates, len(reading.units.forms))
-    return Reading(reading.units, reading.features | marks, candidates)
+    return reading._replace(features=reading.features | marks, candidates=candidates)
 
 
 def _given(sentence: Sentence, units: Units, fields: list[str]) -> Columns:

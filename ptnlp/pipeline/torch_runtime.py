@@ -1,15 +1,20 @@
-"""Running a tagger's network in torch: on a GPU, and on any device during training."""
+"""Running a network in torch: on a GPU, and on any device during training."""
+
+from functools import partial
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from ptnlp.arrays.charlm import Step
 from ptnlp.arrays.model_file import Arrays, Part
 from ptnlp.arrays.runtime import read_weights
 from ptnlp.arrays.settings import parse_settings
 from ptnlp.arrays.viterbi import legal_transitions
+from ptnlp.network.charlm import CharLmNetwork, DirectionConfig
 from ptnlp.network.config import NetworkConfig
 from ptnlp.network.tagger import HeadShape, TaggerNetwork
+from ptnlp.pipeline.charlm_model import CharLmModel
 from ptnlp.pipeline.model import Model
 from ptnlp.text.errors import UserError
 
@@ -33,7 +38,35 @@ def build_network(model: Model, *, for_training: bool = False) -> TaggerNetwork:
         for head in model.heads
     ]
     sizes = list(map(len, model.features.vocabularies.values()))
-    return TaggerNetwork(parse_settings(NetworkConfig, model.network), model.forms, sizes, heads)
+    return TaggerNetwork(
+        parse_settings(NetworkConfig, model.network),
+        model.forms,
+        sizes,
+        model.features.charlm_width,
+        heads,
+    )
+
+
+def build_charlm(model: CharLmModel) -> CharLmNetwork:
+    directions = model.directions.items()
+    return CharLmNetwork(
+        {
+            name: (parse_settings(DirectionConfig, x.network), len(x.alphabet))
+            for name, x in directions
+        }
+    )
+
+
+def charlm_steps(model: CharLmModel, part: Part, device_name: str) -> dict[str, Step]:
+    device, network = find_device(device_name), build_charlm(model)
+    network.load_state_dict(to_tensors(read_weights(part), device))
+    network.to(device).eval()
+
+    @torch.inference_mode()
+    def step(name: str, inputs: Arrays) -> list[NDArray[np.float32]]:
+        return list(map(_to_array, network.directions[name](to_tensors(inputs, device))))
+
+    return {name: partial(step, name) for name in network.directions}
 
 
 def to_tensors(arrays: Arrays, device: torch.device) -> dict[str, torch.Tensor]:
@@ -54,6 +87,7 @@ class TorchRuntime:
 
     @torch.inference_mode()
     def embed_types(self, inputs: Arrays) -> NDArray[np.float32]:
+        assert self._network.types
         return _to_array(self._network.types(to_tensors(inputs, self._device)))
 
     @torch.inference_mode()

@@ -104,6 +104,10 @@ class View(NamedTuple):
         return None if form == "-" else (i, i + 1, (form[:-1], *joint))
 
 
+# The tokens as they are written.
+TOKENS = View("whole", "whole", "whole")
+
+
 def _visible(form: str) -> str:
     return plain_spelling(form) or form
 

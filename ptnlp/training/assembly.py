@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict, fields
 from typing import Any
 
+from ptnlp.arrays.alphabet import Alphabet
 from ptnlp.arrays.forms import FormFeatures
 from ptnlp.arrays.vectors import Vectors
 from ptnlp.arrays.vocabulary import Vocabulary
@@ -73,6 +74,10 @@ def assemble(
         features.vocabularies[name] = known.extended(counts, config.features.min_count)
 
     forms = _empty_forms(config.embeddings, vectors)
+    if not forms and not features.charlm:
+        raise UserError("every embedding is turned off; the network needs at least one")
+    if not forms and features.vocabularies and not config.features.width:
+        raise UserError("with no embedding of forms to add them to, features need features.width")
     if parent:
         forms.alphabet = forms.alphabet and (parent.forms.alphabet or forms.alphabet)
         forms.words = forms.words and (parent.forms.words or forms.words)
@@ -83,14 +88,17 @@ def assemble(
     for head in heads:
         head.learn([x.columns for x in everything if head.field in x.columns])
     network = {f.name: asdict(getattr(config, f.name)) for f in fields(NetworkConfig)}
+    # A model names other models by their hashes, and keeps no path of the machine it was made on.
+    if features.source:
+        network["features"]["source"] = features.source.digest
+    if features.charlm:
+        network["charlm"]["model"] = features.charlm.digest
     return Model(network, corpora[0].view, forms, features, heads), examples
 
 
 def _empty_forms(config: EmbeddingsConfig, vectors: Vectors | None) -> FormFeatures:
-    if not (config.characters or config.words or config.spelling or vectors):
-        raise UserError("every embedding is turned off; the network needs at least one")
     return FormFeatures(
-        Vocabulary([]) if config.characters else None,
+        Alphabet([]) if config.characters else None,
         Vocabulary([]) if config.words else None,
         config.spelling.n_buckets if config.spelling else 0,
         vectors,

@@ -1,5 +1,6 @@
 """The state of a run between epochs, in a file from which it resumes exactly."""
 
+import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ from torch import Tensor
 
 from ptnlp.text.atomic import write_atomically
 from ptnlp.text.errors import UserError
+from ptnlp.training.output import checkpoint_path
 
 Tensors = dict[str, Tensor]
 
@@ -22,13 +24,22 @@ class Progress:
     # The first epoch to reach the best score.
     gain_epoch: int = 0
     best_score: float = -1.0
+    n_annealings: int = 0
+
+    @property
+    def n_waited(self) -> int:
+        return self.n_epochs - self.gain_epoch
 
 
 @dataclass
 class Checkpoint:
     path: Path
-    # Of the settings and the data.
     signature: str
+
+    @classmethod
+    def beside(cls, output: Path, identity: object) -> "Checkpoint":
+        """`identity` holds whatever makes the run what it is: its settings and its data."""
+        return cls(checkpoint_path(output), hashlib.sha256(repr(identity).encode()).hexdigest())
 
     def save(self, progress: Progress, groups: dict[str, Tensors]) -> None:
         tensors = {

@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import reduce
 from pathlib import Path
 from typing import Any, Literal
 
@@ -44,14 +45,21 @@ class TrainingConfig:
     # Epochs without a better dev score before stopping.
     patience: int = bounded(8, 1)
     batch_words: int = bounded(800, 1)
+    # Where it is not 0, a batch is this many sentences instead, and the loss is per sentence.
+    batch_sentences: int = bounded(0, 0)
+    optimiser: Literal["adamw", "sgd"] = "adamw"
     learning_rate: float = bounded(0.003, 0)
+    # The rate falls steadily, or else by a factor after so many epochs without a better dev score.
+    schedule: Literal["linear", "anneal"] = "linear"
+    anneal_factor: float = bounded(0.5, 0, 1)
+    anneal_patience: int = bounded(5, 1)
     weight_decay: float = bounded(0.05, 0)
     clip_norm: float = bounded(1.0, 0)
     # The model is an average of the weights over about this many last epochs; 0 for none.
     averaged_epochs: float = bounded(2.0, 0)
     # The share of sentences that are also learned in capitals, and again in lower case.
     recased_share: float = bounded(0.0, 0, 1)
-    # "auto" is bfloat16 on a CPU that has instructions for it, where it is twice as fast.
+    # "auto" is bfloat16 on a device that has instructions for it.
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
 
 
@@ -63,6 +71,14 @@ class CardConfig:
     # A bundled model refers to the bundled vectors and models rather than holding a copy.
     bundled: bool = False
 
+    def filled(self, default_data: str) -> dict[str, str]:
+        card = {
+            "description": self.description,
+            "data": self.data or default_data,
+            "licence": self.licence,
+        }
+        return {key: value for key, value in card.items() if value}
+
 
 @dataclass(frozen=True)
 class RunConfig(NetworkConfig):
@@ -73,16 +89,29 @@ class RunConfig(NetworkConfig):
     card: CardConfig = CardConfig()
 
 
-def read_preset(name: str, task: str) -> Table:
-    """A preset's `[task.NAME]` tables hold what differs for that task."""
-    names = sorted(path.stem for path in PRESET_FOLDER.glob("*.toml"))
+def read_preset(folder: Path, name: str, task: str = "") -> Table:
+    """A preset's `[task.NAME]` tables hold what differs for that task.
+
+    `includes` lists files of the folder, less `.toml`, that lie under it in that order.
+    """
+    names = sorted(path.stem for path in folder.glob("*.toml"))
     if name not in names:
-        raise UserError(
-            f"no preset {name!r}; the nearest is {get_close_matches(name, names, 1, 0)[0]}"
-        )
-    table = read_toml(str(PRESET_FOLDER / f"{name}.toml"))
-    by_task = table.pop("task", {})
-    return merged(table, by_task.get(task, {}))
+        nearest = get_close_matches(name, names, 1, 0)[0]
+        raise UserError(f"no preset {name!r}; the nearest is {nearest}")
+    return _read_preset_file(folder, name, task)
+
+
+def _read_preset_file(folder: Path, name: str, task: str) -> Table:
+    table = read_toml(str(folder / f"{name}.toml"))
+    included = [_read_preset_file(folder, other, task) for other in table.pop("includes", [])]
+    for_task = table.pop("task", {}).get(task, {})
+    return reduce(merged, [*included, table, for_task])
+
+
+def read_settings(config_file: str | None, assignments: Sequence[str]) -> Table:
+    table = read_toml(config_file) if config_file else {}
+    apply_assignments(table, assignments)
+    return table
 
 
 def read_toml(path: str) -> Table:

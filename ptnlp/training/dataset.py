@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ptnlp.arrays.batching import cut_batches, lay_out, ragged_range
 from ptnlp.arrays.model_file import Arrays
 from ptnlp.pipeline.model import Model
+from ptnlp.training.config import TrainingConfig
 from ptnlp.training.examples import Example
 
 # What torch's cross-entropy passes over.
@@ -38,14 +39,16 @@ class Dataset:
         model: Model,
         examples: Sequence[list[Example]],
         shares: Sequence[float],
-        batch_words: int,
+        config: TrainingConfig,
     ) -> None:
         types: dict[str, int] = {}
         self._corpora = [_CorpusArrays(model, group, types) for group in examples]
         self._types = model.forms.describe(list(types))
-        self._shares = shares
+        self._shares, self.batch_sentences = shares, config.batch_sentences
         n_words = sum(c.lengths.sum() * s for c, s in zip(self._corpora, shares, strict=True))
-        self.batch_words = min(batch_words, max(int(n_words) // FEWEST_BATCHES, SMALLEST_BATCH))
+        self.batch_words = min(
+            config.batch_words, max(int(n_words) // FEWEST_BATCHES, SMALLEST_BATCH)
+        )
 
     def deal(self, generator: np.random.Generator) -> list[tuple[int, list[int]]]:
         """An epoch's batches, shuffled: each a corpus and some of its sentences."""
@@ -57,7 +60,8 @@ class Dataset:
             order = drawn[
                 np.argsort(corpus.lengths[drawn] * generator.uniform(1, 1.25, len(drawn)))
             ]
-            cut = cut_batches(order.tolist(), corpus.lengths.tolist(), self.batch_words)
+            sizes = [1] * size if self.batch_sentences else corpus.lengths.tolist()
+            cut = cut_batches(order.tolist(), sizes, self.batch_sentences or self.batch_words)
             batches += [(number, batch) for batch in cut]
         return [batches[index] for index in generator.permutation(len(batches))]
 
@@ -89,9 +93,7 @@ class _CorpusArrays:
         self.starts = self.lengths.cumsum() - self.lengths
         forms = chain.from_iterable(x.columns["FORM"] for x in examples)
         self.types = np.array([types.setdefault(form, len(types)) for form in forms], np.int64)
-        self.inputs: Arrays = {}
-        if model.features.vocabularies:
-            self.inputs["features"] = model.features.ids([x.reading for x in examples])
+        self.inputs = model.features.describe([x.reading for x in examples])
         self.labels = {}
         for number, head in enumerate(model.heads):
             if head.field in examples[0].columns:

@@ -2,10 +2,12 @@
 
 import random
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from ptnlp.pipeline.heads.base import Columns
 from ptnlp.pipeline.reading import Reading
+from ptnlp.pipeline.stream import count_threads
 from ptnlp.pipeline.tagger import FeatureReader, lexicon_keys, with_lexicon
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.vmwe.lexicon import Lexicon
@@ -32,10 +34,14 @@ def read_examples(
     if recase:
         for seen in units:
             seen.forms = list(map(recase, seen.forms))
-    readings = []
-    for start in range(0, len(units), SENTENCES_PER_CALL):
-        part = slice(start, start + SENTENCES_PER_CALL)
-        readings += features.read(sentences[part], units[part])
+
+    def read_from(start: int) -> list[Reading]:
+        end = start + SENTENCES_PER_CALL
+        return features.read(sentences[start:end], units[start:end])
+
+    with ThreadPoolExecutor(count_threads()) as pool:
+        groups = pool.map(read_from, range(0, len(units), SENTENCES_PER_CALL))
+        readings = [reading for group in groups for reading in group]
     examples = []
     for sentence, reading in zip(sentences, readings, strict=True):
         labels = {

@@ -1,6 +1,7 @@
 """A trained network as a model part: weights stored once, and ONNX graphs that refer to them."""
 
 import io
+import re
 import warnings
 from typing import Any
 
@@ -12,13 +13,18 @@ from torch import Tensor, nn
 from ptnlp.arrays.batching import lay_out
 from ptnlp.arrays.model_file import Arrays, Part
 from ptnlp.arrays.runtime import GRAPHS, WEIGHTS
+from ptnlp.network.charlm import CharLmNetwork
 from ptnlp.network.tagger import TaggerNetwork
+from ptnlp.pipeline.charlm_model import CharLmModel
 from ptnlp.pipeline.model import Model
-from ptnlp.pipeline.torch_runtime import build_network, to_tensors
+from ptnlp.pipeline.torch_runtime import build_charlm, build_network, to_tensors
 
 OPSET = 17
 # The axes that vary from batch to batch, where that is not just the first.
-VARYING_AXES = {"grids": {1: "steps", 2: "rows"}, "cells": {1: "n"}}
+TAGGER_AXES = {"grids": {1: "steps", 2: "rows"}, "cells": {1: "n"}}
+LM_AXES = {"ids": {0: "steps", 1: "rows"}} | {
+    name: {1: "rows"} for name in ("hidden", "memory", "output1", "output2")
+}
 
 
 class _Positional(nn.Module):
@@ -34,24 +40,63 @@ class _Positional(nn.Module):
 
 def export(model: Model, trained: TaggerNetwork) -> Part:
     """`trained` may have auxiliary heads after the model's. The part has no card yet."""
-    weights = {k: v.cpu().half() for k, v in trained.saved_weights(len(model.heads)).items()}
-    network = build_network(model).eval()
-    network.load_state_dict(weights)
-    words: Arrays = {"words": np.zeros((5, network.types.width), np.float32)}
+    network = build_network(model)
+    network.load_state_dict(_stored(trained.saved_weights(len(model.heads)), torch.float16))
+    graphs, words = {}, lay_out(np.array([2, 3]))
+    if network.types:
+        graphs["types"] = _graph(network.types, "types.", model.forms.describe(["um", "dois"]), 1)
+        words["words"] = np.zeros((5, network.types.width), np.float32)
     if model.features.vocabularies:
         words["features"] = np.zeros((5, len(model.features.vocabularies)), np.int64)
-    graphs = {
-        "types": _graph(network.types, "types.", model.forms.describe(["um", "dois"]), 1),
-        "words": _graph(network, "", words | lay_out(np.array([2, 3])), len(model.heads)),
+    if model.features.charlm:
+        words["charlm"] = np.zeros((5, model.features.charlm_width), np.float16)
+    graphs["words"] = _graph(network, "", words, len(model.heads))
+    return _part(
+        model.to_header(), _stored(network.state_dict(), torch.float16), graphs, model.needs()
+    )
+
+
+def export_charlm(
+    model: CharLmModel, trained: CharLmNetwork, dtype: torch.dtype = torch.float16
+) -> Part:
+    weights, network, graphs = _stored(trained.state_dict(), dtype), build_charlm(model), {}
+    network.load_state_dict(weights)
+    for name, direction in network.directions.items():
+        state = np.zeros((direction.lstm.num_layers, 3, direction.lstm.hidden_size), np.float32)
+        ids, cells = np.zeros((2, 3), np.int64), np.zeros(4, np.int64)
+        example: Arrays = {"ids": ids, "hidden": state, "memory": state.copy(), "cells": cells}
+        graphs[name] = _graph(direction, f"{name}.", example, 3, LM_AXES)
+    return _part(model.to_header(), weights, graphs, {})
+
+
+def _stored(weights: dict[str, Tensor], dtype: torch.dtype) -> dict[str, Tensor]:
+    # Batch norm's variances and counts can lie outside float16's range.
+    is_statistic = re.compile(r"running_|num_batches").search
+    return {
+        k: v.cpu().float() if is_statistic(k) else v.cpu().to(dtype) for k, v in weights.items()
     }
+
+
+def _part(
+    header: dict[str, Any],
+    weights: dict[str, Tensor],
+    graphs: dict[str, onnx.ModelProto],
+    needs: dict[str, Part],
+) -> Part:
     arrays: Arrays = {WEIGHTS + name: weight.numpy() for name, weight in weights.items()}
     for name, graph in graphs.items():
         arrays[GRAPHS + name] = np.frombuffer(graph.SerializeToString(), np.uint8)
     names = {name: [t.name for t in graph.graph.initializer] for name, graph in graphs.items()}
-    return Part(model.to_header() | {"graph_weights": names}, arrays, model.needs())
+    return Part(header | {"graph_weights": names}, arrays, needs)
 
 
-def _graph(module: nn.Module, prefix: str, example: Arrays, n_outputs: int) -> onnx.ModelProto:
+def _graph(
+    module: nn.Module,
+    prefix: str,
+    example: Arrays,
+    n_outputs: int,
+    axes: dict[str, dict[int, str]] = TAGGER_AXES,
+) -> onnx.ModelProto:
     inputs, outputs = list(example), [f"output{index}" for index in range(n_outputs)]
     buffer = io.BytesIO()
     with warnings.catch_warnings():
@@ -65,7 +110,7 @@ def _graph(module: nn.Module, prefix: str, example: Arrays, n_outputs: int) -> o
             opset_version=OPSET,
             input_names=inputs,
             output_names=outputs,
-            dynamic_axes={name: VARYING_AXES.get(name, {0: "n"}) for name in inputs + outputs},
+            dynamic_axes={name: axes.get(name, {0: "n"}) for name in inputs + outputs},
             do_constant_folding=False,
         )
     graph = onnx.load_from_string(buffer.getvalue())

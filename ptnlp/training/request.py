@@ -1,15 +1,21 @@
 """What the user asked to train, resolved into settings and corpora before any heavy import."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ptnlp.arrays.model_file import Part, load_part
+from ptnlp.arrays.model_file import Part
 from ptnlp.arrays.settings import parse_settings
 from ptnlp.text.errors import UserError
-from ptnlp.training.config import RunConfig, apply_assignments, merged, read_preset, read_toml
+from ptnlp.training.config import (
+    PRESET_FOLDER,
+    RunConfig,
+    apply_assignments,
+    merged,
+    read_preset,
+    read_toml,
+)
 from ptnlp.training.corpus import Corpus, ReadFile, hold_out_dev, load_corpus, read_nonempty
 from ptnlp.training.overlap import without_overlap
 
@@ -29,22 +35,6 @@ class Request:
     read: ReadFile
     note: Callable[[str], None]
 
-    @property
-    def checkpoint_path(self) -> Path:
-        return self.output.with_name(f"{self.output.name}.checkpoint")
-
-
-def check_output(request: Request) -> None:
-    """Refuse now what would fail, or destroy something, after an hour's training."""
-    output, checkpoint = request.output, request.checkpoint_path
-    if output.is_dir() or not os.access(output.parent, os.W_OK) or not output.parent.is_dir():
-        raise UserError("cannot be written; name a file in a writable folder", str(output))
-    if output.exists() and not (output.is_file() and _is_empty_or_model(output)):
-        raise UserError("exists and is not a model; choose another --output", str(output))
-    if checkpoint.exists() and not request.resume:
-        message = "holds an unfinished run; add --resume to carry on, or delete it to start again"
-        raise UserError(message, str(checkpoint))
-
 
 def resolve(request: Request, parent: Part | None) -> tuple[RunConfig, list[Corpus]]:
     table = read_toml(request.config_file) if request.config_file else {}
@@ -53,16 +43,15 @@ def resolve(request: Request, parent: Part | None) -> tuple[RunConfig, list[Corp
         first, *others = given if isinstance(given, list) and given else [{}]
         table["corpora"] = [first | request.corpus, *others]
     apply_assignments(table, request.assignments)
-    read_preset(request.preset, "")
+    read_preset(PRESET_FOLDER, request.preset)
     # The preset depends on the task, and the task on the corpus.
     corpora = [load_corpus(c, request.read) for c in parse_settings(RunConfig, table).corpora]
     if not corpora or corpora[0].config.auxiliary:
         raise UserError("give --train, or a config whose first [[corpora]] is not auxiliary")
-    base = read_preset(request.preset, corpora[0].task)
+    base = read_preset(PRESET_FOLDER, request.preset, corpora[0].task)
     if parent:
-        base |= {
-            key: parent.header["network"][key] for key in ("embeddings", "features", "encoder")
-        }
+        kept = ("embeddings", "charlm", "features", "encoder")
+        base |= {key: parent.header["network"].get(key) for key in kept}
     config = parse_settings(RunConfig, merged(base, table))
     if config.heads.lemmas.decoder == "crf":
         raise UserError(
@@ -77,13 +66,6 @@ def resolve(request: Request, parent: Part | None) -> tuple[RunConfig, list[Corp
             raise UserError("every sentence is in an excluded file", corpus.config.train[0])
         request.note(_describe(corpus, n_sentences - len(corpus.train)))
     return config, corpora
-
-
-def _is_empty_or_model(path: Path) -> bool:
-    try:
-        return not path.stat().st_size or bool(load_part(path))
-    except UserError:
-        return False
 
 
 def _describe(corpus: Corpus, n_excluded: int) -> str:

@@ -1,6 +1,5 @@
 """One run of `ptnlp-train`, from the request to the saved model."""
 
-import hashlib
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import torch
 
 from ptnlp import __version__
-from ptnlp.arrays.model_file import Part, save_part
+from ptnlp.arrays.model_file import Part, load_of_kind, save_part
 from ptnlp.arrays.vectors import Vectors
 from ptnlp.network.tagger import TaggerNetwork
 from ptnlp.pipeline.model import Model
@@ -38,10 +37,11 @@ def train(
     parent = Model.from_part(parent_part) if parent_part else None
     vectors = _choose_vectors(request, config, parent)
     features = choose_features(config.features, corpora, parent, request.note)
-    reader = FeatureReader(features, "cpu")
+    features.charlm = _choose_charlm(config, parent)
+    reader = FeatureReader(features, request.device)
     full_model, examples = assemble(config, corpora, vectors, features, reader, parent)
     shares = [corpus.config.share for corpus in corpora]
-    dataset = Dataset(full_model, examples, shares, config.training.batch_words)
+    dataset = Dataset(full_model, examples, shares, config.training)
     del examples
 
     kept = [corpus for corpus in corpora if not corpus.config.auxiliary]
@@ -59,8 +59,7 @@ def train(
         inherit_weights(network, full_model, parent_part)
     dev = [sentence.rows for corpus in kept for sentence in corpus.dev]
     identity = (model.network, config.training, shares, dev, parent_part and parent_part.digest)
-    signature = hashlib.sha256(f"{identity} {dataset.digest()}".encode()).hexdigest()
-    checkpoint = Checkpoint(request.checkpoint_path, signature)
+    checkpoint = Checkpoint.beside(request.output, (identity, dataset.digest()))
     objective = TaggerObjective(dataset, device, evaluate)
     trainer = Trainer(network.to(device), objective, config.training, checkpoint, request.note)
     part = export(model, trainer.run())
@@ -69,9 +68,7 @@ def train(
     tagger = Tagger.load(part)
     scores = {"dev": _score(dev_sets, tagger), "test": _score(test_sets, tagger)}
     card = _card(request, config, corpora, scores, trainer.progress.best_epoch)
-    part = Part(
-        part.header | {"card": card, "training": asdict(config.training)}, part.arrays, part.needs
-    )
+    part = part.with_header(card=card, training=asdict(config.training))
     save_part(part, request.output, self_contained=not config.card.bundled)
     checkpoint.path.unlink()
     request.note(f"saved epoch {trainer.progress.best_epoch} as {request.output}")
@@ -84,6 +81,12 @@ def _choose_vectors(request: Request, config: RunConfig, parent: Model | None) -
     if parent and not request.vectors:
         return parent.forms.vectors
     return load_vectors(request.vectors or BUNDLED_VECTORS)
+
+
+def _choose_charlm(config: RunConfig, parent: Model | None) -> Part | None:
+    if parent and parent.features.charlm:
+        return parent.features.charlm if config.charlm else None
+    return load_of_kind(config.charlm.model, "charlm") if config.charlm else None
 
 
 def _score(sets: list[HeldOut], tagger: Tagger) -> list[Score]:
@@ -100,11 +103,8 @@ def _card(
     # Names without their folders, which are nobody's business when a model is passed on.
     files = [Path(path).name for corpus in corpora for path in corpus.config.train]
     start = f", from {Path(request.init_from).name}" if request.init_from else ""
-    card = {
-        "description": config.card.description,
-        "data": config.card.data or ", ".join(files),
-        "licence": config.card.licence,
-        **{f"{name} score": summarise(of_set) for name, of_set in scores.items()},
+    return {
+        **config.card.filled(", ".join(files)),
+        **{f"{name} score": summarise(of_set) for name, of_set in scores.items() if of_set},
         "trained": f"by ptnlp {__version__}, preset {request.preset}{start}, {epoch} epochs",
     }
-    return {key: value for key, value in card.items() if value}

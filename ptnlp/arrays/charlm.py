@@ -1,0 +1,65 @@
+"""Reading word vectors off one direction of a character LM, for sentences of any length."""
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ptnlp.arrays.alphabet import Alphabet
+from ptnlp.arrays.model_file import Arrays
+
+# Rows that have ended are dropped after this many characters, so there is little padding.
+STEPS_PER_CALL = 16
+
+# From `ids`, `hidden`, `memory` and `cells` to the vectors at those cells and the new state.
+Step = Callable[[Arrays], Sequence[NDArray[np.float32]]]
+
+
+def read_vectors(
+    sentences: Sequence[Sequence[str]],
+    opening: str,
+    alphabet: Alphabet,
+    step: Step,
+    state_shape: tuple[int, int],
+    n_rows: int,
+    out: NDArray[np.floating],
+) -> None:
+    """Fill `out` [n_words, width] with the state at the space after each word, as Flair does.
+
+    `state_shape` is the LM's layers and hidden width; `n_rows` sentences are read side by side.
+    """
+    texts = [f"{opening}{' '.join(words)} " for words in sentences]
+    firsts = [0, *accumulate(map(len, sentences))]
+    order = sorted((i for i, words in enumerate(sentences) if words), key=lambda i: -len(texts[i]))
+    for start in range(0, len(order), n_rows):
+        batch = order[start : start + n_rows]
+        lengths = np.array([len(texts[i]) for i in batch])
+        ids, starts = alphabet.of_text("".join(texts[i] for i in batch)), lengths.cumsum() - lengths
+        # For each word: the step at which it is read off, its row, and its place in `out`.
+        wanted = np.array(
+            [
+                (end, row, firsts[i] + number - 1)
+                for row, i in enumerate(batch)
+                for number, end in enumerate(_ends(sentences[i], len(opening)))
+                if number
+            ]
+        )
+        steps, rows, places = wanted[np.argsort(wanted[:, 0])].T
+        hidden = memory = np.zeros((state_shape[0], len(batch), state_shape[1]), np.float32)
+        for first in range(0, lengths[0], STEPS_PER_CALL):
+            n_live = int((lengths > first).sum())
+            offsets = np.arange(first, min(first + STEPS_PER_CALL, lengths[0]))[:, None]
+            now = slice(*np.searchsorted(steps, [first, first + STEPS_PER_CALL]))
+            inputs = {
+                "ids": ids.take(starts[:n_live] + offsets, mode="clip"),
+                "hidden": np.ascontiguousarray(hidden[:, :n_live]),
+                "memory": np.ascontiguousarray(memory[:, :n_live]),
+                "cells": (steps[now] - first) * n_live + rows[now],
+            }
+            out[places[now]], hidden, memory = step(inputs)
+
+
+def _ends(words: Sequence[str], n_before: int) -> "accumulate[int]":
+    """The position before the first word, then that of the space after each."""
+    return accumulate((len(word) + 1 for word in words), initial=n_before - 1)

@@ -1,0 +1,1 @@
+"""ptnlp-charlm-import"""

@@ -1,0 +1,57 @@
+"""ptnlp-charlm-prepare"""
+
+from pathlib import Path
+
+import click
+
+from ptnlp.cli.command import command, note
+from ptnlp.cli.options import encoding_option, files_argument
+from ptnlp.text.source import STDIN, read_text, source_name
+
+EXAMPLES = """
+ptnlp-charlm-prepare --output shards books/*.txt
+xzcat crawl.txt.xz | ptnlp-charlm-prepare --paragraph-per-line --shards 1000 --output shards
+"""
+
+
+@command("ptnlp-charlm-prepare", examples=EXAMPLES)
+@files_argument
+@click.option("--output", "-o", required=True, metavar="FOLDER", help="A new or empty folder.")
+@click.option(
+    "--shards",
+    type=click.IntRange(1, 100_000),
+    default=100,
+    metavar="N",
+    help="How many to cut the training text into; one has to fit in memory (default: 100).",
+)
+@click.option(
+    "--seed", type=click.IntRange(0, 2**32 - 1), default=1, metavar="N", help="Of the shuffle."
+)
+@click.option("--paragraph-per-line", is_flag=True, help="No sentence runs over a line's end.")
+@encoding_option
+def main(
+    files: tuple[str, ...],
+    output: str,
+    shards: int,
+    seed: int,
+    paragraph_per_line: bool,
+    encoding: str,
+) -> None:
+    """Make raw text ready for ptnlp-charlm-train.
+
+    Tokenises each FILE, or else stdin; drops repeated sentences and those under 3 tokens, under 20
+    characters or over 100 tokens; and shuffles the rest into shards, a sentence a line. Half a
+    percent each goes to dev.txt and test.txt. The text may be larger than memory.
+    """
+    from ptnlp.text.shards import prepare
+    from ptnlp.text.tokenizer.guard import refusing_conllu
+    from ptnlp.text.tokenizer.stream import tokenize
+
+    texts = (refusing_conllu(read_text(p, encoding), source_name(p)) for p in files or [STDIN])
+    sentences = (
+        sentence
+        for text in texts
+        for sentence in tokenize(text, paragraph_per_line=paragraph_per_line, offsets=False)
+    )
+    counts = prepare(sentences, Path(output), shards, seed)
+    note("sentences: " + ", ".join(f"{count:,} {fate}" for fate, count in counts.most_common()))

@@ -1,0 +1,43 @@
+"""ptnlp-charlm-train"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ptnlp.cli.command import command, note
+from ptnlp.cli.training_options import run_options
+
+EXAMPLES = """
+ptnlp-charlm-train shards --output lm.ptnlp --minutes 60
+ptnlp-charlm-train shards --output lm.ptnlp --resume
+ptnlp-charlm-train legal-shards --init-from charlm --output legal-lm.ptnlp
+ptnlp-charlm-train shards --preset thesis --device cuda --output large.ptnlp
+"""
+
+
+@command("ptnlp-charlm-train", examples=EXAMPLES)
+@click.argument("folder", type=Path)
+@click.option(
+    "--preset",
+    default="cpu",
+    metavar="NAME",
+    help="The settings: cpu (512 units, the default) or thesis (2048 units).",
+)
+@click.option(
+    "--minutes",
+    type=click.FloatRange(0),
+    metavar="N",
+    help="Stop at the end of the first shard after this long, save the model, and keep the "
+    "checkpoint for --resume.",
+)
+@run_options
+def main(**options: Any) -> None:
+    """Train a forward and a backward character language model.
+
+    FOLDER comes from ptnlp-charlm-prepare. The dev perplexity after each shard goes to stderr, and
+    the saved model's dev and test perplexities to stdout. In the settings, an epoch is one shard.
+    """
+    from ptnlp.training.charlm.run import Request, train
+
+    click.echo(train(Request(note=note, **options)))

@@ -1,0 +1,83 @@
+"""Embeddings of a word's characters: [n, n_characters] ids, padded with zeros, to [n, width]."""
+
+import torch
+from torch import Tensor, nn
+
+from ptnlp.network.config import CharactersConfig
+from ptnlp.network.dropout import Dropout
+from ptnlp.network.embeddings import Embedding
+
+
+class _Characters(Embedding):
+    def __init__(self, config: CharactersConfig, n_rows: int) -> None:
+        super().__init__()
+        self.table = nn.Embedding(n_rows, config.width)
+        self.dropout = Dropout(config.dropout)
+
+    def letters(self, ids: Tensor) -> Tensor:
+        letters: Tensor = self.dropout(self.table(ids))
+        return letters
+
+
+class CharacterCnn(_Characters):
+    """A convolution, then the maximum over the word."""
+
+    def __init__(self, config: CharactersConfig, n_rows: int) -> None:
+        super().__init__(config, n_rows)
+        self.width = config.n_filters
+        self.filters = nn.Linear(config.kernel_width * config.width, config.n_filters)
+        self.kernel_width = config.kernel_width
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return torch.relu(self.filters(_windows(self.letters(ids), self.kernel_width)).amax(dim=1))
+
+
+class NormalisedCnn(_Characters):
+    """Lief's (2019): for each kernel from 2 up, convolution, batch norm, and the maximum."""
+
+    def __init__(self, config: CharactersConfig, n_rows: int) -> None:
+        super().__init__(config, n_rows)
+        self.kernels = range(min(2, config.kernel_width), config.kernel_width + 1)
+        self.width = config.n_filters * len(self.kernels)
+        self.filters = nn.ModuleList(
+            nn.Linear(k * config.width, config.n_filters) for k in self.kernels
+        )
+        self.norms = nn.ModuleList(nn.BatchNorm1d(config.n_filters) for _ in self.kernels)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        letters = self.letters(ids)
+        pooled = [
+            norm(filters(_windows(letters, kernel)).transpose(1, 2)).amax(dim=2)
+            for kernel, filters, norm in zip(self.kernels, self.filters, self.norms, strict=True)
+        ]
+        return torch.cat(pooled, dim=1)
+
+
+class CharacterBiLstm(_Characters):
+    """The last state of each direction (Lample et al. 2016)."""
+
+    def __init__(self, config: CharactersConfig, n_rows: int) -> None:
+        super().__init__(config, n_rows)
+        self.width = 2 * config.hidden_width
+        self.forwards = nn.LSTM(config.width, config.hidden_width)
+        self.backwards = nn.LSTM(config.width, config.hidden_width)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        steps = torch.arange(ids.shape[1], device=ids.device)
+        # A word's closing mark is never unknown, so it is the last id that is not zero.
+        last = ((ids != 0) * steps).amax(dim=1, keepdim=True)
+        mirrored = ids.gather(1, (last - steps).abs())
+        is_last = (steps == last).t().unsqueeze(2)
+        halves = [
+            (lstm(self.letters(given.t()))[0] * is_last).sum(dim=0)
+            for lstm, given in ((self.forwards, ids), (self.backwards, mirrored))
+        ]
+        return torch.cat(halves, dim=1)
+
+
+CHARACTER_KINDS = {"cnn": CharacterCnn, "normalised-cnn": NormalisedCnn, "bilstm": CharacterBiLstm}
+
+
+def _windows(letters: Tensor, kernel: int) -> Tensor:
+    """Shifted copies side by side: a product over them is much faster on a CPU than Conv1d."""
+    return torch.cat([letters[:, i : (i + 1 - kernel) or None] for i in range(kernel)], dim=2)

@@ -1,0 +1,72 @@
+"""Contextual vectors on their way down a pipe: a column of base64, and a comment on whose."""
+
+import binascii
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ptnlp.pipeline.charlm import CharLm
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.units import Units
+from ptnlp.text.views import TOKENS, View
+
+COLUMN = "PTNLP:VECTOR"
+COMMENT_KEY = "ptnlp_vectors"
+VIEWS = {"tokens": TOKENS, "words": View()}
+
+Halves = NDArray[np.float16]
+
+
+def embed_words(lm: CharLm, sentences: Sequence[Sentence], view: str) -> list[NDArray[np.float32]]:
+    """[n_words, width] for each sentence. The words of one token share its vector."""
+    units = list(map(VIEWS[view].see, sentences))
+    vectors = lm.embed([seen.forms for seen in units])
+    bounds = pairwise([0, *accumulate(len(seen.forms) for seen in units)])
+    return [vectors[seen.to_words(list(range(*b)))] for seen, b in zip(units, bounds, strict=True)]
+
+
+def write_column(sentence: Sentence, vectors: NDArray[np.float32], lm: CharLm, view: str) -> None:
+    if not sentence.layout.is_conllu:
+        remedy = "pipe it through ptnlp-convert --to conllu first, or use --npy"
+        raise sentence.error(f"{sentence.layout.format} has no place for vectors; {remedy}")
+    encoded = [binascii.b2a_base64(row, newline=False).decode() for row in vectors.astype("<f2")]
+    sentence.fill(COLUMN, encoded)
+    if sentence.words:
+        sentence.take_comment(COMMENT_KEY)
+        sentence.comments.append(f"# {COMMENT_KEY} = {lm.digest} {view}")
+
+
+def unit_vectors(lm: CharLm, sentences: Sequence[Sentence], units: list[Units]) -> list[Halves]:
+    """[n_units, width] for each sentence: the input's own where they fit, else computed.
+
+    They are float16 either way, so that the tags are the same. `sentences` may be empty.
+    """
+    given = [_read_column(*pair, lm) for pair in zip(sentences, units, strict=False)]
+    given += [None] * (len(units) - len(given))
+    missing = [seen.forms for seen, vectors in zip(units, given, strict=True) if vectors is None]
+    cuts = list(accumulate(map(len, missing)))
+    computed = iter(np.split(lm.embed(missing).astype(np.float16), cuts))
+    return [next(computed) if vectors is None else vectors for vectors in given]
+
+
+def _read_column(sentence: Sentence, units: Units, lm: CharLm) -> Halves | None:
+    if COLUMN not in sentence.layout.columns:
+        return None
+    digest, _, view = (sentence.comment(COMMENT_KEY) or "").partition(" ")
+    if digest != lm.digest or view not in VIEWS or VIEWS[view].see(sentence).forms != units.forms:
+        return None
+    # A unit that is only part of a word has no vector of its own in the column.
+    words = units.from_words(list(range(len(sentence.words))))
+    if len(set(words)) < len(words):
+        return None
+    cells, rows = sentence.values(COLUMN), []
+    for word in words:
+        try:
+            rows.append(binascii.a2b_base64(cells[word], strict_mode=True))
+        except ValueError:
+            rows.append(b"")
+        if len(rows[-1]) != 2 * lm.model.width:
+            raise sentence.error("the vector is damaged; run ptnlp-charlm-embed again", word)
+    return np.frombuffer(b"".join(rows), "<f2").reshape(len(rows), lm.model.width)

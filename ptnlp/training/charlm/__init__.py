@@ -1,0 +1,1 @@
+"""Training a character LM, and converting one of Flair's."""

@@ -1,0 +1,107 @@
+"""A character LM's training as the loop sees it: truncated backpropagation over one shard."""
+
+import math
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ptnlp.network.charlm import CharLmNetwork, State
+from ptnlp.pipeline.charlm_model import BACKWARD, DIRECTIONS, CharLmModel
+from ptnlp.text.source import read_text
+from ptnlp.training.charlm.config import TextConfig
+from ptnlp.training.optimiser import Autocast
+
+# A row starts without context, so a short text is cut into fewer rows.
+SHORTEST_ROW = 200
+SHORTEST_HELD_OUT_ROW = 1000
+
+
+def read_shard(path: Path) -> str:
+    return "".join(read_text(str(path)))
+
+
+class CharLmObjective:
+    """The directions share nothing, so each has a thread of the pool to itself."""
+
+    unit = "shard"
+
+    def __init__(
+        self,
+        model: CharLmModel,
+        shards: Sequence[Path],
+        dev: str,
+        config: TextConfig,
+        device: torch.device,
+        pool: Executor,
+    ) -> None:
+        self._model, self._shards, self._config = model, shards, config
+        self._dev, self._device, self._pool = dev[: config.dev_characters], device, pool
+        self._rows: dict[str, Tensor] = {}
+        self._states: dict[str, State | None] = {}
+        self._generators: dict[str, torch.Generator] = {}
+
+    def deal(self, generator: np.random.Generator, epoch: int) -> list[Any]:
+        """Where each window begins. The lines come in a new order on every pass."""
+        lines = read_shard(self._shards[epoch % len(self._shards)]).splitlines()
+        text = "".join(f"{lines[index]}\n" for index in generator.permutation(len(lines)))
+        for name in DIRECTIONS:
+            self._rows[name], self._states[name] = self._in_rows(text, name, SHORTEST_ROW), None
+            # The threads would draw from torch's own generator in no fixed order.
+            seed = int(generator.integers(1 << 62))
+            self._generators[name] = torch.Generator(self._device).manual_seed(seed)
+        return list(range(0, len(self._rows[BACKWARD]) - 1, self._config.window))
+
+    def backpropagate(self, network: CharLmNetwork, dealt: Any, autocast: Autocast) -> float:
+        def learn(name: str) -> float:
+            ids = self._rows[name][dealt : dealt + self._config.window + 1]
+            with autocast():
+                loss, self._states[name] = network.directions[name].loss(
+                    ids, self._states[name], self._generators[name]
+                )
+            # The last window of a shard is short, and counts for less.
+            torch.autograd.backward(loss * (len(ids) - 1) / self._config.window if dealt else loss)
+            return loss.item()
+
+        return fmean(self._pool.map(learn, DIRECTIONS))
+
+    def independent_parts(self, network: CharLmNetwork) -> Iterable[nn.Module]:
+        return network.directions.values()
+
+    def dev_score(self, network: CharLmNetwork) -> tuple[float, str]:
+        perplexities = self.perplexities(network, self._dev)
+        return 1 / fmean(perplexities), describe(perplexities)
+
+    def perplexities(self, network: CharLmNetwork, text: str) -> list[float]:
+        """Per character, line ends included, for each direction."""
+
+        @torch.inference_mode()
+        def measure(name: str) -> float:
+            rows, window = self._in_rows(text, name, SHORTEST_HELD_OUT_ROW), self._config.window
+            total, state = 0.0, None
+            for start in range(0, len(rows) - 1, window):
+                ids = rows[start : start + window + 1]
+                loss, state = network.directions[name].loss(ids, state)
+                total += loss.item() * (len(ids) - 1)
+            return math.exp(min(total / (len(rows) - 1), 100))
+
+        network.eval()
+        return list(self._pool.map(measure, DIRECTIONS))
+
+    def _in_rows(self, text: str, name: str, shortest: int) -> Tensor:
+        """[n_steps, n_rows]: the text cut into equal stretches, less a few characters."""
+        ids = self._model.directions[name].alphabet.of_text(
+            text[::-1] if name == BACKWARD else text
+        )
+        n_rows = max(min(self._config.n_rows, len(ids) // shortest), 1)
+        rows = ids[: len(ids) // n_rows * n_rows].reshape(n_rows, -1).T
+        return torch.from_numpy(rows.copy()).to(self._device)
+
+
+def describe(perplexities: list[float]) -> str:
+    return "perplexity {:.3f} forwards, {:.3f} backwards".format(*perplexities)

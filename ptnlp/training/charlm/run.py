@@ -1,0 +1,117 @@
+"""One run of `ptnlp-charlm-train`, from a folder of shards to the saved model."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from zlib import crc32
+
+import torch
+
+from ptnlp import __version__
+from ptnlp.arrays.alphabet import Alphabet
+from ptnlp.arrays.model_file import Part, load_of_kind, save_part
+from ptnlp.arrays.runtime import read_weights
+from ptnlp.arrays.settings import parse_settings
+from ptnlp.pipeline.charlm_model import DIRECTIONS, CharLmModel, DirectionModel
+from ptnlp.pipeline.torch_runtime import build_charlm, find_device, to_tensors
+from ptnlp.text.errors import UserError
+from ptnlp.text.shards import DEV, SHARDS, TEST
+from ptnlp.training.charlm.config import PRESET_FOLDER, LmRunConfig
+from ptnlp.training.charlm.objective import CharLmObjective, describe, read_shard
+from ptnlp.training.checkpoint import Checkpoint
+from ptnlp.training.config import merged, read_preset, read_settings
+from ptnlp.training.export import export_charlm
+from ptnlp.training.loop import Trainer
+from ptnlp.training.output import check_output
+
+# The Penn Treebank's quotes, which HAREM's column files use.
+RESPELLINGS = {"``": '"', "''": '"'}
+ALPHABET_SAMPLE = 5_000_000
+
+
+@dataclass
+class Request:
+    folder: Path
+    output: Path
+    preset: str
+    config_file: str | None
+    assignments: Sequence[str]
+    init_from: str | None
+    minutes: float | None
+    resume: bool
+    device: str
+    note: Callable[[str], None]
+
+
+def train(request: Request) -> str:
+    """Returns the held-out perplexities of the saved model."""
+    check_output(request.output, request.resume)
+    parent = load_of_kind(request.init_from, "charlm") if request.init_from else None
+    settings = read_settings(request.config_file, request.assignments)
+    config = parse_settings(
+        LmRunConfig, merged(read_preset(PRESET_FOLDER, request.preset), settings)
+    )
+    if parent and settings.get("network", {}).keys() - {"dropout"}:
+        raise UserError("--init-from keeps the network's shape; of its settings, give only dropout")
+    shards = sorted(request.folder.glob(SHARDS))
+    paths = [request.folder / DEV, request.folder / TEST, *shards]
+    if not shards or not all(path.is_file() and path.stat().st_size > 4 for path in paths):
+        message = f"lacks the text of {SHARDS}, {DEV} or {TEST}; make it with ptnlp-charlm-prepare"
+        raise UserError(message, str(request.folder))
+    held_out = {"dev": read_shard(paths[0]), "test": read_shard(paths[1])}
+    model = _inherited_model(parent, config) if parent else _new_model(shards, config)
+
+    device = find_device(request.device)
+    torch.manual_seed(config.training.seed)
+    network = build_charlm(model)
+    if parent:
+        network.load_state_dict(to_tensors(read_weights(parent), torch.device("cpu")))
+    data = [path.stat().st_size for path in shards], crc32(held_out["dev"].encode())
+    identity = (model.to_header(), config.text, config.training, data, parent and parent.digest)
+    checkpoint = Checkpoint.beside(request.output, identity)
+    with _direction_threads() as pool:
+        objective = CharLmObjective(model, shards, held_out["dev"], config.text, device, pool)
+        trainer = Trainer(network.to(device), objective, config.training, checkpoint, request.note)
+        best = trainer.run(request.minutes)
+        scores = {
+            f"{k} score": describe(objective.perplexities(best, v)) for k, v in held_out.items()
+        }
+
+    start = f", from {Path(request.init_from).name}" if request.init_from else ""
+    extent = f"{trainer.progress.best_epoch / len(shards):.2f} passes"
+    card = config.card.filled(request.folder.resolve().name) | scores
+    card["trained"] = f"by ptnlp {__version__}, preset {request.preset}{start}, {extent}"
+    save_part(export_charlm(model, best).with_header(card=card), request.output)
+    request.note(f"saved shard {trainer.progress.best_epoch} as {request.output}")
+    if trainer.is_finished:
+        checkpoint.path.unlink()
+    return "\n".join(f"{name}: {score}" for name, score in scores.items())
+
+
+def _direction_threads() -> ThreadPoolExecutor:
+    # Each direction gets half of the cores, which beats splitting every product over all of them.
+    torch.set_num_threads(max(torch.get_num_threads() // len(DIRECTIONS), 1))
+    return ThreadPoolExecutor(
+        len(DIRECTIONS), initializer=torch.set_flush_denormal, initargs=(True,)
+    )
+
+
+def _new_model(shards: list[Path], config: LmRunConfig) -> CharLmModel:
+    counts: Counter[str] = Counter()
+    for shard in shards:
+        counts.update(read_shard(shard)[:ALPHABET_SAMPLE])
+        if counts.total() >= ALPHABET_SAMPLE:
+            break
+    alphabet = Alphabet([letter for letter, _ in counts.most_common(config.text.n_characters)])
+    direction = DirectionModel(asdict(config.network), alphabet)
+    return CharLmModel(dict.fromkeys(DIRECTIONS, direction), RESPELLINGS)
+
+
+def _inherited_model(parent: Part, config: LmRunConfig) -> CharLmModel:
+    model = CharLmModel.from_part(parent)
+    for name, direction in model.directions.items():
+        network = direction.network | {"dropout": config.network.dropout}
+        model.directions[name] = replace(direction, network=network)
+    return model
