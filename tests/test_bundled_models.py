@@ -27,11 +27,16 @@ def test_entities(text, found):
         ("Chegaram tarde.", "chegar tarde ."),
         ("CHEGARAM TARDE.", "chegar tarde ."),
         ("Diga quando pintaremos a sala.", "dizer quando pintar o sala ."),
+        ("Saímos com os juízes e @Conta.", "sair com o juiz e @Conta ."),
         ("Quero vê-la no sábado.", "querer ver ela em o sábado ."),
     ],
 )
 def test_lemmas(text, lemmas):
     assert [word["lemma"] for word in words(tag_text(text, "pos"))] == lemmas.split()
+
+
+def test_an_emoji_is_a_symbol():
+    assert words(tag_text("Adorei 😀 o filme", "pos"))[1]["upos"] == "SYM"
 
 
 def test_parts_of_speech_in_both_tag_sets():

@@ -8,7 +8,7 @@ from toy_corpus import sentences
 
 from ptnlp.arrays import type_cache
 from ptnlp.pipeline.model import Model, load_tagger_part
-from ptnlp.pipeline.tagger import FeatureReader, Tagger
+from ptnlp.pipeline.tagger import Tagger, feature_reader
 from ptnlp.pipeline.torch_runtime import TorchRuntime
 
 NEEDS_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
@@ -27,7 +27,7 @@ def test_onnx_and_torch_give_the_same_tags(name, device):
     part = load_tagger_part(name)
     model = Model.from_part(part)
     runtime = TorchRuntime.load(model, part, device)
-    in_torch = Tagger(model, runtime, FeatureReader(model.features, device))
+    in_torch = Tagger(model, runtime, feature_reader(model.features, model.view, device))
     assert in_torch.predict_forms(sample()) == Tagger.load(part).predict_forms(sample())
 
 

@@ -61,6 +61,12 @@ def test_plain_columns_get_a_column_for_each_model():
     ]
 
 
+def test_the_scorer_finds_the_appended_column_of_its_kind(tmp_path):
+    (tmp_path / "gold").write_text("Fui O\na O\nBraga B-LOCAL\n")
+    tagged = output("tag", "-m", "ner", "-m", "pos", tmp_path / "gold")
+    assert "100.00" in output("score", tmp_path / "gold", stdin=tagged)
+
+
 def test_columns_format_and_encoding_describe_the_input():
     given = "x Fui\nx a\nx Évora\n"
     options = ["-m", "ner", "--columns", "X,FORM", "--format", "columns"]
@@ -72,11 +78,14 @@ def test_columns_format_and_encoding_describe_the_input():
 
 def test_output_field_moves_or_picks_the_labels(tokens):
     options = ["-m", "ner", "-m", "ner", "-m", "pos"]
-    fields = ["--output-field=Entity", "--output-field=XPOS", "--output-field=LEMMA"]
+    fields = ["--output-field=Entity", "--output-field=xpos", "--output-field=LEMMA"]
     tagged = words(output("tag", *options, *fields, stdin=tokens))
     assert tagged[0]["misc"]["Entity"] == tagged[0]["xpos"] == "B-PESSOA"
     assert "NER" not in tagged[0]["misc"]
     assert (tagged[2]["lemma"], tagged[2]["upos"]) == ("morar", "_")
+    assert output("tag", "-m", "pos", "--output-field=default", stdin=tokens) == output(
+        "tag", "-m", "pos", stdin=tokens
+    )
 
 
 def test_several_models_give_what_a_pipe_of_them_gives(many):
@@ -189,6 +198,7 @@ def test_tagging_imports_no_torch_and_a_short_input_no_numba(tokens, many):
         (["-m", "ner", "absent"], "", "absent: No such file"),
         (["-m", "ner", "-m", "ner"], "", "both fill NER"),
         (["-m", "ner", "--output-field", "FORM"], "", "cannot go in 'FORM'"),
+        (["-m", "ner", "--output-field", "SpaceAfter"], "", "cannot go in 'SpaceAfter'"),
         (["-m", "pos", "--output-field", "XPOS"], "", "can only pick from those"),
         (["-m", "ner"], "O_ART gato_N dorme_V\n", "ptnlp-convert --to conllu"),
     ],
@@ -200,3 +210,17 @@ def test_a_mistake_is_one_line(options, given, message):
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
 def test_cuda_without_a_gpu_is_one_line():
     assert "--device cpu" in failure("tag", "-m", "ner", "--device", "cuda")
+
+
+def test_expressions_replace_the_tags_of_an_encoded_file():
+    wrong = as_conllu(sentences(30, seed=1), ["MWE"]).replace("LVC.full", "MVC")
+    direct = words(output("tag", "-m", "vmwe", stdin=wrong))
+    tagged = output("tag", "-m", "vmwe", stdin=output("vmwe-encode", "--scheme=cont", stdin=wrong))
+    assert words(output("vmwe-decode", stdin=tagged)) == direct
+    assert "MVC" not in tagged
+
+
+def test_fields_become_columns_where_there_is_no_misc():
+    tagged = output("tag", "-m", "pos", stdin="# global.columns = ID FORM\n1\tAs\n2\tcasas\n")
+    assert tagged.startswith("# global.columns = ID FORM UPOS FEATS LEMMA\n")
+    assert "2\tcasas\tNOUN\tGender=Fem|Number=Plur\tcasa\n" in tagged

@@ -10,7 +10,7 @@ import termios
 
 import pytest
 from commands import command_line, failure, output, run
-from toy_corpus import NOUNS, PLACES, as_columns, sentences
+from toy_corpus import NOUNS, PLACES, as_columns, as_conllu, sentences
 from training_runs import card, entities, scores, tag_text, train_arguments, write
 
 
@@ -161,6 +161,8 @@ def test_a_full_disk_leaves_the_old_model_and_nothing_half_written(folder, first
         (["--init-from", "absent"], "no such model"),
         (["--task", "vmwe"], "found no labels for the task vmwe"),
         (["--target", "LEMMA"], "no word has a LEMMA"),
+        (["--target", "form"], "cannot go in 'FORM'"),
+        (["--init-from", "ner", "--vectors", "cc.vec"], "drop --vectors"),
         (["--dev", "/dev/null"], "holds no sentence"),
         (["--output", "absent/model"], "cannot be written"),
         (["--output", "train.txt"], "exists and is not a model"),
@@ -175,3 +177,18 @@ def test_a_mistyped_span_tag_is_reported_with_its_line(folder, tmp_path):
     train = write(tmp_path / "train.txt", "Ana PESSOA\n\n" + (folder / "train.txt").read_text())
     message = failure("train", "--train", train, "--dev", "none", "-o", tmp_path / "model")
     assert "train.txt:1: 'PESSOA' is not a span tag" in message
+
+
+@pytest.mark.parametrize(
+    ("option", "text", "message"),
+    [
+        ("--dev", as_conllu(sentences(5, 1), ()), "other:1: no word has a NER"),
+        ("--train", as_conllu(sentences(5, 1), ()), "other:1: no word has a NER"),
+        ("--train", as_columns(sentences(5, 1), "UPOS"), "other:1: 'PROPN' is not a span tag"),
+    ],
+)
+def test_every_file_has_to_hold_the_labels(folder, tmp_path, option, text, message):
+    other = write(tmp_path / "other", text)
+    assert message in failure(
+        "train", "--train", folder / "train.txt", option, other, "-o", tmp_path / "m"
+    )

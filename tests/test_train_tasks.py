@@ -26,7 +26,8 @@ def score_blind(model, gold, blind, *between):
 @pytest.fixture(scope="module")
 def treebank_model(tmp_path_factory):
     unsorted = as_conllu(TRAIN).replace("Number=Sing|Tense=Past", "Tense=Past|Number=Sing")
-    return trained(tmp_path_factory.mktemp("ud"), unsorted)
+    unannotated = as_conllu(TRAIN * 2, ())
+    return trained(tmp_path_factory.mktemp("ud"), unsorted + unannotated)
 
 
 def test_a_treebank_gives_tags_features_and_lemmas_with_no_option(treebank_model, tmp_path):
@@ -96,12 +97,13 @@ def test_several_corpora_each_train_their_own_heads_in_their_own_view(tmp_path):
         train = "entities"
         rename = { LOCAL = "LUGAR" }
         test = "entities"
+        view = { hyphens = "apart" }
     """
     arguments = ["--config", write(tmp_path / "run.toml", config), "-o", "model", "--vectors=none"]
     done = run("train", *arguments, *TINY, cwd=tmp_path)
     treebank, _, spans = done.stderr.splitlines()[:3]
     assert "excluded; contractions split" in treebank
-    assert "contractions whole" in spans
+    assert "contractions whole, clitics whole, hyphens apart" in spans
     assert card(tmp_path / "model")["fills"] == ["UPOS", "NER"]
     assert "test score" in card(tmp_path / "model")
     tagged = words(tag_text("Ana pintou umas casas em Braga.", tmp_path / "model"))
@@ -148,3 +150,10 @@ def test_encode_train_tag_decode_score(tmp_path, scheme):
     gold = write(tmp_path / "gold", as_conllu(TEST, CUPT_FIELDS))
     report = score_blind(trained(tmp_path, encoded), gold, as_conllu(TEST), "vmwe-decode")
     assert report["mwe_based"]["overall"]["f1"] == 100
+
+
+def test_expressions_from_a_parent_of_another_task_still_get_their_features(
+    treebank_model, tmp_path
+):
+    model = trained(tmp_path, as_conllu(TRAIN, CUPT_FIELDS), "--init-from", treebank_model)
+    assert card(model)["reads"] == "LEMMA, UPOS, from the input"

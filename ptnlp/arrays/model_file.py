@@ -80,7 +80,7 @@ def save_part(part: Part, path: Path, *, self_contained: bool = True) -> None:
     arrays = {}
     for held in part.with_needs() if self_contained else [part]:
         arrays[held.digest] = np.frombuffer(held.description, np.uint8)
-        arrays |= {f"{held.digest}/{k}": np.ascontiguousarray(v) for k, v in held.arrays.items()}
+        arrays |= {f"{held.digest}/{k}": np.asarray(v, order="C") for k, v in held.arrays.items()}
     # One key, because safetensors writes several in no fixed order.
     manifest = json.dumps({"format": FORMAT_VERSION, "main": part.digest})
     write_atomically(path, save(arrays, {"ptnlp": manifest}))

@@ -34,7 +34,8 @@ ptnlp-tag --model my.ptnlp test.conll | ptnlp-score
     multiple=True,
     metavar="FIELD",
     help="Write to this CoNLL-U column or MISC key instead of the model's own; of a model with "
-    "several fields, write only this one. Give it once for each --model.",
+    "several fields, write only this one. Give it once for each --model; "
+    "default leaves that model its own fields.",
 )
 @device_option
 @read_options

@@ -1,17 +1,17 @@
 """Several models over the same sentences, each writing where the format has a place for it."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ptnlp.pipeline.model import load_tagger_part
 from ptnlp.pipeline.tagger import Tagger
 from ptnlp.text.errors import UserError
-from ptnlp.text.layout import MWE, TAG
+from ptnlp.text.fields import check_writable, field_named
+from ptnlp.text.layout import TAG
 from ptnlp.text.sentence import Sentence
 
-FIELD_NAME = re.compile(r"[A-Za-z][\w:.-]*")
-STRUCTURAL_FIELDS = ("ID", "FORM", "HEAD", "DEPS", "MISC", MWE)
+# As an output field, it leaves a model its own.
+OWN_FIELDS = "default"
 
 
 class Step(NamedTuple):
@@ -30,7 +30,9 @@ class Annotator:
         writers: dict[str, str] = {}
         for index, name in enumerate(names):
             tagger = Tagger.load(load_tagger_part(name), device)
-            fields = _choose_fields(name, tagger, output_fields[index] if output_fields else None)
+            fields = _choose_fields(
+                name, tagger, field_named(output_fields[index]) if output_fields else OWN_FIELDS
+            )
             for field in fields.values():
                 if field in writers:
                     message = f"{writers[field]} and {name} both fill {field}; see --output-field"
@@ -50,18 +52,16 @@ class Annotator:
         return sentences
 
 
-def _choose_fields(name: str, tagger: Tagger, wanted: str | None) -> dict[int, str]:
-    own = [head.field for head in tagger.model.heads]
-    if wanted is None:
+def _choose_fields(name: str, tagger: Tagger, wanted: str) -> dict[int, str]:
+    heads = tagger.model.heads
+    own = [head.field for head in heads]
+    if wanted == OWN_FIELDS:
         return dict(enumerate(own))
     if wanted in own:
         return {own.index(wanted): wanted}
-    if len(own) > 1 or tagger.model.heads[0].kind == "vmwe":
+    if len(own) > 1:
         raise UserError(f"{name} fills {', '.join(own)}; --output-field can only pick from those")
-    if wanted in STRUCTURAL_FIELDS or not FIELD_NAME.fullmatch(wanted):
-        raise UserError(
-            f"labels cannot go in {wanted!r}; name a column such as XPOS, or a MISC key"
-        )
+    check_writable(wanted, heads[0].kind == "vmwe")
     return {0: wanted}
 
 

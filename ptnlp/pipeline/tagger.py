@@ -12,14 +12,12 @@ from ptnlp.arrays.model_file import Part
 from ptnlp.arrays.runtime import OnnxRuntime, Runtime
 from ptnlp.arrays.type_cache import TypeCache
 from ptnlp.arrays.viterbi import Viterbi, legal_transitions
-from ptnlp.pipeline.charlm import CharLm
+from ptnlp.pipeline.feature_reader import FeatureReader
 from ptnlp.pipeline.heads.base import Columns, Head
 from ptnlp.pipeline.model import Model, WordFeatures
 from ptnlp.pipeline.reading import Reading
-from ptnlp.pipeline.vector_column import unit_vectors
 from ptnlp.text.sentence import Sentence
-from ptnlp.text.units import Units
-from ptnlp.text.vmwe.lexicon import Lexicon, mark_words
+from ptnlp.text.views import View
 
 # Enough for sorting by length to leave little padding.
 BATCHES_PER_WINDOW = 12
@@ -28,7 +26,7 @@ BATCHES_PER_WINDOW = 12
 class Tagger:
     """Safe to call from several threads at once."""
 
-    def __init__(self, model: Model, runtime: Runtime, features: "FeatureReader") -> None:
+    def __init__(self, model: Model, runtime: Runtime, features: FeatureReader) -> None:
         self.model = model
         self.runtime = runtime
         self._features = features
@@ -45,7 +43,7 @@ class Tagger:
             from ptnlp.pipeline.torch_runtime import TorchRuntime
 
             runtime = TorchRuntime.load(model, part, device)
-        return cls(model, runtime, FeatureReader(model.features, device))
+        return cls(model, runtime, feature_reader(model.features, model.view, device))
 
     @property
     def window_words(self) -> int:
@@ -122,46 +120,6 @@ class Tagger:
         )
 
 
-class FeatureReader:
-    """Fetches a model's input features from wherever they came from in its training."""
-
-    def __init__(self, features: WordFeatures, device: str) -> None:
-        self._features = features
-        self._source = Tagger.load(features.source, device) if features.source else None
-        self.lm = CharLm(features.charlm, device) if features.charlm else None
-
-    def read(self, sentences: Sequence[Sentence], units: list[Units]) -> list[Reading]:
-        fields = self._features.fields
-        if self._source:
-            predictions = self._source.predict_forms([seen.forms for seen in units])
-            by_field = dict(
-                zip((h.field for h in self._source.model.heads), predictions, strict=True)
-            )
-            values = [{f: by_field[f][i] for f in fields} for i in range(len(units))]
-        elif fields:
-            values = [_given(*pair, fields) for pair in zip(sentences, units, strict=True)]
-        else:
-            values = [{} for _ in units]
-        vectors = unit_vectors(self.lm, sentences, units) if self.lm else [None] * len(units)
-        readings = [Reading(seen, values[i], [], vectors[i]) for i, seen in enumerate(units)]
-        if lexicon := self._features.lexicon:
-            return [with_lexicon(reading, lexicon) for reading in readings]
-        return readings
-
-
-def lexicon_keys(reading: Reading) -> list[str]:
-    return list(map(str.lower, reading.features.get("LEMMA") or reading.units.forms))
-
-
-def with_lexicon(reading: Reading, lexicon: Lexicon) -> Reading:
-    candidates = lexicon.find(lexicon_keys(reading))
-    marks = mark_words(candidates, len(reading.units.forms))
-    return reading._replace(features=reading.features | marks, candidates=candidates)
-
-
-def _given(sentence: Sentence, units: Units, fields: list[str]) -> Columns:
-    for field in fields:
-        if sentence.words and not sentence.has(field):
-            remedy = "--model pos" if field in ("LEMMA", "UPOS") else "another tool"
-            raise sentence.error(f"the model reads {field}, which is empty; fill it with {remedy}")
-    return {f: units.from_words(sentence.values(f)) if sentence.words else [] for f in fields}
+def feature_reader(features: WordFeatures, view: View, device: str) -> FeatureReader:
+    source = Tagger.load(features.source, device) if features.source else None
+    return FeatureReader(features, view, device, source)

@@ -38,12 +38,15 @@ def write_column(sentence: Sentence, vectors: NDArray[np.float32], lm: CharLm, v
         sentence.comments.append(f"# {COMMENT_KEY} = {lm.digest} {view}")
 
 
-def unit_vectors(lm: CharLm, sentences: Sequence[Sentence], units: list[Units]) -> list[Halves]:
+def unit_vectors(
+    lm: CharLm, view: View, sentences: Sequence[Sentence], units: list[Units]
+) -> list[Halves]:
     """[n_units, width] for each sentence: the input's own where they fit, else computed.
 
     They are float16 either way, so that the tags are the same. `sentences` may be empty.
     """
-    given = [_read_column(*pair, lm) for pair in zip(sentences, units, strict=False)]
+    name = "tokens" if view.contractions == "whole" else "words"
+    given = [_read_column(*pair, lm, name) for pair in zip(sentences, units, strict=False)]
     given += [None] * (len(units) - len(given))
     missing = [seen.forms for seen, vectors in zip(units, given, strict=True) if vectors is None]
     cuts = list(accumulate(map(len, missing)))
@@ -51,11 +54,13 @@ def unit_vectors(lm: CharLm, sentences: Sequence[Sentence], units: list[Units]) 
     return [next(computed) if vectors is None else vectors for vectors in given]
 
 
-def _read_column(sentence: Sentence, units: Units, lm: CharLm) -> Halves | None:
-    if COLUMN not in sentence.layout.columns:
+def _read_column(sentence: Sentence, units: Units, lm: CharLm, view: str) -> Halves | None:
+    if (
+        COLUMN not in sentence.layout.columns
+        or sentence.comment(COMMENT_KEY) != f"{lm.digest} {view}"
+    ):
         return None
-    digest, _, view = (sentence.comment(COMMENT_KEY) or "").partition(" ")
-    if digest != lm.digest or view not in VIEWS or VIEWS[view].see(sentence).forms != units.forms:
+    if VIEWS[view].see(sentence).forms != units.forms:
         return None
     # A unit that is only part of a word has no vector of its own in the column.
     words = units.from_words(list(range(len(sentence.words))))

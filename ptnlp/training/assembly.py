@@ -10,9 +10,9 @@ from ptnlp.arrays.forms import FormFeatures
 from ptnlp.arrays.vectors import Vectors
 from ptnlp.arrays.vocabulary import Vocabulary
 from ptnlp.network.config import EmbeddingsConfig, FeaturesConfig, NetworkConfig
+from ptnlp.pipeline.feature_reader import FeatureReader
 from ptnlp.pipeline.heads.base import Head
 from ptnlp.pipeline.model import Model, WordFeatures, load_tagger_part
-from ptnlp.pipeline.tagger import FeatureReader
 from ptnlp.text.errors import UserError
 from ptnlp.training.config import RunConfig
 from ptnlp.training.corpus import Corpus
@@ -24,7 +24,7 @@ DEFAULT_FEATURE_MODEL = "pos"
 def choose_features(
     config: FeaturesConfig, corpora: list[Corpus], parent: Model | None, note: Callable[[str], None]
 ) -> WordFeatures:
-    if parent:
+    if parent and parent.heads[0].kind == corpora[0].targets[0].head.kind:
         inherited = parent.features
         return WordFeatures(inherited.fields, inherited.source, None, dict(inherited.vocabularies))
     wanted, source = config.fields, config.source
@@ -87,7 +87,8 @@ def assemble(
     heads = _distinct_heads(corpora)
     for head in heads:
         head.learn([x.columns for x in everything if head.field in x.columns])
-    network = {f.name: asdict(getattr(config, f.name)) for f in fields(NetworkConfig)}
+    settings = asdict(config)
+    network = {part.name: settings[part.name] for part in fields(NetworkConfig)}
     # A model names other models by their hashes, and keeps no path of the machine it was made on.
     if features.source:
         network["features"]["source"] = features.source.digest
@@ -108,7 +109,7 @@ def _empty_forms(config: EmbeddingsConfig, vectors: Vectors | None) -> FormFeatu
 def _distinct_heads(corpora: list[Corpus]) -> list[Head[Any]]:
     heads: dict[str, Head[Any]] = {}
     for corpus in sorted(corpora, key=lambda corpus: corpus.config.auxiliary):
-        for _, head in corpus.targets:
+        for _, head, _ in corpus.targets:
             first = heads.setdefault(head.field, head)
             if (first.kind, first.memory) != (head.kind, head.memory):
                 message = f"its {head.field} is of another kind than an earlier corpus's"

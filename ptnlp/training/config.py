@@ -18,6 +18,16 @@ Table = dict[str, Any]
 
 
 @dataclass(frozen=True)
+class ViewConfig:
+    """Whatever is None is inferred from the corpus."""
+
+    contractions: Literal["given", "whole", "split"] | None = None
+    clitics: Literal["given", "whole", "split", "apart"] | None = None
+    hyphens: Literal["given", "whole", "apart"] | None = None
+    case: Literal["given", "lower"] | None = None
+
+
+@dataclass(frozen=True)
 class CorpusConfig:
     train: list[str]
     # A file, "none", or by default a tenth of the first corpus.
@@ -32,8 +42,7 @@ class CorpusConfig:
     auxiliary: bool = False
     # How much of it is drawn for an epoch; 2 is all of it twice.
     share: float = bounded(1.0, 0.001, 1000)
-    # The tags in which expressions are learned, unless the corpus is encoded already.
-    scheme: Literal["gappy", "bioes", "cont"] = "gappy"
+    view: ViewConfig = ViewConfig()
     # Classes to read as others.
     rename: dict[str, str] = field(default_factory=dict)
 
@@ -85,6 +94,8 @@ class RunConfig(NetworkConfig):
     corpora: list[CorpusConfig] = field(default_factory=list)
     # Annotated files whose sentences are taken out of all training data.
     exclude: list[str] = field(default_factory=list)
+    # The tags in which expressions are learned, unless the corpus is encoded already.
+    vmwe_scheme: Literal["gappy", "bioes", "cont"] = "gappy"
     training: TrainingConfig = TrainingConfig()
     card: CardConfig = CardConfig()
 

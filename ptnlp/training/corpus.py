@@ -1,35 +1,22 @@
-"""A corpus to learn from: its sentences, its split, and which of its fields are the targets."""
+"""A corpus to learn from: its annotated sentences, their split, and their token view."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
-from ptnlp.pipeline.heads.base import Head
-from ptnlp.pipeline.heads.kinds import HEAD_KINDS
 from ptnlp.text.errors import UserError
-from ptnlp.text.layout import MWE, NER, TAG, VMWE_TAGS
-from ptnlp.text.schemes import SPAN_TAG
+from ptnlp.text.schemes import OUTSIDE
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.spans import Span
 from ptnlp.text.views import View
-from ptnlp.text.vmwe.schemes import VMWE_SCHEMES
-from ptnlp.text.vmwe.tagging import SCHEME_KEY
 from ptnlp.training.config import CorpusConfig
+from ptnlp.training.targets import Target, check_file, choose_targets
 from ptnlp.training.view_inference import infer_view
 
-UD_FIELDS = ("UPOS", "FEATS", "LEMMA")
-KIND_OF_FIELD = {"FEATS": "feats", "LEMMA": "lemmas", MWE: "vmwe", VMWE_TAGS: "vmwe"}
 TASK_OF_KIND = {"feats": "ud", "lemmas": "ud"}
 
 ReadFile = Callable[[str], Iterable[Sentence]]
-
-
-class Target(NamedTuple):
-    # Where the labels are in the corpus. The head names where the model will write them.
-    column: str
-    head: Head[Any]
 
 
 @dataclass
@@ -40,6 +27,8 @@ class Corpus:
     train: list[Sentence]
     dev: list[Sentence]
     test: list[Sentence]
+    # Sentences of the training files that were left out.
+    n_unannotated: int
 
     @property
     def task(self) -> str:
@@ -47,12 +36,7 @@ class Corpus:
         return self.config.task or TASK_OF_KIND.get(kind, kind)
 
     def gold(self, sentence: Sentence, target: Target) -> Any:
-        # A dev file may be in another format than the training file.
-        known = target.column in sentence.layout.columns or sentence.layout.is_conllu
-        column = target.column if known else TAG
-        if column == TAG and sentence.layout.is_conllu:
-            column = target.head.field
-        annotation = target.head.read(sentence, column)
+        annotation = target.head.read(sentence, target.column_in(sentence))
         if not (names := self.config.rename):
             return annotation
         return [
@@ -63,18 +47,26 @@ class Corpus:
         ]
 
 
-def load_corpus(config: CorpusConfig, read: ReadFile) -> Corpus:
-    train = [sentence for path in config.train for sentence in read_nonempty(path, read)]
-    targets = _choose_targets(config, train)
+def load_corpus(config: CorpusConfig, read: ReadFile, vmwe_scheme: str) -> Corpus:
+    if not config.train:
+        raise UserError("a corpus needs a file under train")
+    files = [read_nonempty(path, read) for path in config.train]
+    targets = choose_targets(config, files[0], vmwe_scheme)
+
+    def annotated(sentences: list[Sentence]) -> list[Sentence]:
+        for target in targets:
+            check_file(target, config.task, sentences)
+            sentences = _annotated(target, sentences)
+        return sentences
+
+    train = [sentence for file in files for sentence in annotated(file)]
     dev, test = (
-        read_nonempty(path, read) if path and path != "none" else []
+        annotated(read_nonempty(path, read)) if path and path != "none" else []
         for path in (config.dev, config.test)
     )
-    corpus = Corpus(config, targets, infer_view(train, targets[0].head.kind), train, dev, test)
-    # Reading every label now reports a bad one before anything slow begins.
-    for sentence, target in product(train + dev + test, targets):
-        corpus.gold(sentence, target)
-    return corpus
+    chosen = {aspect: value for aspect, value in vars(config.view).items() if value}
+    view = infer_view(train, targets[0].head.kind)._replace(**chosen)
+    return Corpus(config, targets, view, train, dev, test, sum(map(len, files)) - len(train))
 
 
 def read_nonempty(path: str, read: ReadFile) -> list[Sentence]:
@@ -92,60 +84,15 @@ def hold_out_dev(corpus: Corpus, seed: int) -> None:
     corpus.train = [sentence for i, sentence in enumerate(corpus.train) if i not in held]
 
 
-def _choose_targets(config: CorpusConfig, sentences: list[Sentence]) -> list[Target]:
-    columns = config.target or _infer_columns(config.task, sentences)
-    for column in columns:
-        if not _is_filled(column, sentences):
-            raise sentences[0].error(f"no word has a {column}, so there is nothing to learn")
-    if config.output_field and len(columns) > 1:
-        raise UserError(f"output_field needs a single target, not {', '.join(columns)}")
-    targets = []
-    # Features and lemmas are chosen to fit the part of speech, so that comes first.
-    for column in sorted(dict.fromkeys(columns), key=lambda column: column != "UPOS"):
-        kind = KIND_OF_FIELD.get(column) or _plain_kind(column, config.task, sentences)
-        field = column
-        is_plain = sentences[0].layout.format in ("columns", "wordtag")
-        if is_plain and kind in ("spans", "tags") and (len(columns) == 1 or column == TAG):
-            field = NER if kind == "spans" else "XPOS"
-        memory = {"scheme": _vmwe_scheme(config, sentences[0])} if kind == "vmwe" else {}
-        targets.append(Target(column, HEAD_KINDS[kind](config.output_field or field, [], memory)))
-    return targets
-
-
-def _vmwe_scheme(config: CorpusConfig, sentence: Sentence) -> str:
-    name = sentence.comment(SCHEME_KEY) or config.scheme
-    if name not in VMWE_SCHEMES:
-        raise sentence.error(f"unknown {SCHEME_KEY}; the schemes are {', '.join(VMWE_SCHEMES)}")
-    return name
-
-
-def _infer_columns(task: str | None, sentences: list[Sentence]) -> list[str]:
-    layout = sentences[0].layout
-    if layout.format in ("columns", "wordtag") and task not in ("ud", "vmwe"):
-        choices = [[TAG]]
+def _annotated(target: Target, sentences: list[Sentence]) -> list[Sentence]:
+    """The sentences that an annotator has not reached yet would teach `_`, or no entity."""
+    kind, column = target.head.kind, target.column_in(sentences[0])
+    # A file that writes no `O` marks only its entities, and a sentence may well have none.
+    writes_outside = kind == "spans" and any(OUTSIDE in s.values(column) for s in sentences)
+    if column == "UPOS":
+        kept = [sentence for sentence in sentences if "_" not in sentence.values(column)]
     else:
-        choices = {
-            None: [[MWE], [VMWE_TAGS], [NER], list(UD_FIELDS), ["XPOS"]],
-            "spans": [[NER]],
-            "tags": [["XPOS"], ["UPOS"]],
-            "ud": [list(UD_FIELDS)],
-            "vmwe": [[MWE], [VMWE_TAGS]],
-        }[task]
-    for choice in choices:
-        if filled := [column for column in choice if _is_filled(column, sentences)]:
-            return filled
-    wanted = f"labels for the task {task}" if task else "labels"
-    raise sentences[0].error(f"found no {wanted}; name their field with --target or --columns")
-
-
-def _plain_kind(column: str, task: str | None, sentences: Sequence[Sentence]) -> str:
-    if task in ("spans", "tags"):
-        return task
-    tags = [tag for sentence in sentences for tag in sentence.values(column) if tag != "_"]
-    # A few typos among span tags should be reported, not make a tag set of them.
-    n_span_tags = sum(map(bool, map(SPAN_TAG.fullmatch, tags)))
-    return "spans" if n_span_tags >= 0.9 * len(tags) else "tags"
-
-
-def _is_filled(column: str, sentences: Sequence[Sentence]) -> bool:
-    return any(sentence.has(column) for sentence in sentences)
+        kept = [s for s in sentences if s.has(column) or not (kind == "tags" or writes_outside)]
+    if not kept:
+        raise sentences[0].error(f"no sentence has a {column} on every word")
+    return kept

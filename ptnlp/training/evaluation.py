@@ -3,8 +3,9 @@
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from ptnlp.pipeline.feature_reader import FeatureReader
 from ptnlp.pipeline.heads.base import Head
-from ptnlp.pipeline.tagger import FeatureReader, Tagger
+from ptnlp.pipeline.tagger import Tagger
 from ptnlp.text.scoring.counts import ClassCounts, format_table
 from ptnlp.text.sentence import Sentence
 from ptnlp.training.corpus import Corpus

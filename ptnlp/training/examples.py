@@ -5,15 +5,16 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
+from ptnlp.pipeline.feature_reader import FeatureReader, lexicon_keys, with_lexicon
 from ptnlp.pipeline.heads.base import Columns
 from ptnlp.pipeline.reading import Reading
 from ptnlp.pipeline.stream import count_threads
-from ptnlp.pipeline.tagger import FeatureReader, lexicon_keys, with_lexicon
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.vmwe.lexicon import Lexicon
 from ptnlp.training.corpus import Corpus
 
 LEXICON_FOLDS = 10
+LONGEST_BLOCK = 100
 SENTENCES_PER_CALL = 1000
 
 
@@ -80,7 +81,9 @@ def learn_lexicon(corpus: Corpus, examples: list[Example]) -> tuple[Lexicon, lis
         for sentence, reading, _ in examples
     ]
     # A recased copy goes in the fold of its original, and neighbours mostly stay together.
-    folds = [example.sentence.line // 2000 % LEXICON_FOLDS for example in examples]
+    block = min(len(corpus.train) // LEXICON_FOLDS**2 + 1, LONGEST_BLOCK)
+    fold_of = {sentence: i // block % LEXICON_FOLDS for i, sentence in enumerate(corpus.train)}
+    folds = [fold_of[example.sentence] for example in examples]
     marked = list(examples)
     for fold in set(folds):
         lexicon = Lexicon.learn([x for x, f in zip(annotated, folds, strict=True) if f != fold])

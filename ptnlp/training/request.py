@@ -37,20 +37,26 @@ class Request:
 
 
 def resolve(request: Request, parent: Part | None) -> tuple[RunConfig, list[Corpus]]:
+    if parent and request.vectors:
+        raise UserError(
+            "--init-from keeps that model's vectors, which its weights fit; drop --vectors"
+        )
     table = read_toml(request.config_file) if request.config_file else {}
     if request.corpus:
         given = table.get("corpora")
         first, *others = given if isinstance(given, list) and given else [{}]
         table["corpora"] = [first | request.corpus, *others]
     apply_assignments(table, request.assignments)
-    read_preset(PRESET_FOLDER, request.preset)
-    # The preset depends on the task, and the task on the corpus.
-    corpora = [load_corpus(c, request.read) for c in parse_settings(RunConfig, table).corpora]
+    # The rest of the preset depends on the task, and the task on the corpus.
+    early = parse_settings(RunConfig, merged(read_preset(PRESET_FOLDER, request.preset), table))
+    corpora = [load_corpus(corpus, request.read, early.vmwe_scheme) for corpus in early.corpora]
     if not corpora or corpora[0].config.auxiliary:
         raise UserError("give --train, or a config whose first [[corpora]] is not auxiliary")
     base = read_preset(PRESET_FOLDER, request.preset, corpora[0].task)
     if parent:
-        kept = ("embeddings", "charlm", "features", "encoder")
+        # A model of another task has other use for input features than this one.
+        is_same_task = parent.header["heads"][0]["kind"] == corpora[0].targets[0].head.kind
+        kept = ["embeddings", "charlm", "encoder", *["features"] * is_same_task]
         base |= {key: parent.header["network"].get(key) for key in kept}
     config = parse_settings(RunConfig, merged(base, table))
     if config.heads.lemmas.decoder == "crf":
@@ -71,9 +77,10 @@ def resolve(request: Request, parent: Part | None) -> tuple[RunConfig, list[Corp
 def _describe(corpus: Corpus, n_excluded: int) -> str:
     targets = ", ".join(
         column if column == head.field else f"{column} (as {head.field})"
-        for column, head in corpus.targets
+        for column, head, _ in corpus.targets
     )
     sizes = f"{len(corpus.train):,} sentences to train on, {len(corpus.dev):,} for dev"
     excluded = f", {n_excluded:,} excluded" if n_excluded else ""
+    excluded += f", {corpus.n_unannotated:,} not annotated" if corpus.n_unannotated else ""
     names = ", ".join(corpus.config.train)
     return f"{names}: task {corpus.task}, target {targets}; {sizes}{excluded}; {corpus.view}"

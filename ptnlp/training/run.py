@@ -11,7 +11,7 @@ from ptnlp.arrays.model_file import Part, load_of_kind, save_part
 from ptnlp.arrays.vectors import Vectors
 from ptnlp.network.tagger import TaggerNetwork
 from ptnlp.pipeline.model import Model
-from ptnlp.pipeline.tagger import FeatureReader, Tagger
+from ptnlp.pipeline.tagger import Tagger, feature_reader
 from ptnlp.pipeline.torch_runtime import TorchRuntime, build_network, find_device
 from ptnlp.training.assembly import assemble, choose_features
 from ptnlp.training.checkpoint import Checkpoint
@@ -38,7 +38,7 @@ def train(
     vectors = _choose_vectors(request, config, parent)
     features = choose_features(config.features, corpora, parent, request.note)
     features.charlm = _choose_charlm(config, parent)
-    reader = FeatureReader(features, request.device)
+    reader = feature_reader(features, corpora[0].view, request.device)
     full_model, examples = assemble(config, corpora, vectors, features, reader, parent)
     shares = [corpus.config.share for corpus in corpora]
     dataset = Dataset(full_model, examples, shares, config.training)
@@ -78,7 +78,7 @@ def train(
 def _choose_vectors(request: Request, config: RunConfig, parent: Model | None) -> Vectors | None:
     if request.vectors == "none" or not config.embeddings.vectors:
         return None
-    if parent and not request.vectors:
+    if parent:
         return parent.forms.vectors
     return load_vectors(request.vectors or BUNDLED_VECTORS)
 

@@ -13,7 +13,13 @@ from ptnlp.text.errors import UserError
 def inherit_weights(network: TaggerNetwork, model: Model, parent: Part) -> None:
     old = {name: torch.from_numpy(array) for name, array in read_weights(parent).items()}
     new = network.state_dict()
-    for name in (name for name in new if name in old and not name.startswith("heads.")):
+    old_entries = parent.header["features"]["vocabularies"]
+    keeps_features = list(old_entries) == list(model.features.vocabularies) and all(
+        vocabulary.entries[: len(old_entries[name])] == old_entries[name]
+        for name, vocabulary in model.features.vocabularies.items()
+    )
+    fresh = ("heads.",) if keeps_features else ("heads.", "features.")
+    for name in (name for name in new if name in old and not name.startswith(fresh)):
         # A vocabulary only grows, so its table keeps its first rows.
         rows = new[name][: len(old[name])] if name.endswith("table.weight") else new[name]
         if rows.shape != old[name].shape:

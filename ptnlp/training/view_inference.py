@@ -22,8 +22,7 @@ def infer_view(sentences: Sequence[Sentence], kind: str) -> View:
     words = list(map(str.lower, forms))
     counts = Counter(words)
     view = View(case="lower" if words == forms and len(words) >= 200 else "given")
-    markers = [counts[word] for word in PORTUGUESE_WORDS]
-    if sum(markers) < 0.015 * len(words) or 2 * max(markers) > sum(markers) > 100:
+    if not _is_portuguese(counts):
         return view
     if kind == "vmwe":
         # These corpora mix conventions, and a clitic is often half of an expression.
@@ -47,3 +46,13 @@ def infer_view(sentences: Sequence[Sentence], kind: str) -> View:
         return view._replace(hyphens="apart")
     # A tag per word is owed to a hyphen too, so only spans may join a compound's words.
     return view._replace(hyphens="whole" if kind == "spans" else "given")
+
+
+def _is_portuguese(counts: Counter[str]) -> bool:
+    # Any one marker may be a common word of another language, as `na` is of Czech.
+    markers = sorted(counts[word] for word in PORTUGUESE_WORDS)
+    if sum(markers) >= 0.015 * counts.total() and sum(markers[:-1]) >= 0.004 * counts.total():
+        return True
+    # Addresses and titles have few function words.
+    n_nasal = sum(count for word, count in counts.items() if word.endswith(("ão", "ões")))
+    return min(n_nasal, counts["de"] + counts["do"] + counts["da"]) >= 0.005 * counts.total()

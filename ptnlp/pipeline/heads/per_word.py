@@ -23,7 +23,7 @@ class PerWordHead(Head[list[str]]):
         layout = sentence.layout
         if layout.separator == " ":
             annotation = [tag.replace(" ", "_") for tag in annotation]
-        elif layout.is_conllu and field not in layout.columns and ":" not in field:
+        elif "MISC" in layout.columns and field not in layout.columns and ":" not in field:
             # A bar parts the items of MISC; this is UD's escape for one.
             annotation = [tag.replace("|", "\\p") for tag in annotation]
         sentence.fill(field, annotation)

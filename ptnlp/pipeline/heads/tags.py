@@ -31,4 +31,4 @@ class TagHead(PerWordHead):
 
 
 def _is_symbol(form: str) -> bool:
-    return unicodedata.category(form[0])[0] == "S" and not any(map(str.isalnum, form))
+    return unicodedata.category(form[0]) in ("Sc", "Sm", "So") and not any(map(str.isalnum, form))

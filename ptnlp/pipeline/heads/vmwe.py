@@ -6,7 +6,7 @@ from typing import Any
 from ptnlp.pipeline.heads.base import Columns
 from ptnlp.pipeline.heads.spans import SpanHead
 from ptnlp.pipeline.reading import Reading
-from ptnlp.text.layout import VMWE_TAGS
+from ptnlp.text.layout import MWE, VMWE_TAGS
 from ptnlp.text.schemes import OUTSIDE
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.spans import Span
@@ -14,7 +14,7 @@ from ptnlp.text.units import Units
 from ptnlp.text.vmwe.codes import read_expressions, write_expressions
 from ptnlp.text.vmwe.coordination import with_shared_verbs
 from ptnlp.text.vmwe.schemes import VMWE_SCHEMES, VmweScheme
-from ptnlp.text.vmwe.tagging import read_tags, write_tags
+from ptnlp.text.vmwe.tagging import SCHEME_KEY, read_tags, write_tags
 
 
 class VmweHead(SpanHead):
@@ -36,7 +36,10 @@ class VmweHead(SpanHead):
 
     def read(self, sentence: Sentence, field: str) -> list[Span]:
         if field == VMWE_TAGS:
-            return read_tags(sentence.values(field), self.scheme)
+            return read_tags(
+                sentence.values(field),
+                VMWE_SCHEMES.get(sentence.comment(SCHEME_KEY) or "", self.scheme),
+            )
         return read_expressions(sentence)
 
     def to_labels(self, annotation: list[Span], units: Units) -> list[str]:
@@ -49,7 +52,9 @@ class VmweHead(SpanHead):
         return list(dict.fromkeys(reading.units.spans_to_words(spans)))
 
     def write(self, sentence: Sentence, field: str, annotation: list[Span]) -> None:
-        if field == VMWE_TAGS:
+        # Whichever of the two columns were left as it was would pass for this model's answer.
+        present = [column for column in (MWE, VMWE_TAGS) if column in sentence.layout.columns]
+        if VMWE_TAGS in (present or [field]):
             write_tags(sentence, annotation, self.scheme)
-        else:
+        if MWE in (present or [field]):
             write_expressions(sentence, annotation)

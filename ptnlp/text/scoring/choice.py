@@ -119,7 +119,9 @@ def _last_labels(file: Input) -> str:
 def _predicted_column(task: str, gold: Input, system: Input, gold_field: str | None) -> str | None:
     if gold.is_plain and len(system.columns) > len(gold.columns):
         # The tagger appends its column; the others are copies of gold's, and would score 100.
-        return system.columns[-1]
+        appended = system.columns[len(gold.columns) :]
+        fitting = [column for column in appended if _task_of(system, column) == task]
+        return (fitting or appended)[-1]
     if system.columns == gold.columns:
         return gold_field
     return _tag_column(system) if task == SPANS else _last_labels(system)

@@ -5,11 +5,15 @@ from collections.abc import Callable, Sequence
 from ptnlp.text.tokenizer.wordlists import (
     ARTICLES,
     BEFORE_FIRST_PERSON,
+    FEMININE_ENDINGS,
+    KINDS_OF_HAIR,
     MASCULINE_DETERMINERS,
     NOUNS_IN_MOS,
     OBJECT_PRONOUNS,
     PLURAL_MODIFIERS,
     PROCLISIS_TRIGGERS,
+    SUBJECT_PRONOUNS,
+    SUBJUNCTIVE_TRIGGERS,
     VERBS_IN_S,
 )
 
@@ -55,6 +59,8 @@ def _pelo(tokens: Sequence[str], position: int) -> bool:
         return False
     if after in ("do", "da", "dos", "das"):
         return before != "tem"
+    if before in ("tem", "têm", "tinha") and after in KINDS_OF_HAIR:
+        return False
     return after not in (".", ",", ";", "!", "?", "e", "no", "na")
 
 
@@ -64,6 +70,8 @@ def _consigo(tokens: Sequence[str], position: int) -> bool:
     word = after.lower()
     if word.startswith(("mesm", "própri")):
         return True
+    if before == "sempre" and _neighbours(tokens, position - 1)[0] in ("nem", "quase"):
+        return False
     governs = word.partition("-")[0].endswith(("ar", "er", "ir", "ôr")) or "-l" in word
     return not (governs or not before[:1].isalpha() or before in BEFORE_FIRST_PERSON)
 
@@ -72,6 +80,11 @@ def _form_of_dar(tokens: Sequence[str], position: int) -> bool:
     """`deste` and `desse` are verbs after a pronoun, or before an object with its own article."""
     before, after = _neighbours(tokens, position)
     if before in OBJECT_PRONOUNS or before in ("tu", "eu"):
+        return False
+    if before in SUBJECT_PRONOUNS and _neighbours(tokens, position - 1)[0] in SUBJUNCTIVE_TRIGGERS:
+        return False
+    # The determiner is masculine.
+    if after.endswith(FEMININE_ENDINGS) and before in PROCLISIS_TRIGGERS and after.islower():
         return False
     has_object = after in ARTICLES or after in ("certo", "errado", "conta", "para", "pra")
     return not (has_object and (before in PROCLISIS_TRIGGERS or after in ("o", "os", "um", "uma")))

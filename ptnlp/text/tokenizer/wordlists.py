@@ -7,6 +7,10 @@ def word_set(words: str) -> frozenset[str]:
 
 ARTICLES = word_set("o a os as um uma uns umas")
 OBJECT_PRONOUNS = word_set("me te lhe lhes nos vos mo lho")
+SUBJECT_PRONOUNS = word_set("ele ela você alguém ninguém isso isto")
+SUBJUNCTIVE_TRIGGERS = word_set("se que caso embora talvez quando")
+FEMININE_ENDINGS = ("ção", "dade", "ida", "ada", "ença", "ança", "ura")
+KINDS_OF_HAIR = word_set("curto comprido longo macio liso grosso fino branco preto castanho")
 # Words that draw a pronoun in front of its verb.
 PROCLISIS_TRIGGERS = word_set(
     """eu tu ele ela você nós vós eles elas vocês não nunca jamais que quem se quando onde como

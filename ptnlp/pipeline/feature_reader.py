@@ -1,0 +1,66 @@
+"""A model's inputs besides the forms: fields, a lexicon's marks, and an LM's vectors."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ptnlp.pipeline.charlm import CharLm
+from ptnlp.pipeline.heads.base import Columns
+from ptnlp.pipeline.model import WordFeatures
+from ptnlp.pipeline.reading import Reading
+from ptnlp.pipeline.vector_column import unit_vectors
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.units import Units
+from ptnlp.text.views import View
+from ptnlp.text.vmwe.lexicon import Lexicon, mark_words
+
+if TYPE_CHECKING:
+    from ptnlp.pipeline.tagger import Tagger
+
+
+class FeatureReader:
+    """Fetches a model's input features from wherever they came from in its training."""
+
+    def __init__(
+        self, features: WordFeatures, view: View, device: str, source: "Tagger | None"
+    ) -> None:
+        self._features, self._view = features, view
+        self._source = source
+        self.lm = CharLm(features.charlm, device) if features.charlm else None
+
+    def read(self, sentences: Sequence[Sentence], units: list[Units]) -> list[Reading]:
+        fields = self._features.fields
+        if self._source:
+            predictions = self._source.predict_forms([seen.forms for seen in units])
+            by_field = dict(
+                zip((h.field for h in self._source.model.heads), predictions, strict=True)
+            )
+            values = [{f: by_field[f][i] for f in fields} for i in range(len(units))]
+        elif fields:
+            values = [_given(*pair, fields) for pair in zip(sentences, units, strict=True)]
+        else:
+            values = [{} for _ in units]
+        vectors = (
+            unit_vectors(self.lm, self._view, sentences, units) if self.lm else [None] * len(units)
+        )
+        readings = [Reading(seen, values[i], [], vectors[i]) for i, seen in enumerate(units)]
+        if lexicon := self._features.lexicon:
+            return [with_lexicon(reading, lexicon) for reading in readings]
+        return readings
+
+
+def lexicon_keys(reading: Reading) -> list[str]:
+    return list(map(str.lower, reading.features.get("LEMMA") or reading.units.forms))
+
+
+def with_lexicon(reading: Reading, lexicon: Lexicon) -> Reading:
+    candidates = lexicon.find(lexicon_keys(reading))
+    marks = mark_words(candidates, len(reading.units.forms))
+    return reading._replace(features=reading.features | marks, candidates=candidates)
+
+
+def _given(sentence: Sentence, units: Units, fields: list[str]) -> Columns:
+    for field in fields:
+        if sentence.words and not sentence.has(field):
+            remedy = "--model pos" if field in ("LEMMA", "UPOS") else "another tool"
+            raise sentence.error(f"the model reads {field}, which is empty; fill it with {remedy}")
+    return {f: units.from_words(sentence.values(f)) if sentence.words else [] for f in fields}
