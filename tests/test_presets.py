@@ -1,6 +1,7 @@
 """Every preset trains, saves, loads and tags. In one process, as torch is slow to import."""
 
 import pytest
+from commands import FIXTURES
 from toy_corpus import as_columns, as_conllu, sentences
 from training_runs import write
 
@@ -29,12 +30,15 @@ CASES = sorted(
 @pytest.mark.parametrize(("preset", "task"), CASES)
 def test_the_preset_learns_and_runs_alike_in_onnx_and_torch(tmp_path, preset, task):
     path, notes = str(write(tmp_path / "train", TEXTS[task])), []
+    settings = ["training={epochs=4, clip_norm=3}", "encoder={hidden_width=16, dropout=0.05}"]
+    if "charlm" in read_preset(PRESET_FOLDER, preset):
+        settings.append(f"charlm.model={FIXTURES / 'format-1' / 'charlm.lm'}")
     request = Request(
         output=tmp_path / "model",
         corpus={"train": [path], "dev": "none"},
         config_file=None,
         preset=preset,
-        assignments=["training={epochs=4, clip_norm=3}", "encoder={hidden_width=16, dropout=0.05}"],
+        assignments=settings,
         vectors=None,
         init_from=None,
         resume=False,

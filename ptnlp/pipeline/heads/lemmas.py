@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,13 +19,18 @@ UNCHANGED = str(Rule("lower", "", ""))
 # What a rule's score gains for leading to a real word: a lemma of the corpus, or a common word.
 KNOWN_LEMMA_BONUS = 3.0
 COMMON_WORD_BONUS = 12.0
-N_CONTENDERS = 8
+# A rule that scores this far under the best is not considered.
+REACH = 9.0
 # The part of speech of every word, in a model that does not predict one.
 ANY = "_"
 CACHED_WORDS = 50_000
 WITHOUT_ACCENTS = str.maketrans("áéíóúâêô", "aeiouaeo")
 # Numbers, codes, addresses and hashtags are their own lemmas.
 INFLECTABLE = re.compile(r"[^\W\d_]{1,50}(?:[-'’][^\W\d_]{1,50}){0,5}")
+
+
+# A word, the score of a rule, and a lemma that it gives.
+Contender = tuple[int, float, str]
 
 
 class Options(NamedTuple):
@@ -71,30 +76,39 @@ class LemmaHead(PerWordHead):
     ) -> list[str]:
         """Gives the lemmas themselves, not their rules."""
         forms, tags = columns["FORM"], _parts_of_speech(columns)
-        lemmas = list(forms)
-        contenders: list[tuple[int, float, str]] = []
-        for word, options in enumerate(map(self._options, forms, tags)):
-            if isinstance(options, str):
-                lemmas[word] = options
-                continue
-            ranked = sorted([(scores.item(word, rule), rule) for rule in options.rules])
-            if options.is_in_lexicon:
-                lemmas[word] = self._rules[ranked[-1][1]].apply(forms[word])
-            else:
-                contenders += [
-                    (word, score, lemma)
-                    for score, rule in ranked[-N_CONTENDERS:]
-                    for lemma in _spellings(self._rules[rule], forms[word])
-                ]
+        choices = list(map(self._options, forms, tags))
+        lemmas = cast(list[str], choices)
+        contenders: list[Contender] = []
+        for word, options in [(i, x) for i, x in enumerate(choices) if isinstance(x, Options)]:
+            row = scores[word].data
+            floor = max(map(row.__getitem__, options.rules)) - (
+                0 if options.is_in_lexicon else REACH
+            )
+            found = [
+                (word, row[rule], lemma)
+                for rule in options.rules
+                if row[rule] >= floor
+                for lemma in _spellings(self._rules[rule], forms[word])
+            ]
+            lemmas[word] = found[0][2]
+            if len(found) > 1 and not options.is_in_lexicon:
+                contenders += found
+        for word, lemma in self._likeliest(contenders, tags, vectors).items():
+            lemmas[word] = lemma
+        return lemmas
+
+    def _likeliest(
+        self, contenders: list[Contender], tags: list[str], vectors: Vectors | None
+    ) -> dict[int, str]:
         words = [lemma for _, _, lemma in contenders]
         commonness = vectors.commonness(words).tolist() if vectors else [0.0] * len(words)
-        best: dict[int, float] = {}
+        best: dict[int, tuple[float, str]] = {}
         for (word, score, lemma), common in zip(contenders, commonness, strict=True):
             is_known = lemma.lower() in self._known_lemmas.get(tags[word], ())
             score += KNOWN_LEMMA_BONUS * is_known + COMMON_WORD_BONUS * common
-            if word not in best or score > best[word]:
-                best[word], lemmas[word] = score, lemma
-        return lemmas
+            if word not in best or score > best[word][0]:
+                best[word] = score, lemma
+        return {word: lemma for word, (_, lemma) in best.items()}
 
     def _find_options(self, form: str, upos: str) -> str | Options:
         """The lemma itself, where only one is possible."""
