@@ -30,9 +30,8 @@ def paragraph(text: str) -> str:
 def man_page(command: Command, others: list[str]) -> str:
     context, name = click.Context(command, **command.context_settings), str(command.name)
     summary, *description = inspect.cleandoc(command.help or "").split("\n\n")
-    options = filter(
-        None, (option.get_help_record(context) for option in command.get_params(context))
-    )
+    parameters = command.get_params(context)
+    options = [p.get_help_record(context) for p in parameters if isinstance(p, click.Option)]
     lines = [
         f'.TH {escaped(name.upper())} 1 "" "ptnlp {__version__}" "ptnlp manual"',
         ".SH NAME",

@@ -143,6 +143,11 @@ def test_named_and_compressed_files_are_one_stream(tmp_path, tokens):
     assert found == [("PESSOA", "Maria Sousa"), ("LOCAL", "Rio Grande de o Sul")] * 3
 
 
+def test_the_runtime_leaves_no_telemetry_in_the_home_folder(tmp_path, tokens):
+    output("tag", "-m", "ner", stdin=tokens, env={"HOME": str(tmp_path)})
+    assert not list(tmp_path.iterdir())
+
+
 def test_empty_input_gives_empty_output():
     assert output("tag", "-m", "ner", "-m", "vmwe") == ""
 

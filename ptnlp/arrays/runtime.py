@@ -1,11 +1,11 @@
 """Running a network on a CPU, through its ONNX graphs and without torch."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from ptnlp.arrays.model_file import Arrays, Part
@@ -39,6 +39,10 @@ class OnnxGraphs:
         self.weights = read_weights(part)
 
     def runner(self, graph: str) -> Callable[[Arrays], list[NDArray[np.float32]]]:
+        # Left alone, ONNX Runtime stores a device id and reports usage to its maker.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         # Batches run side by side on threads of our own, which scales better than splitting one.
         options.intra_op_num_threads = 1
