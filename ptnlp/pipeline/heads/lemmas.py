@@ -24,6 +24,8 @@ REACH = 9.0
 # The part of speech of every word, in a model that does not predict one.
 ANY = "_"
 CACHED_WORDS = 50_000
+# Longer ones are their own lemmas, which keeps them out of the cache and its memory bounded.
+LONGEST_WORD = 100
 WITHOUT_ACCENTS = str.maketrans("áéíóúâêô", "aeiouaeo")
 # Numbers, codes, addresses and hashtags are their own lemmas.
 INFLECTABLE = re.compile(r"[^\W\d_]{1,50}(?:[-'’][^\W\d_]{1,50}){0,5}")
@@ -76,7 +78,10 @@ class LemmaHead(PerWordHead):
     ) -> list[str]:
         """Gives the lemmas themselves, not their rules."""
         forms, tags = columns["FORM"], _parts_of_speech(columns)
-        choices = list(map(self._options, forms, tags))
+        choices = [
+            self._options(form, upos) if len(form) <= LONGEST_WORD else form
+            for form, upos in zip(forms, tags, strict=True)
+        ]
         lemmas = cast(list[str], choices)
         contenders: list[Contender] = []
         for word, options in [(i, x) for i, x in enumerate(choices) if isinstance(x, Options)]:
