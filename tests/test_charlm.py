@@ -85,6 +85,8 @@ def test_prepare_cleans_deduplicates_shuffles_and_holds_out(tmp_path):
         len(lines_of(tmp_path / "a", "dev.txt")) == len(lines_of(tmp_path / "a", "test.txt")) == 5
     )
     assert abs(np.corrcoef([kept.index(line) for line in lines], range(1000))[0, 1]) < 0.15
+    (tmp_path / "real").mkdir()
+    (tmp_path / "b").symlink_to("real")
     assert prepare("b") == lines != prepare("c", "--seed=2")
 
 

@@ -95,7 +95,7 @@ def test_several_corpora_each_train_their_own_heads_in_their_own_view(tmp_path):
         share = 0.5
         [[corpora]]
         train = "entities"
-        rename = { LOCAL = "LUGAR" }
+        rename = { LOCAL = "LUGAR", PESSOA = "O" }
         test = "entities"
         view = { hyphens = "apart" }
     """
@@ -116,7 +116,7 @@ def test_several_corpora_each_train_their_own_heads_in_their_own_view(tmp_path):
         "PROPN",
         "PUNCT",
     ]
-    assert [word["misc"]["NER"] for word in tagged] == ["B-PESSOA", *"OOOO", "B-LUGAR", "O"]
+    assert [word["misc"]["NER"] for word in tagged] == [*"OOOOO", "B-LUGAR", "O"]
 
 
 def test_a_model_of_a_corpus_with_lemmas_reads_them_and_refuses_input_without(tmp_path):
@@ -157,3 +157,23 @@ def test_expressions_from_a_parent_of_another_task_still_get_their_features(
 ):
     model = trained(tmp_path, as_conllu(TRAIN, CUPT_FIELDS), "--init-from", treebank_model)
     assert card(model)["reads"] == "LEMMA, UPOS, from the input"
+
+
+@pytest.mark.parametrize(
+    ("parent", "fields"), [("pos", ("LEMMA", "UPOS", "FEATS")), ("vmwe", ["MWE"])]
+)
+def test_fine_tuning_keeps_what_the_parent_knew(tmp_path, parent, fields):
+    train = write(tmp_path / "train", as_conllu(TRAIN[:30], fields))
+    standing_still = "--set=training={epochs=1, learning_rate=0}"
+    output(
+        "train", "--train", train, "--init-from", parent, "-o", tmp_path / "model", standing_still
+    )
+    text = "Eles fizeram uma visita e deram um passeio, mas não quiseram dar entrevistas."
+    assert tag_text(text, tmp_path / "model") == tag_text(text, parent)
+
+
+def test_a_model_may_not_read_what_it_predicts(tmp_path):
+    train = write(tmp_path / "train", as_conllu(TRAIN))
+    done = run("train", "--train", train, "--preset", "mumuls-lstm", "-o", tmp_path / "model")
+    assert done.returncode == 1
+    assert "would read LEMMA, UPOS, which it is to predict" in done.stderr

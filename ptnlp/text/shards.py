@@ -29,7 +29,11 @@ def prepare(sentences: Iterable[Sentence], folder: Path, n_shards: int, seed: in
     if not folder.parent.is_dir():
         raise UserError("no such folder", str(folder.parent))
     counts: Counter[str] = Counter()
-    with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent) as scratch:
+    # An existing folder may be a link or a mount point, which cannot be renamed over.
+    is_new = not folder.exists()
+    with tempfile.TemporaryDirectory(
+        prefix=".partial", dir=folder.parent if is_new else folder
+    ) as scratch:
         built = Path(scratch, "shards")
         built.mkdir()
         paths = [built / SHARDS.replace("*", f"{number:05}") for number in range(n_shards)]
@@ -39,7 +43,12 @@ def prepare(sentences: Iterable[Sentence], folder: Path, n_shards: int, seed: in
         if not counts["train"]:
             limits = f"{FEWEST_WORDS} to {MOST_WORDS} words and {FEWEST_CHARACTERS} characters"
             raise UserError(f"too little text: fewer than three different sentences of {limits}")
-        built.replace(folder)
+        if is_new:
+            built.replace(folder)
+        else:
+            # dev.txt goes last, as training refuses a folder without it.
+            for path in sorted(built.iterdir(), reverse=True):
+                path.replace(folder / path.name)
     return counts
 
 

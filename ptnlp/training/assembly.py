@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import asdict, fields
+from copy import deepcopy
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 from ptnlp.arrays.alphabet import Alphabet
@@ -10,8 +11,8 @@ from ptnlp.arrays.forms import FormFeatures
 from ptnlp.arrays.vectors import Vectors
 from ptnlp.arrays.vocabulary import Vocabulary
 from ptnlp.network.config import EmbeddingsConfig, FeaturesConfig, NetworkConfig
-from ptnlp.pipeline.feature_reader import FeatureReader
-from ptnlp.pipeline.heads.base import Head
+from ptnlp.pipeline.feature_reader import FeatureReader, with_lexicon
+from ptnlp.pipeline.heads.base import Columns, Head
 from ptnlp.pipeline.model import Model, WordFeatures, load_tagger_part
 from ptnlp.text.errors import UserError
 from ptnlp.training.config import RunConfig
@@ -24,10 +25,14 @@ DEFAULT_FEATURE_MODEL = "pos"
 def choose_features(
     config: FeaturesConfig, corpora: list[Corpus], parent: Model | None, note: Callable[[str], None]
 ) -> WordFeatures:
-    if parent and parent.heads[0].kind == corpora[0].targets[0].head.kind:
-        inherited = parent.features
-        return WordFeatures(inherited.fields, inherited.source, None, dict(inherited.vocabularies))
     wanted, source = config.fields, config.source
+    if learned := {t.head.field for corpus in corpora for t in corpus.targets} & set(wanted):
+        names = ", ".join(sorted(learned))
+        raise UserError(
+            f"the model would read {names}, which it is to predict; see features.fields"
+        )
+    if parent and parent.heads[0].kind == corpora[0].targets[0].head.kind:
+        return replace(parent.features, vocabularies=dict(parent.features.vocabularies))
     if wanted and source == "auto":
         if all(s.has(field) for corpus in corpora for s in corpus.train for field in wanted):
             source = "input"
@@ -59,14 +64,19 @@ def assemble(
 ) -> tuple[Model, list[list[Example]]]:
     """The model has a head for every target, those of auxiliary corpora last."""
     share, seed = config.training.recased_share, config.training.seed
+    if config.features.lexicon and corpora[0].targets[0].head.kind not in ("spans", "vmwe"):
+        raise UserError("features.lexicon needs a first corpus of spans or expressions")
+    # An inherited lexicon is only the start of this model's, and must not mark the examples yet.
+    inherited, features.lexicon = features.lexicon, None
     examples = [
         read_examples(corpus, corpus.train, reader) + recased_examples(corpus, reader, share, seed)
         for corpus in corpora
     ]
     if config.features.lexicon:
-        if len(corpora) > 1 or corpora[0].targets[0].head.kind not in ("spans", "vmwe"):
-            raise UserError("features.lexicon needs a single corpus, of spans or expressions")
-        features.lexicon, examples[0] = learn_lexicon(corpora[0], examples[0])
+        lexicon, examples[0] = learn_lexicon(corpora[0], examples[0], inherited)
+        for group in examples[1:]:
+            group[:] = [x._replace(reading=with_lexicon(x.reading, lexicon)) for x in group]
+        features.lexicon = lexicon
     everything = [example for group in examples for example in group]
     for name in everything[0].reading.features:
         counts = Counter(value for x in everything for value in x.reading.features[name])
@@ -86,7 +96,7 @@ def assemble(
 
     heads = _distinct_heads(corpora)
     for head in heads:
-        head.learn([x.columns for x in everything if head.field in x.columns])
+        _learn_labels(head, [x.columns for x in everything if head.field in x.columns], parent)
     settings = asdict(config)
     network = {part.name: settings[part.name] for part in fields(NetworkConfig)}
     # A model names other models by their hashes, and keeps no path of the machine it was made on.
@@ -95,6 +105,22 @@ def assemble(
     if features.charlm:
         network["charlm"]["model"] = features.charlm.digest
     return Model(network, corpora[0].view, forms, features, heads), examples
+
+
+def _learn_labels(head: Head[Any], sentences: list[Columns], parent: Model | None) -> None:
+    parents = parent.heads if parent else []
+    old = next((x for x in parents if (x.field, x.kind) == (head.field, head.kind)), None)
+    if old and head.is_cumulative:
+        head.labels, head.memory = list(old.labels), deepcopy(old.memory)
+    head.learn(sentences)
+    # A small corpus in the parent's tag set lacks some tags by chance; one of spans, by choice.
+    if (
+        old
+        and head.kind in ("tags", "vmwe")
+        and set(head.labels) <= set(old.labels)
+        and head.scheme is old.scheme
+    ):
+        head.labels, head.memory = old.labels, old.memory
 
 
 def _empty_forms(config: EmbeddingsConfig, vectors: Vectors | None) -> FormFeatures:

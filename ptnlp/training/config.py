@@ -14,6 +14,7 @@ from ptnlp.text.errors import UserError
 from ptnlp.text.source import read_text
 
 PRESET_FOLDER = Path(__file__).parent / "presets"
+DEFAULT_PRESET = "fast"
 Table = dict[str, Any]
 
 

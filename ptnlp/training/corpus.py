@@ -8,7 +8,6 @@ from typing import Any
 from ptnlp.text.errors import UserError
 from ptnlp.text.schemes import OUTSIDE
 from ptnlp.text.sentence import Sentence
-from ptnlp.text.spans import Span
 from ptnlp.text.views import View
 from ptnlp.training.config import CorpusConfig
 from ptnlp.training.targets import Target, check_file, choose_targets
@@ -39,17 +38,19 @@ class Corpus:
         annotation = target.head.read(sentence, target.column_in(sentence))
         if not (names := self.config.rename):
             return annotation
-        return [
-            x._replace(label=names.get(x.label, x.label))
-            if isinstance(x, Span)
-            else names.get(x, x)
-            for x in annotation
-        ]
+        if target.head.kind in ("spans", "vmwe"):
+            spans = (span._replace(label=names.get(span.label, span.label)) for span in annotation)
+            return [span for span in spans if span.label != OUTSIDE]
+        return [names.get(tag, tag) for tag in annotation]
 
 
 def load_corpus(config: CorpusConfig, read: ReadFile, vmwe_scheme: str) -> Corpus:
     if not config.train:
         raise UserError("a corpus needs a file under train")
+    if config.auxiliary and (config.dev not in (None, "none") or config.test):
+        raise UserError(
+            "an auxiliary corpus is never scored, so it takes no dev or test", config.train[0]
+        )
     files = [read_nonempty(path, read) for path in config.train]
     targets = choose_targets(config, files[0], vmwe_scheme)
 

@@ -69,7 +69,9 @@ def recased_examples(
     ]
 
 
-def learn_lexicon(corpus: Corpus, examples: list[Example]) -> tuple[Lexicon, list[Example]]:
+def learn_lexicon(
+    corpus: Corpus, examples: list[Example], inherited: Lexicon | None
+) -> tuple[Lexicon, list[Example]]:
     """The lexicon of all the examples, and each example marked by that of the other folds.
 
     Marked by its own expressions, every training sentence would teach the network that none is
@@ -84,10 +86,12 @@ def learn_lexicon(corpus: Corpus, examples: list[Example]) -> tuple[Lexicon, lis
     block = min(len(corpus.train) // LEXICON_FOLDS**2 + 1, LONGEST_BLOCK)
     fold_of = {sentence: i // block % LEXICON_FOLDS for i, sentence in enumerate(corpus.train)}
     folds = [fold_of[example.sentence] for example in examples]
-    marked = list(examples)
+    marked, known = list(examples), inherited.entries if inherited else []
     for fold in set(folds):
-        lexicon = Lexicon.learn([x for x, f in zip(annotated, folds, strict=True) if f != fold])
+        lexicon = Lexicon.learn(
+            [x for x, f in zip(annotated, folds, strict=True) if f != fold], known
+        )
         for index in (index for index, f in enumerate(folds) if f == fold):
             reading = with_lexicon(examples[index].reading, lexicon)
             marked[index] = examples[index]._replace(reading=reading)
-    return Lexicon.learn(annotated), marked
+    return Lexicon.learn(annotated, known), marked

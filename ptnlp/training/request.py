@@ -17,6 +17,7 @@ from ptnlp.training.config import (
     read_toml,
 )
 from ptnlp.training.corpus import Corpus, ReadFile, hold_out_dev, load_corpus, read_nonempty
+from ptnlp.training.inheritance import inherited_scheme, inherited_settings
 from ptnlp.training.overlap import without_overlap
 
 
@@ -37,28 +38,26 @@ class Request:
 
 
 def resolve(request: Request, parent: Part | None) -> tuple[RunConfig, list[Corpus]]:
-    if parent and request.vectors:
-        raise UserError(
-            "--init-from keeps that model's vectors, which its weights fit; drop --vectors"
-        )
     table = read_toml(request.config_file) if request.config_file else {}
-    if request.corpus:
-        given = table.get("corpora")
-        first, *others = given if isinstance(given, list) and given else [{}]
+    given = table.get("corpora") or [{}]
+    first, *others = given if isinstance(given, list) else [given]
+    if request.corpus and isinstance(first, dict):
         table["corpora"] = [first | request.corpus, *others]
     apply_assignments(table, request.assignments)
     # The rest of the preset depends on the task, and the task on the corpus.
-    early = parse_settings(RunConfig, merged(read_preset(PRESET_FOLDER, request.preset), table))
+    base = read_preset(PRESET_FOLDER, request.preset) | (inherited_scheme(parent) if parent else {})
+    early = parse_settings(RunConfig, merged(base, table))
     corpora = [load_corpus(corpus, request.read, early.vmwe_scheme) for corpus in early.corpora]
     if not corpora or corpora[0].config.auxiliary:
         raise UserError("give --train, or a config whose first [[corpora]] is not auxiliary")
     base = read_preset(PRESET_FOLDER, request.preset, corpora[0].task)
     if parent:
-        # A model of another task has other use for input features than this one.
-        is_same_task = parent.header["heads"][0]["kind"] == corpora[0].targets[0].head.kind
-        kept = ["embeddings", "charlm", "encoder", *["features"] * is_same_task]
-        base |= {key: parent.header["network"].get(key) for key in kept}
+        if request.vectors:
+            raise UserError("--init-from keeps the vectors that its weights fit; drop --vectors")
+        base = inherited_settings(parent, base, request.preset, table, corpora)
     config = parse_settings(RunConfig, merged(base, table))
+    if request.vectors not in (None, "none") and not config.embeddings.vectors:
+        raise UserError("these settings use no word vectors; drop --vectors, or change the preset")
     if config.heads.lemmas.decoder == "crf":
         raise UserError(
             "heads.lemmas.decoder must be softmax: each word has its own choice of rules"

@@ -46,7 +46,7 @@ def _inherit_head(
 ) -> None:
     """Labels that both models have keep their weights; the others start afresh."""
     if new["labels.weight"].shape[1] != old["labels.weight"].shape[1]:
-        return
+        raise UserError("the settings change the shape of a head, which --init-from keeps")
     old_ids = {label: index for index, label in enumerate(old_labels)}
     rows = [index for index, label in enumerate(labels) if label in old_ids]
     old_rows = [old_ids[labels[index]] for index in rows]

@@ -26,6 +26,8 @@ class Head(ABC, Generic[Annotation]):
     kind: ClassVar[str]
     metric: ClassVar[str]
     scheme: Transitions | None = None
+    # Whether a fine-tuned model adds to its parent's labels and memory, rather than replacing them.
+    is_cumulative: ClassVar[bool] = False
 
     def __init__(self, field: str, labels: list[str], memory: dict[str, Any]) -> None:
         """`memory` is whatever else the head keeps from training, as JSON data."""
@@ -36,7 +38,7 @@ class Head(ABC, Generic[Annotation]):
     def learn(self, sentences: Sequence[Columns]) -> None:
         """Take the labels, and whatever is to be remembered, from the training data."""
         labels = {label for columns in sentences for label in columns[self.field]}
-        self.labels = sorted(labels - {NO_LABEL})
+        self.labels += sorted(labels - {NO_LABEL, *self.labels})
 
     def parts(self, label: str) -> list[str]:
         """What a label shares with others, for the network to learn together."""

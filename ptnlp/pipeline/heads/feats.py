@@ -13,6 +13,7 @@ from ptnlp.text.sentence import Sentence
 
 class FeatsHead(PerWordHead):
     kind = "feats"
+    is_cumulative = True
 
     def learn(self, sentences: Sequence[Columns]) -> None:
         super().learn(sentences)
@@ -20,7 +21,8 @@ class FeatsHead(PerWordHead):
         with_upos = (x for x in sentences if "UPOS" in x)
         seen = {pair for x in with_upos for pair in zip(x["UPOS"], x[self.field], strict=True)}
         for upos, bundle in sorted(seen):
-            self.memory.setdefault(upos, []).append(ids[bundle])
+            if ids[bundle] not in self.memory.setdefault(upos, []):
+                self.memory[upos].append(ids[bundle])
 
     def parts(self, label: str) -> list[str]:
         return label.split("|")

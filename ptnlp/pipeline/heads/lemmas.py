@@ -44,6 +44,7 @@ class LemmaHead(PerWordHead):
     """Remembers, by part of speech, the rules of each lower-cased form."""
 
     kind = "lemmas"
+    is_cumulative = True
 
     def __init__(self, field: str, labels: list[str], memory: dict[str, Any]) -> None:
         super().__init__(field, labels, memory)
@@ -54,11 +55,13 @@ class LemmaHead(PerWordHead):
         for columns in sentences:
             forms = map(str.lower, columns["FORM"])
             seen.update(zip(_parts_of_speech(columns), forms, columns[self.field], strict=True))
-        self.labels = [UNCHANGED, *sorted({rule for _, _, rule in seen} - {UNCHANGED, NO_LABEL})]
+        self.labels = self.labels or [UNCHANGED]
+        super().learn(sentences)
         ids = {label: index for index, label in enumerate(self.labels)}
         for upos, form, rule in sorted(seen):
             if rule != NO_LABEL:
-                self.memory.setdefault(upos, {}).setdefault(form, []).append(ids[rule])
+                rules = self.memory.setdefault(upos, {}).setdefault(form, [])
+                rules += {ids[rule]} - set(rules)
 
     def parts(self, label: str) -> list[str]:
         casing, strip, add = Rule.parse(label)

@@ -22,10 +22,10 @@ def with_shared_verbs(
     taken = {position for span in spans for position in span.positions}
     added = []
     for span in spans:
-        for entry, positions, _ in candidates:
+        for _, positions, _ in candidates:
             if positions[-1] not in taken and _share(span.positions, positions, forms, upos):
                 taken.add(positions[-1])
-                added.append(Span(entry.category, positions))
+                added.append(Span(span.label, positions))
     return spans + added
 
 

@@ -50,15 +50,23 @@ class Lexicon:
             self._by_rarest.setdefault(entry.lemmas[0], []).append(entry)
 
     @classmethod
-    def learn(cls, corpus: Sequence[tuple[list[str], list[Span]]]) -> "Lexicon":
-        """From each sentence's lemmas and expressions."""
+    def learn(
+        cls, corpus: Sequence[tuple[list[str], list[Span]]], known: Sequence[Entry] = ()
+    ) -> "Lexicon":
+        """From each sentence's lemmas and expressions, on top of the entries already known."""
         frequency = Counter(lemma for lemmas, _ in corpus for lemma in lemmas)
         categories: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
         for lemmas, spans in corpus:
             for span in spans:
                 key = sorted((lemmas[i] for i in span.positions), key=lambda x: (frequency[x], x))
                 categories[tuple(key)][span.label] += 1
-        lexicon = cls((key, c.most_common(1)[0][0], c.total(), {}) for key, c in categories.items())
+        entries = {tuple(sorted(x.lemmas)): x._replace(shapes=dict(x.shapes)) for x in known}
+        for rarest_first, counts in categories.items():
+            old = entries.get(name := tuple(sorted(rarest_first)), Entry(rarest_first, "", 0, {}))
+            entries[name] = old._replace(
+                category=counts.most_common(1)[0][0], n_annotated=old.n_annotated + counts.total()
+            )
+        lexicon = cls(entries.values())
         for lemmas, spans in corpus:
             gold = {span.positions for span in spans}
             for entry, positions, shape in lexicon.find(lemmas):

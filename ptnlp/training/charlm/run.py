@@ -11,7 +11,7 @@ import torch
 
 from ptnlp import __version__
 from ptnlp.arrays.alphabet import Alphabet
-from ptnlp.arrays.model_file import Part, load_of_kind, save_part
+from ptnlp.arrays.model_file import Part, load_of_kind, locate, save_part
 from ptnlp.arrays.runtime import read_weights
 from ptnlp.arrays.settings import parse_settings
 from ptnlp.pipeline.charlm_model import DIRECTIONS, CharLmModel, DirectionModel
@@ -49,13 +49,20 @@ def train(request: Request) -> str:
     """Returns the held-out perplexities of the saved model."""
     check_output(request.output, request.resume)
     parent = load_of_kind(request.init_from, "charlm") if request.init_from else None
+    if (
+        parent
+        and request.minutes is not None
+        and request.output.resolve() == locate(str(request.init_from)).resolve()
+    ):
+        raise UserError("--resume will need the model of --init-from; choose another --output")
+    shards = sorted(request.folder.glob(SHARDS))
+    preset = read_preset(PRESET_FOLDER, request.preset)
+    # Unless the user says otherwise, no part of the text goes unread.
+    preset["training"]["epochs"] = max(preset["training"]["epochs"], len(shards))
     settings = read_settings(request.config_file, request.assignments)
-    config = parse_settings(
-        LmRunConfig, merged(read_preset(PRESET_FOLDER, request.preset), settings)
-    )
+    config = parse_settings(LmRunConfig, merged(preset, settings))
     if parent and settings.get("network", {}).keys() - {"dropout"}:
         raise UserError("--init-from keeps the network's shape; of its settings, give only dropout")
-    shards = sorted(request.folder.glob(SHARDS))
     paths = [request.folder / DEV, request.folder / TEST, *shards]
     if not shards or not all(path.is_file() and path.stat().st_size > 4 for path in paths):
         message = f"lacks the text of {SHARDS}, {DEV} or {TEST}; make it with ptnlp-charlm-prepare"

@@ -1,0 +1,41 @@
+"""The settings that `--init-from` takes from the parent model, since its weights fit no others."""
+
+from ptnlp.arrays.model_file import Part
+from ptnlp.arrays.settings import parse_settings
+from ptnlp.text.errors import UserError
+from ptnlp.training.config import DEFAULT_PRESET, RunConfig, Table
+from ptnlp.training.corpus import Corpus
+
+
+def inherited_scheme(parent: Part) -> Table:
+    return {
+        "vmwe_scheme": h["memory"]["scheme"] for h in parent.header["heads"] if h["kind"] == "vmwe"
+    }
+
+
+def inherited_settings(
+    parent: Part, preset: Table, preset_name: str, changes: Table, corpora: list[Corpus]
+) -> Table:
+    """The preset with the parent's network. `changes` are the user's own settings."""
+    network, kinds = parent.header["network"], [head["kind"] for head in parent.header["heads"]]
+    settings = preset | {key: network.get(key) for key in ("embeddings", "charlm", "encoder")}
+    settings["heads"] = preset.get("heads", {}) | {kind: network["heads"][kind] for kind in kinds}
+    fixed = {"charlm": ["model"]}
+    # A model of another task has other uses for input features than this one.
+    if kinds[0] == corpora[0].targets[0].head.kind:
+        settings["features"] = network["features"]
+        fixed["features"] = ["fields", "source", "lexicon"]
+    for part, keys in fixed.items():
+        if any(key in (changes.get(part) or {}) for key in keys):
+            raise UserError(f"--init-from keeps that model's {part}; drop the setting")
+    if preset_name != DEFAULT_PRESET and _shape(preset) != _shape(settings):
+        raise UserError(f"--init-from keeps that model's network, which is not {preset_name}'s")
+    if parent.header["view"]["case"] == "lower":
+        for corpus in corpora:
+            corpus.view = corpus.view._replace(case=corpus.config.view.case or "lower")
+    return settings
+
+
+def _shape(settings: Table) -> object:
+    config = parse_settings(RunConfig, settings)
+    return config.embeddings, config.encoder, config.charlm and config.charlm.width
