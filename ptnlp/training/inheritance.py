@@ -8,9 +8,8 @@ from ptnlp.training.corpus import Corpus
 
 
 def inherited_scheme(parent: Part) -> Table:
-    return {
-        "vmwe_scheme": h["memory"]["scheme"] for h in parent.header["heads"] if h["kind"] == "vmwe"
-    }
+    schemes = [h["memory"]["scheme"] for h in parent.header["heads"] if h["kind"] == "vmwe"]
+    return {"vmwe_scheme": schemes[0]} if schemes else {}
 
 
 def inherited_settings(
