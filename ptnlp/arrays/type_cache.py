@@ -1,12 +1,13 @@
 """Computing once per word type whatever depends on the form alone."""
 
 from collections.abc import Callable, Sequence
+from itertools import repeat
 from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
 
-CAPACITY = 50_000
+CAPACITY = 36_000
 # Bounds the keys too, should the "words" be enormous.
 CAPACITY_IN_CHARACTERS = 4_000_000
 FORMS_PER_CALL = 256
@@ -27,14 +28,18 @@ class TypeCache:
         if len(forms) > CAPACITY:
             starts = range(0, len(forms), CAPACITY)
             return np.concatenate([self.vectors(forms[i : i + CAPACITY]) for i in starts])
-        types = dict.fromkeys(forms)
         with self._lock:
-            new = [form for form in types if form not in self._rows]
-            if len(self._rows) + len(new) > CAPACITY or self._n_characters > CAPACITY_IN_CHARACTERS:
-                self._rows, self._n_characters, new = {}, 0, list(types)
+            rows = np.fromiter(map(self._rows.get, forms, repeat(-1)), np.intp, len(forms))
+            missing = np.flatnonzero(rows < 0).tolist()
+            n_rows = len(self._rows) + len(missing)
+            if n_rows > CAPACITY or self._n_characters > CAPACITY_IN_CHARACTERS:
+                self._rows, self._n_characters, missing = {}, 0, list(range(len(forms)))
+            unknown = [forms[index] for index in missing]
+            new = list(dict.fromkeys(unknown))
             for start in range(0, len(new), FORMS_PER_CALL):
                 self._add(new[start : start + FORMS_PER_CALL])
-            return self._table[np.fromiter(map(self._rows.__getitem__, forms), np.intp, len(forms))]
+            rows[missing] = [self._rows[form] for form in unknown]
+            return self._table[rows]
 
     def _add(self, forms: list[str]) -> None:
         start, end = len(self._rows), len(self._rows) + len(forms)

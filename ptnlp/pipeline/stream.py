@@ -1,12 +1,12 @@
 """A stream of sentences through a model: in bounded windows, on every core, and in order."""
 
-import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+from ptnlp.pipeline.threads import count_threads
 from ptnlp.text.errors import UserError
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.source import OnStall
@@ -15,13 +15,6 @@ Result = TypeVar("Result")
 
 # Bounds a window in memory even where it holds little but comments.
 CHARACTERS_PER_WORD = 100
-# Beyond this, the Python around the network is the limit and more threads only take memory.
-MOST_THREADS = 4
-
-
-def count_threads() -> int:
-    n_cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(n_cores or 1, MOST_THREADS)
 
 
 def run_stream(
@@ -56,7 +49,7 @@ def run_stream(
         flush()
 
     # A thread that is back from the network should not wait long for the interpreter.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     with ThreadPoolExecutor(n_threads) as pool:
         try:
             for sentence in read(drain):

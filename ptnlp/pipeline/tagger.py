@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ptnlp.arrays.batching import cut_batches, lay_out, ragged_range
-from ptnlp.arrays.model_file import Part
+from ptnlp.arrays.model_file import Arrays, Part
 from ptnlp.arrays.runtime import OnnxRuntime, Runtime
 from ptnlp.arrays.type_cache import TypeCache
 from ptnlp.arrays.viterbi import Viterbi, legal_transitions
@@ -16,11 +16,12 @@ from ptnlp.pipeline.feature_reader import FeatureReader
 from ptnlp.pipeline.heads.base import Columns, Head
 from ptnlp.pipeline.model import Model, WordFeatures
 from ptnlp.pipeline.reading import Reading
+from ptnlp.pipeline.threads import map_ahead
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.views import View
 
 # Enough for sorting by length to leave little padding.
-BATCHES_PER_WINDOW = 12
+BATCHES_PER_WINDOW = 10
 
 
 class Tagger:
@@ -82,12 +83,16 @@ class Tagger:
         all_lengths = np.array(sizes, np.int64)
         starts = all_lengths.cumsum() - all_lengths
         order = sorted(filter(sizes.__getitem__, range(len(sizes))), key=sizes.__getitem__)
-        for batch in cut_batches(order, sizes, self.runtime.batch_cells):
-            lengths = all_lengths[batch]
-            rows = ragged_range(starts[batch], lengths)
-            inputs = {name: array[rows] for name, array in per_unit.items()} | lay_out(lengths)
+        batches = list(cut_batches(order, sizes, self.runtime.batch_cells))
+
+        def inputs(batch: list[int]) -> Arrays:
+            rows = ragged_range(starts[batch], all_lengths[batch])
+            return {name: x[rows] for name, x in per_unit.items()} | lay_out(all_lengths[batch])
+
+        scored = map_ahead(self.runtime.score_words, map(inputs, batches))
+        for batch, scores in zip(batches, scored, strict=True):
             forms = [form for index in batch for form in sentences[index]]
-            chosen = self._choose(self.runtime.score_words(inputs), forms, lengths)
+            chosen = self._choose(scores, forms, all_lengths[batch])
             for result, labels in zip(results, chosen, strict=True):
                 end = 0
                 for index in batch:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ptnlp.pipeline.feature_reader import FeatureReader, lexicon_keys, with_lexicon
 from ptnlp.pipeline.heads.base import Columns
 from ptnlp.pipeline.reading import Reading
-from ptnlp.pipeline.stream import count_threads
+from ptnlp.pipeline.threads import count_threads
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.vmwe.lexicon import Lexicon
 from ptnlp.training.corpus import Corpus
