@@ -108,7 +108,7 @@ def main(news: Path, spacy_python: str, spacy_model: str, rounds: int) -> None:
             )
             report(f"`{job}`, 6M words", [ours(tenfold, job)], 1)
         both = [ours(whole, "pos ner"), ours(whole, "pos", "ner")]
-        report("`pos` and `ner` in one process, against two; 600K words", both, rounds)
+        report("`pos` and `ner` in one process, against two; 600K words", both, 2 * rounds - 1)
         for job in ("macmorpho", "vmwe"):
             report(f"`{job}`, 600K words", [ours(whole, job)], rounds)
 

@@ -15,6 +15,7 @@ on_gold_tokens ner harem/total-test.conll.gz
 heading "ner: harem/documents-test, raw text"
 ptnlp-convert --to conllu harem/documents-test.json.gz > "$gold"
 ptnlp-convert --to text harem/documents-test.json.gz | on_text ner "$gold"
+on_gold_tokens ner-charlm harem/total-test.conll.gz
 
 on_gold_tokens macmorpho macmorpho/test.conll.gz --train macmorpho/train.conll.gz
 heading "macmorpho: the same with its contractions put together"

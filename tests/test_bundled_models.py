@@ -2,6 +2,7 @@
 
 import conllu
 import pytest
+from commands import output
 from training_runs import entities, tag_text, words
 
 
@@ -64,3 +65,10 @@ def test_expressions_come_as_valid_cupt(text, codes):
     assert [word["parseme:mwe"] for word in words(tagged)] == codes.split()
     assert tagged.startswith("# global.columns = ID FORM ")
     assert conllu.parse(tagged)[0].metadata["source_sent_id"] == ". . 1"
+
+
+def test_ner_charlm_gives_the_same_entities_with_its_vectors_computed_beforehand():
+    tokens = output("tokenize", stdin="A Joana mora no Porto.")
+    for given in (tokens, output("charlm-embed", stdin=tokens)):
+        tagged = output("tag", "-m", "ner-charlm", stdin=given)
+        assert entities(tagged) == [("PESSOA", "Joana"), ("LOCAL", "Porto")]

@@ -53,7 +53,7 @@ def test_a_pickle_is_refused_and_not_run(tmp_path):
 
 def test_the_bundled_models_are_listed_with_cards_and_within_their_size():
     names = [line.split()[0] for line in output("models").splitlines()]
-    assert {"macmorpho", "ner", "pos", "vectors", "vmwe"} <= set(names)
+    assert names == ["charlm", "macmorpho", "ner", "ner-charlm", "pos", "vectors", "vmwe"]
     for card in json.loads(output("models", "--json")):
         assert card["data"]
         assert card["licence"]

@@ -22,7 +22,7 @@ def sample():
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NEEDS_GPU)])
-@pytest.mark.parametrize("name", ["ner", "pos", "macmorpho", "vmwe"])
+@pytest.mark.parametrize("name", ["ner", "pos", "macmorpho", "vmwe", "ner-charlm"])
 def test_onnx_and_torch_give_the_same_tags(name, device):
     part = load_tagger_part(name)
     model = Model.from_part(part)
