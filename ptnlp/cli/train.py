@@ -8,6 +8,7 @@ from ptnlp.cli.command import command, note
 from ptnlp.cli.options import noting_guessed_columns, read_options
 from ptnlp.cli.training_options import run_options
 from ptnlp.text.reader import ReadOptions, read_sentences
+from ptnlp.training.config import DEFAULT_PRESET
 
 EXAMPLES = """
 ptnlp-train --train train.conll --dev dev.conll --output legal.ptnlp
@@ -39,7 +40,7 @@ ptnlp-train --train treebank.conllu --set training.epochs=10 --output pos.ptnlp
 )
 @click.option(
     "--preset",
-    default="fast",
+    default=DEFAULT_PRESET,
     metavar="NAME",
     help="The settings: fast (the default), or one of the thesis's, such as flair+all.",
 )
