@@ -36,7 +36,7 @@ ptnlp-score --train train.cupt test.cupt system.cupt
     "--task",
     type=click.Choice(TASKS),
     help="What to score (default: vmwe for cupt and parsemetsv, spans for NER in MISC and for tags "
-    "such as B-PER, accuracy for other plain tags, ud for other CoNLL-U).",
+    "such as B-PER, accuracy for other plain tags, roles for propositions, ud for other CoNLL-U).",
 )
 @click.option(
     "--field",
@@ -93,7 +93,7 @@ def main(
 
     Entities and chunks get precision, recall and F1, as from conlleval; other tags get accuracy;
     CoNLL-U gets the figures of the UD scorer, and needs no trees; verbal multiword expressions get
-    those of PARSEME. Scores are percentages.
+    those of PARSEME; semantic roles get labelled precision, recall and F1. Scores are percentages.
 
     The two files may differ in format, sentence breaks, tokens, case and contractions, since they
     are aligned by their letters. If their texts differ, that is an error. Where SYSTEM is plain

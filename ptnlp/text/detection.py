@@ -4,7 +4,18 @@ import re
 from collections import Counter
 
 from ptnlp.text.errors import UserError
-from ptnlp.text.layout import CONLLU, CUPT, PARSEMETSV, TAG, WORDTAG, Layout
+from ptnlp.text.layout import (
+    CONLLU,
+    CUPT,
+    FILLPRED,
+    IS_PREDICATE,
+    PARSEMETSV,
+    PROPOSITIONS,
+    TAG,
+    WORDTAG,
+    Layout,
+    with_roles,
+)
 from ptnlp.text.prose import RAW_TEXT_REMEDY, is_prose
 from ptnlp.text.schemes import are_span_tags
 from ptnlp.text.sentence import Row
@@ -41,6 +52,20 @@ def is_comment(line: str, layout: Layout) -> bool:
 def could_be_row(line: str) -> bool:
     """Whether a line tells anything about the layout."""
     return bool(line.strip()) and not line.startswith("#") and not MARKER.match(line)
+
+
+def sentence_layout(lines: list[str], layout: Layout, is_guessed: bool) -> Layout:
+    """Propositions vary in width, and until their first predicate they look like CoNLL-U."""
+    is_wide = is_guessed and layout is CONLLU and lines[-1].count("\t") >= len(layout.columns)
+    if not is_wide and layout.format != PROPOSITIONS.format:
+        return layout
+    n_predicates = _count_predicates([line.split("\t") for line in lines])
+    return layout if is_wide and not n_predicates else with_roles(n_predicates)
+
+
+def _count_predicates(rows: list[Row]) -> int:
+    index = PROPOSITIONS.columns.index(FILLPRED)
+    return sum(row[index : index + 1] == [IS_PREDICATE] and row[0].isdigit() for row in rows)
 
 
 def detect_layout(lines: list[str], source: str, as_columns: bool = False) -> Layout:
@@ -109,6 +134,8 @@ def _has_ids(rows: list[Row]) -> bool:
 
 
 def _standard_layout(rows: list[Row], widths: Counter[int]) -> Layout | None:
+    if _count_predicates(rows):
+        return PROPOSITIONS
     if widths[11] > widths[10] and any(row[-1] == "*" for row in rows):
         return CUPT
     if widths[10]:

@@ -1,8 +1,9 @@
 """The formats, and which column of a file holds which field."""
 
+from functools import cache
 from typing import NamedTuple
 
-FORMATS = ("conllu", "cupt", "parsemetsv", "columns", "wordtag")
+FORMATS = ("conllu", "cupt", "parsemetsv", "columns", "wordtag", "propositions")
 CONLLU_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 MWE = "PARSEME:MWE"
 # Expressions as one tag per word, in place of PARSEME codes.
@@ -10,11 +11,13 @@ VMWE_TAGS = "PTNLP:VMWE"
 NER = "NER"
 # The labelled column of plain columns and of word_TAG lines.
 TAG = "TAG"
+# In Universal Propositions, the column that marks predicates, and its mark.
+FILLPRED, IS_PREDICATE = "FILLPRED", "Y"
 HEADER = "# global.columns ="
 
 
 class Layout(NamedTuple):
-    """`format` is conllu, plus (CoNLL-U Plus, cupt included), parsemetsv, columns or wordtag."""
+    """`format` is one of FORMATS, except that cupt is `plus`, as is all CoNLL-U Plus."""
 
     format: str
     columns: tuple[str, ...]
@@ -47,4 +50,18 @@ CONLLU = Layout("conllu", CONLLU_COLUMNS)
 CUPT = Layout("plus", (*CONLLU_COLUMNS, MWE))
 PARSEMETSV = Layout("parsemetsv", ("ID", "FORM", "NSP", MWE))
 WORDTAG = Layout("wordtag", ("FORM", TAG), "_")
-FIXED_LAYOUTS = {"conllu": CONLLU, "cupt": CUPT, "parsemetsv": PARSEMETSV, "wordtag": WORDTAG}
+# A sentence without a predicate; see `with_roles` for the others.
+PROPOSITIONS = Layout("propositions", (*CONLLU_COLUMNS[:8], FILLPRED, "SENSE"))
+FIXED_LAYOUTS = {
+    "conllu": CONLLU,
+    "cupt": CUPT,
+    "parsemetsv": PARSEMETSV,
+    "wordtag": WORDTAG,
+    "propositions": PROPOSITIONS,
+}
+
+
+@cache
+def with_roles(n_predicates: int) -> Layout:
+    roles = (f"ROLE{number}" for number in range(1, n_predicates + 1))
+    return PROPOSITIONS._replace(columns=(*PROPOSITIONS.columns, *roles))

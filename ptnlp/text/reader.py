@@ -12,6 +12,7 @@ from ptnlp.text.detection import (
     could_be_row,
     detect_layout,
     is_comment,
+    sentence_layout,
     split_cells,
 )
 from ptnlp.text.errors import UserError, excerpt
@@ -63,6 +64,7 @@ def parse_text(text: Iterable[str], source: str, options: ReadOptions) -> Iterat
             layout = _header_layout(block.pop(0), source, number)
             number += 1
         if block:
+            layout = sentence_layout(block, layout, is_guessed=not options.format)
             yield _parse(block, layout, source, number)
 
 
@@ -154,6 +156,8 @@ def _tidy_row(line: str, layout: Layout, source: str, number: int) -> Row:
     message = f"expected {width} columns, found {len(row)}"
     if METADATA.match(line) or MARKER.match(line):
         message = "a comment inside a sentence; put a blank line before it"
+    elif layout.format == "propositions" and len(row) > 1:
+        message += "; propositions have 10, and one more for each `Y` in the sentence's ninth"
     elif len(row) == 1 and " " in line:
         message += f"; part columns with tabs, or {RAW_TEXT_REMEDY}"
     elif layout.separator == " " and len(row) > width + 2:

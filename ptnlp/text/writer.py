@@ -26,7 +26,9 @@ class SentenceWriter:
         if old and not (old.is_conllu and new.is_conllu):
             if not sentence.rows:
                 return
-            if (old.format, len(old.columns)) != (new.format, len(new.columns)):
+            # Until their first predicate, propositions may have been taken for CoNLL-U.
+            adds_roles = new.format == "propositions" and old.format in (new.format, "conllu")
+            if not adds_roles and (old.format, len(old.columns)) != (new.format, len(new.columns)):
                 raise sentence.error(
                     "not laid out like the input before it; give it a run of its own"
                 )

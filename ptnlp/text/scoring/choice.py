@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from ptnlp.text.errors import UserError
-from ptnlp.text.layout import MWE, NER, TAG
+from ptnlp.text.layout import FILLPRED, MWE, NER, TAG
 from ptnlp.text.schemes import OUTSIDE, SPAN_TAG
 from ptnlp.text.scoring.inputs import Input, Note
 
-TASKS = ("spans", "accuracy", "ud", "vmwe")
-SPANS, ACCURACY, UD, VMWE = TASKS
+TASKS = ("spans", "accuracy", "ud", "vmwe", "roles")
+SPANS, ACCURACY, UD, VMWE, ROLES = TASKS
 TAG_FIELDS = ("XPOS", "UPOS")
 NO_LABEL = {"_", "-", ""}
 
@@ -33,6 +33,8 @@ def choose_task(gold: Input, system: Input, settings: Settings, note: Note) -> s
         return _task_of(gold, field)
     if settings.system_field:
         return _task_of(system, settings.system_field)
+    if gold.has(FILLPRED) or system.has(FILLPRED):
+        return ROLES
     if system.is_plain:
         return _task_of(system, _tag_column(system) if gold.has(NER) else _last_labels(system))
     if MWE in gold.columns:

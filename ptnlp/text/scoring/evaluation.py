@@ -1,12 +1,13 @@
 """From two streams of sentences, or conlleval's one, to a report."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from ptnlp.text.errors import UserError
 from ptnlp.text.layout import MWE
 from ptnlp.text.scoring.accuracy_scorer import AccuracyScorer
 from ptnlp.text.scoring.alignment import align
 from ptnlp.text.scoring.choice import (
+    ROLES,
     SPANS,
     UD,
     VMWE,
@@ -18,11 +19,19 @@ from ptnlp.text.scoring.choice import (
 from ptnlp.text.scoring.inputs import Field, Input, Note
 from ptnlp.text.scoring.passage import Passage
 from ptnlp.text.scoring.report import Confusion, Report
+from ptnlp.text.scoring.role_scorer import RoleScorer
 from ptnlp.text.scoring.span_scorer import SpanScorer
 from ptnlp.text.scoring.tally import Scorer, Tally
 from ptnlp.text.scoring.ud_scorer import UDScorer
 from ptnlp.text.scoring.vmwe_scorer import VMWEScorer
 from ptnlp.text.sentence import Sentence
+
+# The scorers of the tasks whose fields are fixed.
+OWN_FIELDS: dict[str, Callable[[Input, Input, Note], Scorer]] = {
+    UD: UDScorer,
+    VMWE: VMWEScorer,
+    ROLES: RoleScorer,
+}
 
 
 def evaluate(
@@ -66,10 +75,10 @@ def evaluate(
 def _make_scorer(task: str, gold: Input, system: Input, settings: Settings, note: Note) -> Scorer:
     if settings.strict and task != SPANS:
         raise UserError(f"--strict is for spans, and the task here is {task}; see --task")
-    if task in (UD, VMWE):
+    if task in OWN_FIELDS:
         if settings.system_field or settings.field not in (None, MWE):
             raise UserError(f"the task {task} has fields of its own; leave out --field or --task")
-        return (UDScorer if task == UD else VMWEScorer)(gold, system, note)
+        return OWN_FIELDS[task](gold, system, note)
     names = choose_fields(task, gold, system, settings, note)
     fields = Field(names[0], gold), Field(names[1], system)
     return SpanScorer(*fields, settings, note) if task == SPANS else AccuracyScorer(*fields, note)

@@ -1,0 +1,76 @@
+"""Labelled precision, recall and F1 of semantic roles, given the predicates."""
+
+from collections import Counter
+from itertools import zip_longest
+
+from ptnlp.text.errors import UserError, excerpt
+from ptnlp.text.propositions import predicates
+from ptnlp.text.scoring.inputs import Input, Note
+from ptnlp.text.scoring.passage import Passage
+from ptnlp.text.scoring.places import place_spans
+from ptnlp.text.scoring.tally import OVERALL, Table, Tally, figures_of
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.spans import Span
+
+
+class RoleScorer:
+    def __init__(self, gold: Input, system: Input, note: Note) -> None:
+        self._gold, self._note = gold, note
+
+    def learn(self, train: Input) -> None:
+        raise UserError("semantic roles have no seen and unseen; leave out --train")
+
+    def count(self, passage: Passage, tally: Tally) -> None:
+        gold, system = _propositions(passage.gold), _propositions(passage.system)
+        _require_same_predicates(passage, list(gold), list(system))
+        classes = tally.counts["classes"]
+        for roles in zip(gold.values(), system.values(), strict=True):
+            ours, theirs = place_spans(passage, *roles)
+            correct = Counter(s[:2] for s in ours) & Counter(s[:2] for s in theirs)
+            classes.gold.update(span.label for span in ours)
+            classes.system.update(span.label for span in theirs)
+            classes.correct.update(label for label, _ in correct.elements())
+            tally.add_span_labels("role", ours, theirs)
+
+    def tables(self, tally: Tally) -> list[Table]:
+        classes = tally.counts["classes"]
+        overall = classes.overall()
+        if not overall.gold:
+            message = "no word has a semantic role; give the annotated file as gold"
+            raise UserError(message, self._gold.first.source)
+        if not overall.system:
+            self._note("the system gives no role at all; is it the blind file?")
+        return [
+            Table("roles", "role", {OVERALL: overall.figures()}, figures_of(classes.by_class()))
+        ]
+
+
+def _propositions(sentences: list[Sentence]) -> dict[Span, list[Span]]:
+    """Each predicate of one side of a passage, with its arguments."""
+    found, offset = {}, 0
+    for sentence in sentences:
+        for position, column in predicates(sentence):
+            roles = enumerate(sentence.values(column), offset)
+            arguments = [Span(role, (i,)) for i, role in roles if role not in ("_", "")]
+            found[Span("", (offset + position,))] = arguments
+        offset += len(sentence.words)
+    return found
+
+
+def _require_same_predicates(passage: Passage, gold: list[Span], system: list[Span]) -> None:
+    placed = place_spans(passage, gold, system)
+    for index, (ours, theirs) in enumerate(zip_longest(*placed)):
+        if ours and theirs and ours.place == theirs.place:
+            continue
+        is_gold = not theirs or (ours and ours.place < theirs.place)
+        own, other = passage[:2] if is_gold else (passage.system, passage.gold)
+        position = (gold if is_gold else system)[index].start
+        for sentence in own:
+            if position < len(sentence.words):
+                raise sentence.error(
+                    f"the predicates differ: {excerpt(sentence.forms()[position])} is one here, "
+                    f"but not in the sentence at {other[0].source}:{other[0].line}; "
+                    "run the system on gold's predicates",
+                    position,
+                )
+            position -= len(sentence.words)
