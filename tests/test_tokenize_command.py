@@ -65,7 +65,7 @@ def test_each_file_is_a_document_with_ids_and_offsets_of_its_own(tmp_path):
     (tmp_path / "sub" / "a b.txt").write_text("Sim. Não.", encoding="utf-8")
     (tmp_path / "c.gz").write_bytes(gzip.compress(b"Fim."))
     sentences = parsed("sub/a b.txt", "c.gz", "c.gz", cwd=tmp_path)
-    assert metadata("newdoc id", sentences) == ["sub/a_b.txt", None, "c.gz", "c.gz~2"]
+    assert metadata("newdoc id", sentences) == ["sub/a b.txt", None, "c.gz", "c.gz~2"]
     ids = ["sub_a_b.txt-1", "sub_a_b.txt-2", "c.gz-1", "c.gz~2-1"]
     assert metadata("sent_id", sentences) == ids
     assert sentences[2][0]["misc"]["TokenRange"] == "0:3"

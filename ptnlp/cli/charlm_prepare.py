@@ -6,7 +6,8 @@ import click
 
 from ptnlp.cli.command import command, note
 from ptnlp.cli.options import encoding_option, files_argument
-from ptnlp.text.source import STDIN, read_text, source_name
+from ptnlp.text.folders import find_inputs
+from ptnlp.text.source import read_text, source_name
 
 EXAMPLES = """
 ptnlp-charlm-prepare --output shards books/*.txt
@@ -39,15 +40,16 @@ def main(
 ) -> None:
     """Make raw text ready for ptnlp-charlm-train.
 
-    Tokenises each FILE, or else stdin; drops repeated sentences and those under 3 tokens, under 20
-    characters or over 100 tokens; and shuffles the rest into shards, a sentence a line. Half a
-    percent each goes to dev.txt and test.txt. The text may be larger than memory.
+    Tokenises each FILE or folder, or else stdin; drops repeated sentences and those under 3 tokens,
+    under 20 characters or over 100 tokens; and shuffles the rest into shards, a sentence a line.
+    Half a percent each goes to dev.txt and test.txt. The text may be larger than memory.
     """
     from ptnlp.text.shards import prepare
     from ptnlp.text.tokenizer.guard import refusing_conllu
     from ptnlp.text.tokenizer.stream import tokenize
 
-    texts = (refusing_conllu(read_text(p, encoding), source_name(p)) for p in files or [STDIN])
+    paths = [path for path, _ in find_inputs(files, output)]
+    texts = (refusing_conllu(read_text(p, encoding), source_name(p)) for p in paths)
     sentences = (
         sentence
         for text in texts

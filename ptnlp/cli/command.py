@@ -32,11 +32,8 @@ class Command(click.Command):
             sys.stdout.flush()
         except click.UsageError as error:
             self._fail(f"{error.format_message().rstrip('.')}; see --help", 2)
-        except UserError as error:
-            self._fail(str(error), 1)
-        except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            self._fail(f"{place}{error.strerror or error}", 1)
+        except (UserError, OSError) as error:
+            self._fail(describe(error), 1)
         except click.Abort:
             sys.exit(128 + signal.SIGINT)
         sys.exit(status or 0)
@@ -47,7 +44,7 @@ class Command(click.Command):
         except OSError:
             # Otherwise Python reports the same failure again as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        click.echo(f"{self.name}: {' '.join(message.split())}", err=True)
+        _say(self.name, message)
         sys.exit(status)
 
 
@@ -65,7 +62,23 @@ def command(name: str, *, examples: str) -> Callable[[Callable[..., None]], clic
 
 def note(message: str) -> None:
     """Tell the user something on stderr, under the command's name."""
-    click.echo(f"{click.get_current_context().command.name}: {message}", err=True)
+    _say(click.get_current_context().command.name, message)
+
+
+def describe(error: UserError | OSError) -> str:
+    if isinstance(error, UserError):
+        return str(error)
+    place = f"{error.filename}: " if error.filename else ""
+    return f"{place}{error.strerror or error}"
+
+
+def _say(name: str | None, message: str) -> None:
+    """One line, in which a file's name cannot drive the terminal."""
+    line = " ".join(message.split())
+    shown = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in line)
+    # A progress bar may be on the line.
+    clear = "\r\x1b[K" if sys.stderr.isatty() and "tqdm" in sys.modules else ""
+    click.echo(f"{clear}{name}: {shown}", err=True)
 
 
 def data_stream() -> BinaryIO:

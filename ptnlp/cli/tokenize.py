@@ -1,26 +1,30 @@
 """ptnlp-tokenize: raw text to CoNLL-U."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 import click
 
-from ptnlp.cli.command import command, data_stream
-from ptnlp.cli.options import encoding_option, files_argument
-from ptnlp.text.source import STDIN, read_text, source_name
-from ptnlp.text.tokenizer.guard import refusing_conllu
-from ptnlp.text.tokenizer.stream import Tokenizer, TokenizerOptions, id_stem
+from ptnlp.cli.batch import Batch, Output, batch_options
+from ptnlp.cli.command import command, note
+from ptnlp.cli.options import encoding_option
+from ptnlp.text.errors import UserError, excerpt
+from ptnlp.text.jsonl import is_named_jsonl, read_records, record_id, record_text
+from ptnlp.text.source import read_text, source_name
+from ptnlp.text.tokenizer.guard import JSON_START, refusing_conllu
+from ptnlp.text.tokenizer.ids import name_files
+from ptnlp.text.tokenizer.stream import Tokenizer, TokenizerOptions
 
 EXAMPLES = """
 echo 'Quero vê-la no sábado.' | ptnlp-tokenize
 ptnlp-tokenize report.txt.gz | ptnlp-tag --model ner
 ptnlp-tokenize --sentence-per-line --encoding cp1252 headlines.txt
+ptnlp-tokenize news/ --output-dir tokens/ --skip-existing
+ptnlp-tokenize --text-key body --id-key url articles.jsonl
 """
 
 
 @command("ptnlp-tokenize", examples=EXAMPLES)
-@files_argument
 @click.option(
     "--sentence-per-line",
     is_flag=True,
@@ -44,28 +48,44 @@ ptnlp-tokenize --sentence-per-line --encoding cp1252 headlines.txt
     metavar="TEXT",
     help="Put TEXT before every sentence and document id, to keep several runs apart.",
 )
+@click.option(
+    "--jsonl",
+    is_flag=True,
+    help="Read JSON Lines, a document on each line (default: for .jsonl and .ndjson files).",
+)
+@click.option("--text-key", metavar="KEY", help="Where JSON Lines hold the text (default: text).")
+@click.option(
+    "--id-key",
+    metavar="KEY",
+    help="Where JSON Lines hold the document's id (default: id, or else FILE:LINE is the id).",
+)
+@batch_options
 @encoding_option
 def main(
-    files: tuple[str, ...],
+    batch: Batch,
     sentence_per_line: bool,
     paragraph_per_line: bool,
     pretokenized: bool,
     no_offsets: bool,
     id_prefix: str,
+    jsonl: bool,
+    text_key: str | None,
+    id_key: str | None,
     encoding: str,
 ) -> None:
     """Cut raw Portuguese text into sentences, tokens and words, and write them as CoNLL-U.
 
-    Reads each FILE (which may be .gz, .xz or .bz2), or else standard input. Splits follow the UD
-    Bosque treebank: "do" is one token of the words "de" and "o", "vê-la" of "vê" and "la", and
-    "guarda-chuva" stays whole.
+    Reads each FILE (which may be .gz, .xz or .bz2, or a folder), or else standard input. Splits
+    follow the UD Bosque treebank: "do" is one token of the words "de" and "o", "vê-la" of "vê" and
+    "la", and "guarda-chuva" stays whole.
 
     A blank line ends a paragraph. A single line break ends a sentence after a heading or a list
     item, but not in wrapped prose. A sentence is broken at 1,000 words.
 
     Nothing is lost: MISC records the white space, so "ptnlp-convert --to text" gives the text
     back, and TokenRange=START:END gives each token's place in its file, in characters. Each FILE
-    opens a document, and its name is in the ids.
+    opens a document, and its name is in the ids. Each record of JSON Lines is a document with its
+    own id and offsets. Results in --output-dir end in .conllu.
     """
     if paragraph_per_line and (sentence_per_line or pretokenized):
         other = "--pretokenized" if pretokenized else "--sentence-per-line"
@@ -73,20 +93,36 @@ def main(
     options = TokenizerOptions(
         sentence_per_line, paragraph_per_line, pretokenized, not no_offsets, id_prefix
     )
-    output = data_stream()
-    for path, name in _with_names(files or [STDIN]):
-        _tokenize_file(path, encoding, Tokenizer(options, name), output)
+    is_jsonl = jsonl or text_key or id_key
+    names = name_files(batch.paths)
+    # Named before any is skipped, so that a run that carries on gives the same ids.
+    saved_names = dict(zip(batch.paths, names, strict=True)) if batch.output_dir else {}
+
+    def tokenize(path: str, stream: BinaryIO) -> None:
+        name, stem = saved_names.get(path) or next(names)
+        if is_jsonl or is_named_jsonl(path):
+            for record_name, text in _documents(path, encoding, text_key, id_key, stream):
+                blocks = Tokenizer(options, record_name, is_record=True).blocks([text])
+                stream.writelines(map(str.encode, blocks))
+        else:
+            _tokenize_file(path, encoding, Tokenizer(options, name, stem), stream)
+
+    def write(output: Output) -> None:
+        output.for_each_input(lambda path: tokenize(path, output.stream))
+
+    batch.run(".conllu", write)
 
 
-def _with_names(paths: Sequence[str]) -> Iterator[tuple[str, str | None]]:
-    """Each path with a name that keeps its ids apart from those of the others."""
-    seen: Counter[str] = Counter()
-    for path in paths:
-        name = source_name(path) if len(paths) > 1 or path != STDIN else None
-        if name:
-            seen[stem := id_stem(name)] += 1
-            name += f"~{seen[stem]}" if seen[stem] > 1 else ""
-        yield path, name
+def _documents(
+    path: str, encoding: str, text_key: str | None, id_key: str | None, output: BinaryIO
+) -> Iterator[tuple[str, str]]:
+    source = source_name(path)
+    for line, record in read_records(path, encoding, on_stall=output.flush):
+        text = record_text(record, text_key or "text", source, line, "see --text-key")
+        name = record_id(record, id_key or "id")
+        if id_key and not name:
+            raise UserError(f"no id under the key {excerpt(id_key)}; see --id-key", source, line)
+        yield name or f"{source}:{line}", text
 
 
 def _tokenize_file(path: str, encoding: str, tokenizer: Tokenizer, output: BinaryIO) -> None:
@@ -95,4 +131,11 @@ def _tokenize_file(path: str, encoding: str, tokenizer: Tokenizer, output: Binar
         output.flush()
 
     chunks = refusing_conllu(read_text(path, encoding, on_stall=catch_up), source_name(path))
-    output.writelines(map(str.encode, tokenizer.blocks(chunks)))
+    output.writelines(map(str.encode, tokenizer.blocks(_noting_json(chunks, path))))
+
+
+def _noting_json(chunks: Iterable[str], path: str) -> Iterator[str]:
+    for number, chunk in enumerate(chunks):
+        if number == 0 and JSON_START.match(chunk):
+            note(f"{source_name(path)}: this looks like JSON, but is read as text; see --jsonl")
+        yield chunk

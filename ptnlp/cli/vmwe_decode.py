@@ -1,11 +1,14 @@
 """ptnlp-vmwe-decode: per-word tags to PARSEME codes."""
 
+from functools import partial
+
 import click
 
-from ptnlp.cli.command import command, data_stream, note
-from ptnlp.cli.options import files_argument, read_options
+from ptnlp.cli.batch import Batch, Output, batch_options
+from ptnlp.cli.command import command, note
+from ptnlp.cli.options import read_options
 from ptnlp.text.errors import excerpt
-from ptnlp.text.reader import ReadOptions, read_files
+from ptnlp.text.reader import ReadOptions, read_sentences
 from ptnlp.text.vmwe.schemes import VMWE_SCHEMES
 from ptnlp.text.vmwe.tagging import decode_sentence, with_tag_column
 from ptnlp.text.writer import SentenceWriter
@@ -23,24 +26,31 @@ ptnlp-vmwe-decode --scheme bioes words-and-tags.txt | ptnlp-score test.cupt
     help="Scheme of the tags (default: the one that the sentence's comment names, else gappy).",
 )
 @read_options
-@files_argument
-def main(scheme: str | None, reading: ReadOptions, files: tuple[str, ...]) -> None:
+@batch_options
+def main(scheme: str | None, reading: ReadOptions, batch: Batch) -> None:
     """Turn per-word tags back into the PARSEME codes of verbal multiword expressions.
 
     Reads the column PTNLP:VMWE of each FILE, or of stdin, or the last of plain columns. Writes
-    cupt, or parsemetsv where that is what was encoded.
+    cupt, or parsemetsv where that is what was encoded. Results in --output-dir end in .cupt.
 
     Any sequence of tags is read, legal or not. A continuation joins the open expression, whose
     category is that of its first word, and opens one where none is open (a stray CONT, having no
     category, is ignored). A tag that the scheme lacks is read as O, and stderr says so.
     """
-    writer = SentenceWriter(data_stream())
     count, example = 0, ""
-    for read in read_files(files, reading, on_stall=writer.flush):
-        sentence = with_tag_column(read, last=not reading.columns)
-        if foreign := decode_sentence(sentence, scheme):
-            count += len(foreign)
-            example = example or f"{excerpt(foreign[0])} near {sentence.source}:{sentence.line}"
-        writer.write(sentence)
+
+    def decode(writer: SentenceWriter, path: str) -> None:
+        nonlocal count, example
+        for read in read_sentences(path, reading, on_stall=writer.flush):
+            sentence = with_tag_column(read, last=not reading.columns)
+            if foreign := decode_sentence(sentence, scheme):
+                count += len(foreign)
+                example = example or f"{excerpt(foreign[0])} near {sentence.source}:{sentence.line}"
+            writer.write(sentence)
+
+    def write(output: Output) -> None:
+        output.for_each_input(partial(decode, SentenceWriter(output.stream)))
+
+    batch.run(".cupt", write)
     if count:
         note(f"tags outside the scheme were read as O: {count}, such as {example} (see --scheme)")

@@ -1,10 +1,13 @@
 """ptnlp-vmwe-encode: PARSEME codes to per-word tags."""
 
+from functools import partial
+
 import click
 
-from ptnlp.cli.command import command, data_stream, note
-from ptnlp.cli.options import files_argument, read_options
-from ptnlp.text.reader import ReadOptions, read_files
+from ptnlp.cli.batch import Batch, Output, batch_options
+from ptnlp.cli.command import command, note
+from ptnlp.cli.options import read_options
+from ptnlp.text.reader import ReadOptions, read_sentences
 from ptnlp.text.vmwe.schemes import VMWE_SCHEMES
 from ptnlp.text.vmwe.tagging import DEFAULT_SCHEME, encode_sentence
 from ptnlp.text.writer import SentenceWriter
@@ -29,18 +32,25 @@ ptnlp-vmwe-encode --scheme bioes --lossy train.parsemetsv | ptnlp-convert --to c
     help="Write one tag per word, drop the expressions that do not fit, and say how many.",
 )
 @read_options
-@files_argument
-def main(scheme: str, lossy: bool, reading: ReadOptions, files: tuple[str, ...]) -> None:
+@batch_options
+def main(scheme: str, lossy: bool, reading: ReadOptions, batch: Batch) -> None:
     """Turn the PARSEME codes of verbal multiword expressions into tags that a tagger can learn.
 
     Reads cupt or parsemetsv from each FILE, or from stdin. Writes CoNLL-U Plus in which the
     column PTNLP:VMWE replaces PARSEME:MWE and a comment names the scheme. Words that are not
-    annotated stay `_`. ptnlp-vmwe-decode undoes it.
+    annotated stay `_`. ptnlp-vmwe-decode undoes it. Results in --output-dir end in .tags.
     """
-    writer = SentenceWriter(data_stream())
     dropped = 0
-    for sentence in read_files(files, reading, on_stall=writer.flush):
-        dropped += encode_sentence(sentence, VMWE_SCHEMES[scheme], lossy)
-        writer.write(sentence)
+
+    def encode(writer: SentenceWriter, path: str) -> None:
+        nonlocal dropped
+        for sentence in read_sentences(path, reading, on_stall=writer.flush):
+            dropped += encode_sentence(sentence, VMWE_SCHEMES[scheme], lossy)
+            writer.write(sentence)
+
+    def write(output: Output) -> None:
+        output.for_each_input(partial(encode, SentenceWriter(output.stream)))
+
+    batch.run(".tags", write)
     if lossy:
         note(f"dropped {dropped} expression{'' if dropped == 1 else 's'}")

@@ -27,6 +27,14 @@ def source_name(path: str) -> str:
     return "<stdin>" if path == STDIN else path
 
 
+def split_suffix(path: str) -> tuple[str, str]:
+    """`a.txt.gz` is `a` and `.txt`. Only letters make a suffix, so `2021.03` has none."""
+    stem, suffix = splitext(path)
+    if suffix in COMPRESSORS:
+        stem, suffix = splitext(stem)
+    return (stem, suffix) if suffix[1:].isalpha() else (stem + suffix, "")
+
+
 def read_text(path: str, encoding: str = "utf-8", on_stall: OnStall = None) -> Iterator[str]:
     """Yield non-empty chunks as they arrive, less the BOM and with line ends as given.
 
@@ -58,19 +66,25 @@ def whole_lines(
 ) -> Iterator[list[str]]:
     """Yield the complete lines of each chunk, without their ends (LF, CRLF or CR)."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    unfinished, count = "", 0
+    unfinished: list[str] = []
+    length = count = 0
     for chunk in chunks:
-        # Files joined with `cat` bring their BOMs along.
-        text = (unfinished + newlines.decode(chunk)).replace("\n\ufeff", "\n")
-        *lines, unfinished = text.removeprefix("\ufeff").split("\n")
-        count += len(lines)
-        if lines:
+        unfinished.append(piece := newlines.decode(chunk))
+        length += len(piece)
+        if "\n" in piece:
+            *lines, last = _without_boms("".join(unfinished)).split("\n")
+            unfinished, length, count = [last], len(last), count + len(lines)
             yield lines
-        if len(unfinished) > longest_line:
+        if length > longest_line:
             message = f"a line of over {longest_line:,} characters; {remedy}"
             raise UserError(message, source, count + 1)
-    if unfinished:
-        yield [unfinished]
+    if last := _without_boms("".join(unfinished)):
+        yield [last]
+
+
+def _without_boms(lines: str) -> str:
+    """Files joined with `cat` bring theirs along."""
+    return lines.replace("\n\ufeff", "\n").removeprefix("\ufeff")
 
 
 def _read_bytes(path: str, on_stall: OnStall) -> Iterator[bytes]:

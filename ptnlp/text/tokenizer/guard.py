@@ -11,6 +11,7 @@ _CONLLU_START = re.compile(
                | (?:\#[^\n]*\n)*+ 1(?:-\d+)? (?:\t[^\t\n]+){9} )""",
     re.VERBOSE,
 )
+JSON_START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"[^"\n]*+"\s*+:')
 
 
 def refusing_conllu(chunks: Iterable[str], source: str) -> Iterator[str]:

@@ -1,12 +1,11 @@
 """One document of raw text into CoNLL-U, as its chunks arrive."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ptnlp.text.layout import CONLLU
-from ptnlp.text.normalisation import composed
 from ptnlp.text.sentence import Sentence
+from ptnlp.text.tokenizer.ids import document_id, id_stem
 from ptnlp.text.tokenizer.rendering import render_rows, sentence_text, with_outer_spaces
 from ptnlp.text.tokenizer.sentences import SentenceCutter
 from ptnlp.text.tokenizer.tokens import Lexer, Token, normal_gap
@@ -48,8 +47,16 @@ def tokenize(
 class Tokenizer:
     """Gives each sentence of one text as a block of CoNLL-U."""
 
-    def __init__(self, options: TokenizerOptions, name: str | None) -> None:
+    def __init__(
+        self,
+        options: TokenizerOptions,
+        name: str | None,
+        stem: str | None = None,
+        is_record: bool = False,
+    ) -> None:
+        """`stem` stands for `name` in the ids of sentences. A record is always one document."""
         self._options = options
+        self._holds_documents = options.paragraph_per_line and not is_record
         self._by_line = options.sentence_per_line or options.pretokenized
         self._tokens: list[Token] = []
         self._lexer = Lexer(self._tokens, options.pretokenized)
@@ -59,8 +66,8 @@ class Tokenizer:
             stops_end=not self._by_line,
             pretokenized=options.pretokenized,
         )
-        self._name = options.id_prefix + name if name else None
-        self._id_start = id_stem(f"{self._name}-" if name else options.id_prefix)
+        self._name = document_id(options.id_prefix + name) if name else None
+        self._id_start = id_stem(options.id_prefix + (f"{stem or name}-" if name else ""))
         self._sentences = self._documents = self._offset = 0
         # The space after the last sentence given out, and how much of it went out with that.
         self._gap = ""
@@ -106,21 +113,10 @@ class Tokenizer:
         )
 
     def _headers(self, breaks: int) -> str:
-        if self._options.paragraph_per_line:
-            if breaks == 1:
-                return "# newpar\n"
+        if self._holds_documents and breaks > 1:
             self._documents += 1
-            return f"# newdoc id = {self._id_start}d{self._documents}\n# newpar\n"
+            start = f"{self._name}-" if self._name else self._id_start
+            return f"# newdoc id = {start}d{self._documents}\n# newpar\n"
         if self._name and not self._sentences:
-            return f"# newdoc id = {_id_text(self._name)}\n# newpar\n"
-        return "# newpar\n" if breaks > 1 else ""
-
-
-def id_stem(name: str) -> str:
-    """A name as it appears in the ids of sentences, where UD reserves the slash."""
-    return _id_text(name).replace("/", "_")
-
-
-def _id_text(text: str) -> str:
-    """A name made fit for an id: in NFC, without white space or undecodable bytes."""
-    return re.sub(r"[\s\x00-\x1f\ud800-\udfff\ufffd]", "_", composed(text))
+            return f"# newdoc id = {self._name}\n# newpar\n"
+        return "# newpar\n" if breaks > 1 or self._options.paragraph_per_line else ""

@@ -1,0 +1,82 @@
+"""The files that a command is to read, and where the result of each goes."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ptnlp.text.errors import UserError
+from ptnlp.text.source import STDIN, split_suffix
+
+# The same for every name and link of one file.
+Identity = tuple[int, int]
+
+
+class Input(NamedTuple):
+    path: str
+    # Its path inside the folder that was named, or else its own name.
+    relative: str
+
+
+def identify(path: str | int) -> Identity | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def find_inputs(names: Sequence[str], output: str | int | None = None) -> list[Input]:
+    """Folders give their files, sorted, less hidden ones and `output` (a path or a descriptor)."""
+    inputs, written = [], None if output is None else identify(output)
+    for name in names or [STDIN]:
+        if name == STDIN or not os.path.isdir(name):
+            inputs.append(Input(name, os.path.basename(name)))
+        elif identify(name) == written:
+            raise UserError("is read as input; give the output a folder of its own", name)
+        elif found := list(_walk(Input(name, ""), frozenset([identify(name), written]) - {None})):
+            inputs += found
+        else:
+            raise UserError("this folder holds no files", name)
+    return inputs
+
+
+def _walk(folder: Input, avoided: frozenset[Identity | None]) -> Iterator[Input]:
+    """What cannot be read is listed all the same, so that it is reported in its turn."""
+    try:
+        entries = sorted(os.scandir(folder.path), key=lambda entry: entry.name)
+    except OSError:
+        yield folder
+        return
+    for entry in entries:
+        if entry.name.startswith(".") or (identity := identify(entry.path)) in avoided:
+            continue
+        found = Input(entry.path, os.path.join(folder.relative, entry.name))
+        if identity is None or entry.is_file():
+            yield found
+        elif entry.is_dir():
+            yield from _walk(found, avoided | {identity})
+
+
+def place_results(inputs: Sequence[Input], folder: str, suffix: str | None) -> list[str]:
+    """A path under `folder` for each input: none is another's, and none is an input."""
+    readers = {identify(path): path for path, _ in inputs}
+    writers: dict[tuple[str, str], str] = {}
+    real_folders: dict[str, str] = {}
+    results = []
+    for path, relative in inputs:
+        stem, own_suffix = split_suffix(relative)
+        result = os.path.join(folder, stem + (own_suffix if suffix is None else suffix))
+        parent, name = os.path.split(result)
+        if parent not in real_folders:
+            real_folders[parent] = os.path.realpath(parent)
+        place = real_folders[parent], name
+        if place in writers:
+            remedy = "rename one, or name a folder that holds both"
+            raise UserError(f"{writers[place]} and {path} would both go to {result}; {remedy}")
+        identity = identify(os.path.join(*place))
+        if identity and identity in readers:
+            remedy = "choose another --output-dir"
+            raise UserError(f"{result} would overwrite the input {readers[identity]}; {remedy}")
+        writers[place] = path
+        results.append(result)
+    return results

@@ -1,0 +1,180 @@
+"""Folders, --output-dir and JSON Lines, through the filters that need no model."""
+
+import gzip
+import json
+import os
+import pty
+import resource
+import subprocess
+import termios
+
+import conllu
+import pytest
+from commands import command_line, failure, output, run
+
+
+@pytest.fixture(autouse=True)
+def news(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folder = tmp_path / "news"
+    (folder / "2021" / ".git").mkdir(parents=True)
+    (folder / "b c.txt").write_text("Choveu em Faro.\n")
+    (folder / "2021" / "03.04").write_text("Fez sol.\n")
+    (folder / "a.txt.gz").write_bytes(gzip.compress(b"Nevou."))
+    (folder / ".DS_Store").write_bytes(b"\0")
+    (folder / "2021" / ".git" / "HEAD").write_bytes(b"\0")
+    return folder
+
+
+def tree(folder):
+    return {str(p.relative_to(folder)): p.read_text() for p in folder.rglob("*") if p.is_file()}
+
+
+def metadata(key, text):
+    return [s.metadata[key] for s in conllu.parse(text) if key in s.metadata]
+
+
+def test_a_folder_is_its_visible_files_in_order(news):
+    (news / "2021" / "loop").symlink_to(news)
+    os.mkfifo(news / "pipe")
+    paths = ["news/2021/03.04", "news/a.txt.gz", "news/b c.txt"]
+    assert output("tokenize", "news") == output("tokenize", *paths)
+    assert metadata("newdoc id", output("tokenize", "news/")) == paths
+
+
+def test_names_that_differ_only_in_a_space_keep_their_own_ids(news):
+    (news / "b_c.txt").write_text("Sim.")
+    (news / "d\n\x1b.txt").write_text("Sim.")
+    text = output("tokenize", "b c.txt", "b_c.txt", "d\n\x1b.txt", cwd=news)
+    assert metadata("newdoc id", text) == ["b c.txt", "b_c.txt", r"d\u000A\u001B.txt"]
+    assert metadata("sent_id", text) == ["b_c.txt-1", "b_c.txt~2-1", "d__.txt-1"]
+
+
+def test_output_dir_keeps_the_tree(tmp_path):
+    assert output("tokenize", "news", "--output-dir", "out/new") == ""
+    assert tree(tmp_path / "out" / "new") == {
+        "2021/03.04.conllu": output("tokenize", "news/2021/03.04"),
+        "a.conllu": output("tokenize", "news/a.txt.gz"),
+        "b c.conllu": output("tokenize", "news/b c.txt"),
+    }
+
+
+def test_a_rerun_skips_what_is_done_and_reads_no_result(news):
+    output("tokenize", "news", "--output-dir", "news/out")
+    first = tree(news / "out")
+    (news / "out" / "a.conllu").write_text("mine")
+    (news / "out" / "b c.conllu").unlink()
+    output("tokenize", "news", "--output-dir", "news/out", "--skip-existing")
+    assert tree(news / "out") == first | {"a.conllu": "mine"}
+    output("tokenize", "news", "--output-dir", "news/out")
+    assert tree(news / "out") == first
+
+
+def test_stdout_inside_the_folder_is_not_read(news):
+    expected = output("tokenize", "news")
+    (news / "z.conllu").write_text(expected)
+    with (news / "z.conllu").open("a") as stream:
+        subprocess.run(command_line("tokenize", "news"), stdout=stream, check=True)
+    assert (news / "z.conllu").read_text() == 2 * expected
+
+
+def test_a_bad_file_is_reported_and_the_others_are_done(news, tmp_path):
+    expected = output("tokenize", "news")
+    (news / "b\x1b[2J.txt").write_bytes(b"Sim.\na\xe7\xe3o")
+    done = run("tokenize", "news")
+    assert (done.returncode, done.stdout) == (1, expected)
+    assert r"news/b\x1b[2J.txt:2: not utf-8" in done.stderr
+    (news / "broken").symlink_to("absent")
+    done = run("tokenize", "news", "--output-dir", "out")
+    assert done.returncode == 1
+    assert "news/broken: No such file" in done.stderr
+    assert "2 of 5 files failed" in done.stderr
+    assert sorted(tree(tmp_path / "out")) == ["2021/03.04.conllu", "a.conllu", "b c.conllu"]
+
+
+def test_a_result_that_does_not_fit_leaves_the_old_one(news, tmp_path):
+    output("tokenize", "news", "--output-dir", "out")
+    before = tree(tmp_path / "out")
+    (news / "b c.txt").write_text("Choveu em Faro. " * 1000)
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+
+    done = run("tokenize", "news", "--output-dir", "out", preexec_fn=limit)
+    assert done.returncode == 1
+    assert "out/b c.conllu: File too large" in done.stderr
+    assert tree(tmp_path / "out") == before
+
+
+def test_clashes_are_refused_before_any_work(news, tmp_path):
+    (news / "a.md").write_text("Sim.")
+    assert "both go to out/a.conllu" in failure("tokenize", "news", "--output-dir", "out")
+    assert not (tmp_path / "out").exists()
+    assert "of its own" in failure("tokenize", "news", "--output-dir", "news/.")
+
+
+@pytest.mark.parametrize("link", [os.link, os.symlink])
+def test_no_result_overwrites_an_input(news, tmp_path, link):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "a.conllu").write_text("Meu texto.")
+    link(tmp_path / "out" / "a.conllu", news / "z.txt")
+    assert "overwrite the input news/z.txt" in failure("tokenize", "news", "--output-dir", "out")
+    assert tree(tmp_path / "out") == {"a.conllu": "Meu texto."}
+
+
+def test_misuse(tmp_path):
+    (tmp_path / "empty").mkdir()
+    assert "no files" in failure("tokenize", "empty")
+    assert "stdin" in failure("tokenize", "--output-dir", "out", status=2)
+    assert "--output-dir" in failure("tokenize", "news", "--skip-existing", status=2)
+
+
+def test_a_terminal_gets_a_progress_bar():
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
+    subprocess.run(command_line("tokenize", "news", "--output-dir", "o"), stderr=theirs, check=True)
+    assert b"0/3" in os.read(ours, 4096)
+    assert run("tokenize", "news", "--output-dir", "o").stderr == ""
+
+
+def test_expressions_go_to_folders_and_back(tmp_path):
+    header = "# global.columns = ID FORM PARSEME:MWE\n"
+    body = "1\tDeu\t1:LVC.full\n2\tpasseios\t1\n\n"
+    (tmp_path / "in").mkdir()
+    for name in ("a.cupt", "b.cupt"):
+        (tmp_path / "in" / name).write_text(header + body)
+    output("vmwe-encode", "in", "--output-dir", "tags")
+    assert sorted(tree(tmp_path / "tags")) == ["a.tags", "b.tags"]
+    output("vmwe-decode", "tags", "--output-dir", "back")
+    assert tree(tmp_path / "back") == tree(tmp_path / "in")
+    assert output("vmwe-decode", "tags") == header + 2 * body
+
+
+def test_each_record_is_a_document(tmp_path):
+    records = [
+        {"id": "caso 7/21", "text": "Sim.\n\nNão."},
+        {"id": 0, "text": "Olá \ud83d Ana"},
+        {"text": "Fim"},
+    ]
+    lines = "\r\n\r\n".join(map(json.dumps, records))
+    (tmp_path / "d.jsonl.gz").write_bytes(gzip.compress(lines.encode("utf-8-sig")))
+    text = output("tokenize", "d.jsonl.gz")
+    assert metadata("newdoc id", text) == ["caso 7/21", "0", "d.jsonl.gz:5"]
+    assert metadata("sent_id", text) == ["caso_7_21-1", "caso_7_21-2", "0-1", "d.jsonl.gz:5-1"]
+    assert [t["misc"]["TokenRange"] for t in conllu.parse(text)[2]] == ["0:3", "6:9"]
+    piped = output("tokenize", "--jsonl", "--paragraph-per-line", stdin=lines)
+    assert piped == text.replace("d.jsonl.gz", "<stdin>")
+
+
+def test_other_keys():
+    line = '{"url": "u", "body": "Sim."}'
+    text = output("tokenize", "--text-key", "body", "--id-key", "url", stdin=line)
+    assert (metadata("newdoc id", text), metadata("text", text)) == (["u"], ["Sim."])
+    assert "--text-key" in failure("tokenize", "--jsonl", stdin=line)
+    assert "--id-key" in failure("tokenize", "--text-key", "body", "--id-key", "n", stdin=line)
+    assert "--jsonl" in run("tokenize", stdin=line).stderr
+
+
+@pytest.mark.parametrize("line", ['{"text": "a', "[1]", '{"text": null}', "[" * 9999], ids=len)
+def test_a_bad_record_names_its_line(line):
+    assert "<stdin>:2: " in failure("tokenize", "--jsonl", stdin='{"text": "Sim."}\n' + line)
