@@ -1,0 +1,108 @@
+"""ptnlp-spans"""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import click
+
+from ptnlp.cli.batch import Batch, Output, batch_options
+from ptnlp.cli.command import command
+from ptnlp.cli.options import noting_guessed_columns, read_options
+from ptnlp.cli.span_options import span_options
+from ptnlp.text.mentions.frequencies import EXAMPLES_EACH, MentionCounter
+from ptnlp.text.mentions.records import CONTEXT_CHARACTERS, find_mentions
+from ptnlp.text.mentions.selection import Selection
+from ptnlp.text.mentions.tables import JsonLines, TabSeparated
+from ptnlp.text.reader import ReadOptions, read_sentences
+from ptnlp.text.sentence import Sentence
+
+EXAMPLES = """
+ptnlp-tokenize news/ | ptnlp-tag -m ner | ptnlp-spans --excel > names.tsv
+ptnlp-tokenize book.txt | ptnlp-tag -m pos -m vmwe | ptnlp-spans --class LVC --count lemma
+ptnlp-spans --json --class pessoa,local tagged.conllu
+"""
+
+
+@command("ptnlp-spans", examples=EXAMPLES)
+@span_options
+@click.option(
+    "--count",
+    type=click.Choice(["text", "lemma"]),
+    help="Write a line for each different text or set of lemmas instead, the commonest first, "
+    "with its count and examples. Lemmas come from ptnlp-tag --model pos.",
+)
+@click.option(
+    "--examples",
+    "n_examples",
+    type=click.IntRange(0, 1000),
+    metavar="N",
+    help=f"With --count, the most examples on a line (default: {EXAMPLES_EACH}).",
+)
+@click.option(
+    "--context",
+    type=click.IntRange(min=0),
+    default=CONTEXT_CHARACTERS,
+    metavar="N",
+    help=f"The most characters of the sentence on each side (default: {CONTEXT_CHARACTERS}).",
+)
+@click.option("--json", "as_json", is_flag=True, help="Write JSON Lines, with every value exact.")
+@click.option(
+    "--excel",
+    is_flag=True,
+    help="Begin the table with a byte order mark, without which Excel garbles accents.",
+)
+@batch_options
+@read_options
+def main(
+    batch: Batch,
+    selection: Selection,
+    field: str | None,
+    count: Literal["text", "lemma"] | None,
+    n_examples: int | None,
+    context: int,
+    as_json: bool,
+    excel: bool,
+    reading: ReadOptions,
+) -> None:
+    """List the entities and expressions of tagged text, one a line.
+
+    Reads each FILE, or else stdin, and writes a tab-separated table with the columns document,
+    sentence, start, end, class, text, lemmas, confidence and context. The text is as it was
+    written, and start and end give its place in the original, in characters from 0. Columns that
+    the input does not provide are empty.
+
+    In the table, a cell that a spreadsheet would take for a formula gets an apostrophe before it,
+    and line breaks become spaces. Results in --output-dir end in .tsv or .jsonl.
+    """
+    if as_json and excel:
+        raise click.UsageError("--excel and --json exclude each other")
+    if n_examples is not None and not count:
+        raise click.UsageError("--examples needs --count")
+    n_examples = EXAMPLES_EACH if n_examples is None else n_examples
+    table = JsonLines(count) if as_json else TabSeparated(count, n_examples)
+
+    def write(output: Output) -> None:
+        stream, counter = output.stream, MentionCounter(count, n_examples) if count else None
+        # It waits for the first sentence, since empty input gives empty output.
+        header = table.header.encode("utf-8-sig" if excel else "utf-8")
+
+        def read(path: str) -> Iterator[Sentence]:
+            nonlocal header
+            sentences = read_sentences(path, reading, on_stall=stream.flush)
+            for sentence in sentences if field else noting_guessed_columns(sentences, reading):
+                stream.write(header)
+                header = b""
+                yield sentence
+
+        def process(path: str) -> None:
+            mentions = find_mentions(read(path), field=field, selection=selection, context=context)
+            if counter:
+                counter.add(mentions)
+            else:
+                stream.writelines(table.mention(mention).encode() for mention in mentions)
+
+        output.for_each_input(process)
+        if counter:
+            stream.writelines(table.frequency(item).encode() for item in counter.frequencies())
+
+    batch.run(table.suffix, write)

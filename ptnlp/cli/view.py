@@ -1,0 +1,117 @@
+"""ptnlp-view"""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import click
+
+from ptnlp.cli.batch import Batch, Output, batch_options
+from ptnlp.cli.command import command, note
+from ptnlp.cli.options import check_encoding, noting_guessed_columns, read_options
+from ptnlp.cli.score import _read_system
+from ptnlp.cli.span_options import span_options
+from ptnlp.text.display.comparison import compared_lines
+from ptnlp.text.display.marks import VERDICTS, Line, marked_lines
+from ptnlp.text.display.page import Page
+from ptnlp.text.display.terminal import Terminal
+from ptnlp.text.mentions.selection import Selection
+from ptnlp.text.reader import ReadOptions, read_sentences
+from ptnlp.text.source import STDIN
+
+EXAMPLES = """
+ptnlp-tokenize doc.txt | ptnlp-tag -m ner -m vmwe | ptnlp-view
+ptnlp-view --colour always tagged.conllu | less -R
+ptnlp-tag -m my.ptnlp test.conll | ptnlp-view --gold test.conll --html > errors.html
+"""
+
+
+@command("ptnlp-view", examples=EXAMPLES)
+@click.option("--html", is_flag=True, help="Write one self-contained page, with a legend.")
+@click.option(
+    "--colour",
+    "--color",
+    type=click.Choice(["auto", "always", "never"]),
+    default="auto",
+    help="When to colour the text (default: auto, which is on a terminal unless NO_COLOR is set).",
+)
+@click.option(
+    "--gold",
+    metavar="GOLD",
+    help="Compare with this annotated file, and mark what is missed, spurious or mislabelled. "
+    "As in ptnlp-score, the two may differ in format, sentence breaks and tokens.",
+)
+@click.option("--only-errors", is_flag=True, help="With --gold, leave out faultless sentences.")
+@click.option("--gold-field", metavar="FIELD", help="Like --field, for GOLD.")
+@click.option(
+    "--system-encoding",
+    metavar="NAME",
+    callback=lambda context, option, name: name and check_encoding(context, option, name),
+    help="With --gold, the encoding of FILE where it is not that of GOLD.",
+)
+@span_options
+@batch_options
+@read_options
+def main(
+    batch: Batch,
+    html: bool,
+    colour: str,
+    gold: str | None,
+    only_errors: bool,
+    gold_field: str | None,
+    system_encoding: str | None,
+    selection: Selection,
+    field: str | None,
+    reading: ReadOptions,
+) -> None:
+    """Show tagged text with its entities and expressions marked.
+
+    Reads each FILE, or else stdin, and writes a sentence a line, with each span in brackets before
+    its class, as in [Viana do Castelo]LOCAL. The parts of an expression with a gap share a number.
+
+    With --gold, what was missed stands in braces, each error is listed under its sentence, and the
+    totals go to stderr. Results in --output-dir end in .txt or .html.
+    """
+    if not gold and (only_errors or gold_field or system_encoding):
+        raise click.UsageError("--only-errors, --gold-field and --system-encoding need --gold")
+    if gold and (len(batch.paths) > 1 or batch.output_dir):
+        raise click.UsageError("--gold is compared with one file, and without --output-dir")
+    if gold == STDIN and STDIN in batch.paths:
+        raise click.UsageError("only one of the files can be stdin")
+    verdicts: Counter[str | None] = Counter()
+
+    def lines(path: str, stream: BinaryIO) -> Iterator[Line]:
+        sentences = read_sentences(gold or path, reading, on_stall=stream.flush)
+        if not (gold_field if gold else field):
+            sentences = noting_guessed_columns(sentences, reading)
+        if not gold:
+            return marked_lines(sentences, field, selection)
+        system = _read_system(path, reading, system_encoding or reading.encoding)
+        return compared_lines(sentences, system, gold_field, field, selection)
+
+    def write(output: Output) -> None:
+        page = Page(bool(gold), only_errors) if html else None
+        medium = page or Terminal(_is_coloured(colour, output.stream), only_errors)
+
+        def process(path: str) -> None:
+            for line in lines(path, output.stream):
+                output.stream.write(medium.render(line).encode())
+                verdicts.update(mark.verdict for mark in line.marks)
+
+        try:
+            output.for_each_input(process)
+        finally:
+            # A page that an error cuts short still needs the colours that come with its legend.
+            output.stream.write(page.finish().encode() if page else b"")
+        output.stream.flush()
+
+    batch.run(".html" if html else ".txt", write)
+    if gold and verdicts:
+        note(", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in VERDICTS))
+
+
+def _is_coloured(choice: str, stream: BinaryIO) -> bool:
+    if choice != "auto":
+        return choice == "always"
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

@@ -1,0 +1,1 @@
+"""Annotated text to look at, in a terminal or a browser."""

@@ -1,0 +1,115 @@
+"""Gold's text, marked with what a system got right and wrong."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+
+from ptnlp.text.display.marks import CORRECT, MISLABELLED, MISSED, SPURIOUS, Line, Mark, extents
+from ptnlp.text.errors import UserError
+from ptnlp.text.mentions.finding import REMEDY, Found, SpanFinder
+from ptnlp.text.mentions.selection import Selection
+from ptnlp.text.mentions.whereabouts import Located, located
+from ptnlp.text.mentions.written import Written
+from ptnlp.text.scoring.alignment import align
+from ptnlp.text.scoring.inputs import Input
+from ptnlp.text.scoring.passage import Passage
+from ptnlp.text.scoring.places import place_spans
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.spans import Span
+
+
+def compared_lines(
+    gold: Iterable[Sentence],
+    system: Iterable[Sentence],
+    gold_field: str | None,
+    system_field: str | None,
+    selection: Selection,
+) -> Iterator[Line]:
+    """Entities and expressions are each compared only if both sides have them."""
+    places: deque[Located] = deque()
+    ours, theirs = Input(_remembering(gold, places)), Input(system)
+    if not (ours.sample or theirs.sample):
+        return
+    if not (ours.sample and theirs.sample):
+        first = (ours if ours.sample else theirs).first
+        raise first.error("the texts differ: this file has words, but the other has none")
+    if not gold_field and system_field and not ours.is_plain and ours.has(system_field):
+        gold_field = system_field
+    gold_finder, system_finder = SpanFinder(gold_field), SpanFinder(system_field)
+    kinds = _shared_kinds(ours, gold_finder, theirs, system_finder)
+    for passage in align(iter(ours), iter(theirs)):
+        place, *_ = [places.popleft() for _ in passage.gold]
+        expected = _found_in(passage.gold, gold_finder, Selection())
+        predicted = _found_in(passage.system, system_finder, selection)
+        written = Written(passage.gold)
+        marks = [
+            mark
+            for kind in kinds
+            for mark in _judge(passage, written, expected[kind], predicted[kind])
+            if selection.wants(mark.label) | selection.wants(mark.expected or mark.label)
+        ]
+        marks.sort(key=lambda mark: mark.parts)
+        yield Line(place.document, place.sentence_id, written.text, marks)
+
+
+def _remembering(sentences: Iterable[Sentence], places: deque[Located]) -> Iterator[Sentence]:
+    for place in located(sentences):
+        places.append(place)
+        yield place.sentence
+
+
+def _shared_kinds(
+    gold: Input, gold_finder: SpanFinder, system: Input, system_finder: SpanFinder
+) -> list[bool]:
+    ours = {kind for sentence in gold.sample for kind in gold_finder.kinds(sentence)}
+    theirs = {kind for sentence in system.sample for kind in system_finder.kinds(sentence)}
+    if not ours:
+        message = (
+            "gold has no entities or expressions; give the annotated file, or see --gold-field"
+        )
+        raise UserError(message, gold.first.source)
+    if not ours & theirs:
+        what = "expressions" if all(ours) else "entities"
+        raise UserError(f"no {what} to compare with gold's; {REMEDY}", system.first.source)
+    return sorted(ours & theirs)
+
+
+def _found_in(
+    sentences: list[Sentence], finder: SpanFinder, selection: Selection
+) -> dict[bool, list[Found]]:
+    """The trusted spans of each kind, with words counted from the start of the passage."""
+    by_kind: dict[bool, list[Found]] = {False: [], True: []}
+    offset = 0
+    for sentence in sentences:
+        for found in finder.find(sentence):
+            if selection.trusts(found, sentence):
+                span = Span(found.span.label, tuple(offset + p for p in found.span.positions))
+                by_kind[found.is_expression].append(found._replace(span=span))
+        offset += len(sentence.words)
+    return by_kind
+
+
+def _judge(
+    passage: Passage, written: Written, expected: list[Found], predicted: list[Found]
+) -> Iterator[Mark]:
+    gold, system = place_spans(passage, [f.span for f in expected], [f.span for f in predicted])
+    unmatched = defaultdict(list)
+    for span in gold:
+        unmatched[span.place].append(span)
+    # Equal classes pair off first, in case several spans have one place.
+    wrong = []
+    for span, found in zip(system, predicted, strict=True):
+        mark = Mark(span.label, extents(written, span.gold_words), found.confidence, CORRECT)
+        rivals = unmatched[span.place]
+        if twin := next((rival for rival in rivals if rival.label == span.label), None):
+            rivals.remove(twin)
+            yield mark
+        else:
+            wrong.append((mark, rivals))
+    for mark, rivals in wrong:
+        if rivals:
+            yield mark._replace(verdict=MISLABELLED, expected=rivals.pop().label)
+        else:
+            yield mark._replace(verdict=SPURIOUS)
+    for rivals in unmatched.values():
+        for span in rivals:
+            yield Mark(span.label, extents(written, span.gold_words), verdict=MISSED)

@@ -1,0 +1,1 @@
+"""Entities and expressions as records, and as tables of those."""

@@ -1,0 +1,115 @@
+"""Which fields of a sentence hold spans, and the spans there with their confidence."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from ptnlp.text.errors import UserError, excerpt
+from ptnlp.text.layout import MWE, NER, TAG, VMWE_TAGS
+from ptnlp.text.schemes import OUTSIDE, SPAN_TAG, decode_spans
+from ptnlp.text.scoring.span_reading import UNTYPED
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.spans import Span
+from ptnlp.text.vmwe.codes import BLANK, read_expressions
+
+REMEDY = "add some with ptnlp-tag --model ner or --model vmwe, or see --field"
+
+
+class Found(NamedTuple):
+    span: Span
+    is_expression: bool
+    confidence: float | None
+
+
+class SpanFinder:
+    """Reads the field named, or a column by its number; else entities and expressions both."""
+
+    def __init__(self, field: str | None = None) -> None:
+        self._field = field
+        self._known_tags = {OUTSIDE, BLANK}
+
+    def requiring_spans(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        """Only its end shows a file to be untagged, since some write nothing outside entities."""
+        for source, run in groupby(sentences, attrgetter("source")):
+            has_words = is_tagged = False
+            for sentence in run:
+                has_words = has_words or bool(sentence.words)
+                is_tagged = is_tagged or bool(self.kinds(sentence))
+                yield sentence
+            if has_words and not is_tagged:
+                what = f"word has a value in {self._field}" if self._field else None
+                raise UserError(f"no {what or 'entities or expressions'}; {REMEDY}", source)
+
+    def kinds(self, sentence: Sentence) -> set[bool]:
+        """The values of `is_expression` that the sentence is annotated for."""
+        is_parsemetsv = sentence.layout.format == "parsemetsv"
+        return {f == MWE for f in self._fields(sentence) if is_parsemetsv or sentence.has(f)}
+
+    def find(self, sentence: Sentence) -> list[Found]:
+        """In the order of their first words."""
+        found: list[Found] = []
+        for field in self._fields(sentence):
+            if field == MWE:
+                spans = read_expressions(sentence, allow_blind=True)
+            else:
+                spans = self._entities(sentence, field)
+            if spans:
+                pairs = zip(spans, _confidences(sentence, field, spans), strict=True)
+                found += [Found(span, field == MWE, confidence) for span, confidence in pairs]
+        return sorted(found, key=lambda item: item.span.start)
+
+    def _fields(self, sentence: Sentence) -> list[str]:
+        columns, field = sentence.layout.columns, self._field
+        if not sentence.words:
+            return []
+        if VMWE_TAGS in columns and field in (None, MWE, VMWE_TAGS):
+            raise sentence.error("the expressions are encoded; pipe it through ptnlp-vmwe-decode")
+        if field and field.isdecimal():
+            if field not in map(str, range(1, len(columns) + 1)):
+                raise sentence.error(f"no column {field} among {len(columns)}; see --field")
+            return [columns[int(field) - 1]]
+        if field:
+            return [field.upper() if field.upper() in columns else field]
+        entities = [NER] if NER in columns or "MISC" in columns else [TAG] * (TAG in columns)
+        return entities + [MWE] * (MWE in columns)
+
+    def _entities(self, sentence: Sentence, field: str) -> list[Span]:
+        tags = sentence.values(field)
+        if not self._known_tags.issuperset(tags):
+            for position, tag in enumerate(tags):
+                if tag != BLANK and not SPAN_TAG.fullmatch(tag):
+                    message = f"{excerpt(tag)} is not a span tag such as B-PER or O; {REMEDY}"
+                    raise sentence.error(message, position)
+            self._known_tags.update(tags)
+        return [span if span.label else span._replace(label=UNTYPED) for span in decode_spans(tags)]
+
+
+def _confidences(sentence: Sentence, field: str, spans: list[Span]) -> list[float | None]:
+    """A word's MISC lists those of the spans that open there, in the order of their codes."""
+    columns = sentence.layout.columns
+    key = "MWEConfidence" if field == MWE else f"{field}Confidence"
+    misc = columns.index("MISC") if "MISC" in columns else None
+    if misc is None or not any(key in sentence.words[span.start][misc] for span in spans):
+        return [None] * len(spans)
+    opened: Counter[int] = Counter()
+    confidences: list[float | None] = []
+    for span in spans:
+        word = Sentence(sentence.layout, [], [sentence.words[span.start]])
+        value = word.values(key)[0]
+        try:
+            confidences.append(_probability(value, opened[span.start]))
+        except (ValueError, IndexError):
+            message = f"expected a number from 0 to 1 for each span in {key}, not {excerpt(value)}"
+            raise sentence.error(message, span.start) from None
+        opened[span.start] += 1
+    return confidences
+
+
+def _probability(listed: str, index: int) -> float | None:
+    if listed == BLANK:
+        return None
+    if not 0 <= (number := float(listed.split(",")[index])) <= 1:
+        raise ValueError(listed)
+    return number
