@@ -32,4 +32,4 @@ $(READY): pyproject.toml constraints.txt
 	touch $@
 
 include recipes/recipes.mk
-include recipes/thesis.mk
+include recipes/experiments.mk

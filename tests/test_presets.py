@@ -39,7 +39,7 @@ def test_the_preset_learns_and_runs_alike_in_onnx_and_torch(tmp_path, preset, ta
         config_file=None,
         preset=preset,
         assignments=settings,
-        vectors=None,
+        vectors=[],
         init_from=None,
         resume=False,
         device="cpu",

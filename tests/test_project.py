@@ -22,8 +22,8 @@ COMMANDS = [script.removeprefix("ptnlp-") for script in SCRIPTS]
 # Each layer may import its own libraries, and the layers before it with theirs.
 LAYERS = {
     "text": {"regex", "conllu", "numpy"},
-    "arrays": {"numba", "onnxruntime", "safetensors"},
-    "network": {"torch"},
+    "arrays": {"numba", "onnxruntime", "safetensors", "tokenizers"},
+    "network": {"torch", "transformers"},
     "pipeline": set(),
     "training": {"onnx", "tqdm"},
     "cli": {"click"},

@@ -10,6 +10,8 @@ from ptnlp.arrays.model_file import Arrays
 # A longer sentence is read in windows of this many words, with a margin of context at each cut.
 WINDOW = 1000
 MARGIN = 50
+# For the sentence network, whose memory grows with the square of the length.
+SHORT_WINDOW = 200
 
 
 def cut_batches(order: Iterable[int], lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
@@ -32,7 +34,7 @@ def ragged_range(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArr
     return np.arange(len(shifts)) + shifts
 
 
-def lay_out(lengths: NDArray[np.int64]) -> Arrays:
+def lay_out(lengths: NDArray[np.int64], window: int = WINDOW) -> Arrays:
     """Indices between the words of a batch, end to end, and a padded grid for each direction.
 
     `grids` [2, n_steps, n_rows] names the word in each cell, and `cells` [2, n_words] each word's
@@ -42,9 +44,12 @@ def lay_out(lengths: NDArray[np.int64]) -> Arrays:
     starts = lengths.cumsum() - lengths
     # Each row reads the words from `starts` to `ends`, and answers for `owned` of them.
     ends, owned = starts + lengths, lengths
-    if lengths.max() > WINDOW:
-        windows = [row for bounds in zip(starts, ends, strict=True) for row in _windows(*bounds)]
-        starts, ends, owned = np.array(windows, np.int64).T
+    if lengths.max() > window:
+        cuts = [
+            np.array(list(windows(n, window))) + at for at, n in zip(starts, lengths, strict=True)
+        ]
+        starts, ends, firsts, lasts = np.concatenate(cuts).T
+        owned = lasts - firsts
     steps = np.arange((ends - starts).max())[:, None]
     grids = np.stack([np.minimum(starts + steps, ends - 1), np.maximum(ends - 1 - steps, starts)])
     rows = np.repeat(np.arange(len(starts)), owned)
@@ -53,8 +58,9 @@ def lay_out(lengths: NDArray[np.int64]) -> Arrays:
     return {"grids": grids, "cells": cells}
 
 
-def _windows(start: int, end: int) -> Iterator[tuple[int, int, int]]:
-    stride = WINDOW if end - start <= WINDOW else WINDOW - 2 * MARGIN
-    for first in range(start, end, stride):
-        last = min(first + stride, end)
-        yield max(first - MARGIN, start), min(last + MARGIN, end), last - first
+def windows(length: int, size: int, margin: int = MARGIN) -> Iterator[tuple[int, int, int, int]]:
+    """Overlapping stretches: where each starts and ends, and the part that it answers for."""
+    stride = size if length <= size else size - 2 * margin
+    for first in range(0, length, stride):
+        last = min(first + stride, length)
+        yield max(first - margin, 0), min(last + margin, length), first, last

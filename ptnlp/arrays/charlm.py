@@ -24,6 +24,7 @@ def read_vectors(
     state_shape: tuple[int, int],
     n_rows: int,
     out: NDArray[np.floating],
+    steps_per_call: int = STEPS_PER_CALL,
 ) -> None:
     """Fill `out` [n_words, width] with the state at the space after each word, as Flair does.
 
@@ -47,10 +48,10 @@ def read_vectors(
         )
         steps, rows, places = wanted[np.argsort(wanted[:, 0])].T
         hidden = memory = np.zeros((state_shape[0], len(batch), state_shape[1]), np.float32)
-        for first in range(0, lengths[0], STEPS_PER_CALL):
+        for first in range(0, lengths[0], steps_per_call):
             n_live = int((lengths > first).sum())
-            offsets = np.arange(first, min(first + STEPS_PER_CALL, lengths[0]))[:, None]
-            now = slice(*np.searchsorted(steps, [first, first + STEPS_PER_CALL]))
+            offsets = np.arange(first, min(first + steps_per_call, lengths[0]))[:, None]
+            now = slice(*np.searchsorted(steps, [first, first + steps_per_call]))
             inputs = {
                 "ids": ids.take(starts[:n_live] + offsets, mode="clip"),
                 "hidden": np.ascontiguousarray(hidden[:, :n_live]),
@@ -58,6 +59,16 @@ def read_vectors(
                 "cells": (steps[now] - first) * n_live + rows[now],
             }
             out[places[now]], hidden, memory = step(inputs)
+
+
+def of_all_layers(step: Step) -> Step:
+    """Gives [n_cells, n_layers, hidden width]. Only the state holds those, so it takes one step."""
+
+    def layered(inputs: Arrays) -> Sequence[NDArray[np.float32]]:
+        _, hidden, memory = step(inputs)
+        return hidden[:, inputs["cells"]].swapaxes(0, 1), hidden, memory
+
+    return layered
 
 
 def _ends(words: Sequence[str], n_before: int) -> "accumulate[int]":

@@ -19,6 +19,8 @@ from ptnlp.arrays.vocabulary import Vocabulary
 # The character CNN reads this many, counting a mark at each end; longer words lose their middle.
 N_CHARACTERS = 20
 LONGEST_FORM = 64
+N_AFFIX_BUCKETS = 16_384
+N_CAPITAL_KINDS = 4
 # Corpora and users differ in typography, which says nothing about a word.
 PLAIN_MARKS = {
     **dict.fromkeys(["«", "»", "“", "”", "„", "``", "''"], '"'),
@@ -48,21 +50,27 @@ class FormFeatures:
     words: Vocabulary | None
     n_buckets: int
     vectors: Vectors | None
+    # The lengths of prefixes and, negated, of suffixes.
+    affixes: Sequence[int] = ()
+    has_capitals: bool = False
 
     @classmethod
     def from_header(cls, header: dict[str, Any], vectors: Vectors | None) -> "FormFeatures":
         alphabet = None if header["alphabet"] is None else Alphabet(header["alphabet"])
         words = None if header["words"] is None else Vocabulary(header["words"])
-        return cls(alphabet, words, header["n_buckets"], vectors)
+        affixes, has_capitals = header["affixes"], header["has_capitals"]
+        return cls(alphabet, words, header["n_buckets"], vectors, affixes, has_capitals)
 
     def __bool__(self) -> bool:
-        return bool(self.alphabet or self.words or self.n_buckets or self.vectors)
+        return any(vars(self).values())
 
     def to_header(self) -> dict[str, Any]:
         return {
             "alphabet": self.alphabet.entries if self.alphabet else None,
             "words": self.words.entries if self.words else None,
             "n_buckets": self.n_buckets,
+            "affixes": list(self.affixes),
+            "has_capitals": self.has_capitals,
         }
 
     def learn(self, forms: Counter[str], min_count: int) -> None:
@@ -70,14 +78,14 @@ class FormFeatures:
         letters: Counter[str] = Counter()
         words: Counter[str] = Counter()
         for form, count in forms.items():
-            letters.update(_framed(_plain(form)))
-            words[_word_key(_plain(form))] += count
+            letters.update(_framed(plain_form(form)))
+            words[_word_key(plain_form(form))] += count
         self.alphabet = self.alphabet and self.alphabet.extended(letters, 2)
         self.words = self.words and self.words.extended(words, min_count)
 
     def describe(self, forms: Sequence[str]) -> Arrays:
         """Arrays with a row per form, under the names of the embeddings that read them."""
-        forms = list(map(_plain, forms))
+        forms = list(map(plain_form, forms))
         arrays: Arrays = {}
         if self.alphabet:
             arrays["characters"] = _character_ids(forms, self.alphabet)
@@ -87,6 +95,11 @@ class FormFeatures:
             arrays["spelling"] = np.array(list(map(_spelling, forms)), np.int64) % self.n_buckets
         if self.vectors:
             arrays["vectors"] = self.vectors.describe(forms)
+        if self.affixes:
+            hashes = [_affixes(form, self.affixes) for form in forms]
+            arrays["affixes"] = np.array(hashes, np.int64) % N_AFFIX_BUCKETS
+        if self.has_capitals:
+            arrays["capitals"] = np.array(list(map(_capitals, forms)), np.int64)
         return arrays
 
 
@@ -94,7 +107,7 @@ def _clipped(form: str, length: int) -> str:
     return form if len(form) <= length else form[: length // 2] + form[-length // 2 :]
 
 
-def _plain(form: str) -> str:
+def plain_form(form: str) -> str:
     return PLAIN_MARKS.get(form) or _clipped(form, LONGEST_FORM)
 
 
@@ -109,6 +122,16 @@ def _word_key(form: str) -> str:
 def _character_ids(forms: Sequence[str], alphabet: Alphabet) -> NDArray[np.int64]:
     codes = np.array(list(map(_framed, forms)), f"U{N_CHARACTERS}").view(np.uint32)
     return alphabet.of_codes(codes).reshape(len(forms), N_CHARACTERS)
+
+
+def _affixes(form: str, lengths: Sequence[int]) -> list[int]:
+    key = _word_key(form)
+    return [crc32((key[:n] if n > 0 else key[n:]).encode(), n % 256) for n in lengths]
+
+
+def _capitals(form: str) -> int:
+    """None, all, the first, or some other (Collobert et al. 2011)."""
+    return 0 if form == form.lower() else 1 if form.isupper() else 2 if form[0].isupper() else 3
 
 
 @lru_cache(4096)

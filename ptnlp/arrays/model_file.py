@@ -21,7 +21,9 @@ from safetensors.numpy import save
 from ptnlp.text.atomic import write_atomically
 from ptnlp.text.errors import UserError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# Far above a tagger over the largest encoders. A file is read into memory whole.
+LARGEST_FILE = 20 * 10**9
 SUFFIX = ".ptnlp"
 KINDS = {"tagger": "a tagger", "charlm": "a character LM", "vectors": "word vectors"}
 BUNDLED_FOLDER = Path(__file__).parent.parent / "models"
@@ -87,10 +89,12 @@ def save_part(part: Part, path: Path, *, self_contained: bool = True) -> None:
 
 
 def load_part(path: Path) -> Part:
+    if path.stat().st_size > LARGEST_FILE:
+        raise UserError(f"over {LARGEST_FILE // 10**9} GB, which no model is", str(path))
     try:
         with safe_open(path, "np") as file:
             return _read_part(file, _main_digest(file, path), path)
-    except (SafetensorError, KeyError, TypeError, ValueError):
+    except (SafetensorError, KeyError, TypeError, ValueError, RecursionError):
         message = "not a ptnlp model, or one that is damaged or cut short; copy or train it again"
         raise UserError(message, str(path)) from None
 

@@ -23,7 +23,7 @@ def legal_transitions(labels: Sequence[str], scheme: Transitions | None) -> NDAr
 
 class Viterbi:
     def __init__(self, transitions: NDArray[np.float32], legal: NDArray[np.bool_]) -> None:
-        weights = np.where(legal, transitions, -np.inf).astype(np.float32)
+        weights = self.transitions = np.where(legal, transitions, -np.inf).astype(np.float32)
         # Most transitions are illegal, so each label lists only those that may come before it.
         afters, befores = np.nonzero(legal[:-1, :-1].T)
         bounds = np.searchsorted(afters, np.arange(len(legal)))

@@ -13,6 +13,7 @@ ptnlp-charlm-train shards --output lm.ptnlp --minutes 60
 ptnlp-charlm-train shards --output lm.ptnlp --resume
 ptnlp-charlm-train legal-shards --init-from charlm --output legal-lm.ptnlp
 ptnlp-charlm-train shards --preset thesis --device cuda --output large.ptnlp
+torchrun --nproc-per-node 4 --no-python ptnlp-charlm-train shards --device cuda --output lm.ptnlp
 """
 
 
@@ -40,4 +41,5 @@ def main(**options: Any) -> None:
     """
     from ptnlp.training.charlm.run import Request, train
 
-    click.echo(train(Request(note=note, **options)))
+    if scores := train(Request(note=note, **options)):
+        click.echo(scores)

@@ -8,13 +8,20 @@ from ptnlp.cli.command import command, note
 from ptnlp.cli.options import noting_guessed_columns, read_options
 from ptnlp.cli.training_options import run_options
 from ptnlp.text.reader import ReadOptions, read_sentences
-from ptnlp.training.config import DEFAULT_PRESET
+from ptnlp.training.config import DEFAULT_PRESET, PRESET_FOLDER, describe_presets
 
 EXAMPLES = """
 ptnlp-train --train train.conll --dev dev.conll --output legal.ptnlp
 ptnlp-train --train train.conll --init-from ner --output legal.ptnlp
 ptnlp-train --train treebank.conllu --set training.epochs=10 --output pos.ptnlp
+ptnlp-train --train tweets.conll --preset ma-hovy --output baseline.ptnlp
 """
+
+
+def _list_presets(context: click.Context, _option: click.Parameter, is_wanted: bool) -> None:
+    if is_wanted:
+        click.echo(describe_presets(PRESET_FOLDER))
+        context.exit()
 
 
 @command("ptnlp-train", examples=EXAMPLES)
@@ -42,13 +49,22 @@ ptnlp-train --train treebank.conllu --set training.epochs=10 --output pos.ptnlp
     "--preset",
     default=DEFAULT_PRESET,
     metavar="NAME",
-    help="The settings: fast (the default), or one of the thesis's, such as flair+all.",
+    help="The settings: fast (the default), transformer, or a published system such as ma-hovy.",
+)
+@click.option(
+    "--list-presets",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_list_presets,
+    help="Say what each preset is and whose, and exit.",
 )
 @click.option(
     "--vectors",
+    multiple=True,
     metavar="FILE|none",
-    help="Word vectors in the text format of word2vec, fastText or GloVe "
-    "(default: the bundled Portuguese ones).",
+    help="Word vectors in the text format of word2vec, fastText or GloVe (default: the bundled "
+    "Portuguese ones). Repeat it to put those of aligned languages in one table.",
 )
 @run_options
 @read_options
@@ -65,7 +81,8 @@ def main(
     Progress and the dev score of each epoch go to stderr, and the best model's dev scores by class
     to stdout. The same data and settings give the same model on the same machine.
 
-    A --config file can also name several corpora. The model of --init-from may have other labels.
+    A --config file can also name several corpora, and a teacher to learn from. The model of
+    --init-from may have other labels.
     """
     if not train and not rest["config_file"]:
         raise click.UsageError("Missing option '--train'")

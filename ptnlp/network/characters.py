@@ -53,29 +53,39 @@ class NormalisedCnn(_Characters):
         return torch.cat(pooled, dim=1)
 
 
-class CharacterBiLstm(_Characters):
-    """The last state of each direction (Lample et al. 2016)."""
+class CharacterLstm(_Characters):
+    """The last state of each direction (Lample et al. 2016), or of one and then a tanh."""
 
     def __init__(self, config: CharactersConfig, n_rows: int) -> None:
         super().__init__(config, n_rows)
-        self.width = 2 * config.hidden_width
+        is_both = config.kind == "bilstm"
+        self.width = config.hidden_width * (1 + is_both)
         self.forwards = nn.LSTM(config.width, config.hidden_width)
-        self.backwards = nn.LSTM(config.width, config.hidden_width)
+        self.backwards = nn.LSTM(config.width, config.hidden_width) if is_both else None
 
     def forward(self, ids: Tensor) -> Tensor:
         steps = torch.arange(ids.shape[1], device=ids.device)
         # A word's closing mark is never unknown, so it is the last id that is not zero.
         last = ((ids != 0) * steps).amax(dim=1, keepdim=True)
-        mirrored = ids.gather(1, (last - steps).abs())
         is_last = (steps == last).t().unsqueeze(2)
-        halves = [
-            (lstm(self.letters(given.t()))[0] * is_last).sum(dim=0)
-            for lstm, given in ((self.forwards, ids), (self.backwards, mirrored))
-        ]
-        return torch.cat(halves, dim=1)
+
+        def last_state(lstm: nn.LSTM, given: Tensor) -> Tensor:
+            states: Tensor = lstm(self.letters(given.t()))[0]
+            return (states * is_last).sum(dim=0)
+
+        forwards = last_state(self.forwards, ids)
+        if self.backwards is None:
+            return torch.tanh(forwards)
+        mirrored = ids.gather(1, (last - steps).abs())
+        return torch.cat([forwards, last_state(self.backwards, mirrored)], dim=1)
 
 
-CHARACTER_KINDS = {"cnn": CharacterCnn, "normalised-cnn": NormalisedCnn, "bilstm": CharacterBiLstm}
+CHARACTER_KINDS = {
+    "cnn": CharacterCnn,
+    "normalised-cnn": NormalisedCnn,
+    "bilstm": CharacterLstm,
+    "lstm": CharacterLstm,
+}
 
 
 def _windows(letters: Tensor, kernel: int) -> Tensor:

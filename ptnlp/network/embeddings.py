@@ -38,6 +38,17 @@ class HashedSum(Lookup):
         return super().forward(ids).sum(dim=1)
 
 
+class SideBySide(Lookup):
+    """[n, n_ids] ids to [n, n_ids * width]."""
+
+    def __init__(self, *, n_rows: int, width: int, n_ids: int) -> None:
+        super().__init__(n_rows=n_rows, width=width, word_dropout=0)
+        self.width = n_ids * width
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return super().forward(ids).flatten(1)
+
+
 class Pretrained(Embedding):
     """[n, width] vectors, looked up outside the network so that their table is stored once."""
 
@@ -52,17 +63,30 @@ class Pretrained(Embedding):
         return vectors
 
 
-class Contextual(Embedding):
-    """[n, input_width] vectors of a character LM, which is frozen and so runs outside."""
+class LayerMix(nn.Module):
+    """A softmax-weighted, scaled sum of an LM's layers, side by side (Peters et al. 2018)."""
 
-    def __init__(self, *, input_width: int, width: int, dropout: float) -> None:
+    def __init__(self, n_layers: int) -> None:
+        super().__init__()
+        self.shares, self.scale = nn.Parameter(torch.zeros(n_layers)), nn.Parameter(torch.ones(1))
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        layers = torch.stack(vectors.chunk(len(self.shares), dim=1), dim=2)
+        return (layers * (self.scale * self.shares.softmax(dim=0))).sum(dim=2)
+
+
+class Contextual(Embedding):
+    """[n, n_layers * input_width] vectors of a character LM, which is frozen and runs outside."""
+
+    def __init__(self, *, input_width: int, n_layers: int, width: int, dropout: float) -> None:
         super().__init__()
         self.width = width or input_width
+        self.mix = LayerMix(n_layers) if n_layers > 1 else nn.Identity()
         self.dropout = Dropout(dropout)
         self.projection = nn.Sequential()
         if width:
             self.projection.extend([nn.Linear(input_width, width), nn.LayerNorm(width)])
 
     def forward(self, vectors: Tensor) -> Tensor:
-        projected: Tensor = self.projection(self.dropout(vectors.float()))
+        projected: Tensor = self.projection(self.dropout(self.mix(vectors.float())))
         return projected

@@ -25,6 +25,8 @@ class Output(nn.Module):
         if config.hidden_width:
             self.hidden = nn.Sequential(nn.Linear(input_width, width), nn.Tanh())
         self.labels = nn.Linear(width, len(parts))
+        # Its own, where the heads share only the embeddings.
+        self.encoder: nn.Module | None = None
         self.crf = Crf(legal=legal) if config.decoder == "crf" else None
         self.loss_weight = config.loss_weight
         names = sorted({name for label in parts for name in label})
@@ -47,3 +49,10 @@ class Output(nn.Module):
         else:
             loss = self.crf(scores, labels, lengths)
         return self.loss_weight * loss
+
+    def soft_loss(
+        self, scores: Tensor, labels: Tensor, shares: Tensor, temperature: float
+    ) -> Tensor:
+        """Against a teacher's `shares` of some `labels` for each word (Hinton et al. 2015)."""
+        predicted = (scores.float() / temperature).log_softmax(dim=1).gather(1, labels)
+        return -self.loss_weight * temperature**2 * (shares * predicted).sum()

@@ -1,7 +1,8 @@
 """The one tagger: embeddings, an encoder, and one or more heads."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -9,9 +10,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from ptnlp.arrays.forms import FormFeatures
-from ptnlp.network.bilstm import BiLstm
 from ptnlp.network.config import NetworkConfig
-from ptnlp.network.embeddings import Contextual, Lookup
+from ptnlp.network.embeddings import Contextual, Embedding, Lookup
+from ptnlp.network.encoders.grid import Grid
+from ptnlp.network.encoders.kinds import build_encoder
 from ptnlp.network.output import Output
 from ptnlp.network.types import TypeEmbedding
 
@@ -22,32 +24,46 @@ class HeadShape(NamedTuple):
     legal: NDArray[np.bool_]
 
 
+class InputShape(NamedTuple):
+    forms: FormFeatures
+    feature_sizes: Sequence[int]
+    # The layers of the character LM that are read, and the width of each.
+    charlm: tuple[int, int]
+    # A transformer's config.json.
+    architecture: dict[str, Any]
+
+
 class TaggerNetwork(nn.Module):
     """Two stages: `types`, whose results a caller caches by form, and `forward` over sentences."""
 
     def __init__(
-        self,
-        config: NetworkConfig,
-        forms: FormFeatures,
-        feature_sizes: Sequence[int],
-        charlm_width: int,
-        heads: Sequence[HeadShape],
+        self, config: NetworkConfig, inputs: InputShape, heads: Sequence[HeadShape]
     ) -> None:
         super().__init__()
-        self.types = TypeEmbedding(config.embeddings, forms) if forms else None
-        width = self.type_width = self.types.width if self.types else 0
+        self.types = TypeEmbedding(config.embeddings, inputs.forms) if inputs.forms else None
+        width = self.types.width if self.types else 0
         features = config.features
         self.adds_features = not features.width
         self.features = nn.ModuleList(
             Lookup(n_rows=size, width=features.width or width, word_dropout=features.word_dropout)
-            for size in feature_sizes
+            for size in inputs.feature_sizes
         )
-        width += features.width * len(feature_sizes)
-        self.charlm = None
+        width += features.width * len(inputs.feature_sizes)
+        self.transformer: Embedding | None = None
+        if config.transformer:
+            from ptnlp.network.transformer import Transformer
+
+            self.transformer = Transformer(config.transformer, inputs.architecture)
+            width += self.transformer.width
+        self.charlm, late_width = None, 0
         if lm := config.charlm:
-            self.charlm = Contextual(input_width=charlm_width, width=lm.width, dropout=lm.dropout)
-            width += self.charlm.width
-        self.encoder = BiLstm(config.encoder, input_width=width)
+            n_layers, lm_width = inputs.charlm
+            self.charlm = Contextual(
+                input_width=lm_width, n_layers=n_layers, width=lm.width, dropout=lm.dropout
+            )
+            width, late_width = width + self.charlm.width, self.charlm.width * lm.late
+        encoder = partial(build_encoder, config.encoder, input_width=width, late_width=late_width)
+        self.encoder = encoder()
         self.heads = nn.ModuleList(
             Output(
                 config.heads.of_kind(head.kind),
@@ -57,31 +73,38 @@ class TaggerNetwork(nn.Module):
             )
             for head in heads
         )
+        for index in range(1, len(heads)):
+            self.head(index).encoder = None if config.encoder.shared else encoder()
 
     def head(self, index: int) -> Output:
         head = self.heads[index]
         assert isinstance(head, Output)
         return head
 
-    def encode(self, inputs: dict[str, Tensor]) -> Tensor:
-        """[n_words, encoder width].
+    def forward(
+        self, inputs: dict[str, Tensor], heads: Iterable[int] | None = None
+    ) -> list[Tensor]:
+        """[n_words, n_labels] for each of the heads, by default all.
 
-        The inputs are the arrays of `lay_out` and, where the network has those parts, `words` from
-        `types`, `features` and `charlm`, each with a row per word.
+        The inputs are the arrays of `lay_out` and, where the network has those parts, those of
+        `Subwords.describe`, and a row per word in `words` from `types`, `features` and `charlm`.
         """
+        words, grid = self._embed(inputs), Grid(inputs["grids"], inputs["cells"])
+        wanted = list(map(self.head, range(len(self.heads)) if heads is None else heads))
+        encoders = [head.encoder or self.encoder for head in wanted]
+        encoded = {encoder: encoder(words, grid) for encoder in dict.fromkeys(encoders)}
+        return [head(encoded[encoder]) for head, encoder in zip(wanted, encoders, strict=True)]
+
+    def _embed(self, inputs: dict[str, Tensor]) -> Tensor:
         stack = [inputs["words"]] if self.types else []
         for index, lookup in enumerate(self.features):
             feature = lookup(inputs["features"][:, index])
             stack.append(stack.pop() + feature if self.adds_features else feature)
+        if self.transformer:
+            stack.append(self.transformer(inputs))
         if self.charlm:
             stack.append(self.charlm(inputs["charlm"]))
-        words = torch.cat(stack, dim=1) if len(stack) > 1 else stack[0]
-        encoded: Tensor = self.encoder(words, inputs["grids"], inputs["cells"])
-        return encoded
-
-    def forward(self, inputs: dict[str, Tensor]) -> list[Tensor]:
-        encoded = self.encode(inputs)
-        return [head(encoded) for head in self.heads]
+        return torch.cat(stack, dim=1) if len(stack) > 1 else stack[0]
 
     def saved_weights(self, n_heads: int) -> dict[str, Tensor]:
         """The state of a network that has only the first heads, and labels without parts."""

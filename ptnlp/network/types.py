@@ -3,11 +3,11 @@
 import torch
 from torch import Tensor, nn
 
-from ptnlp.arrays.forms import FormFeatures
+from ptnlp.arrays.forms import N_AFFIX_BUCKETS, N_CAPITAL_KINDS, FormFeatures
 from ptnlp.network.characters import CHARACTER_KINDS
 from ptnlp.network.config import EmbeddingsConfig
 from ptnlp.network.dropout import Dropout
-from ptnlp.network.embeddings import Embedding, HashedSum, Lookup, Pretrained
+from ptnlp.network.embeddings import Embedding, HashedSum, Lookup, Pretrained, SideBySide
 
 
 class TypeEmbedding(Embedding):
@@ -55,5 +55,13 @@ def _build_parts(config: EmbeddingsConfig, forms: FormFeatures) -> dict[str, Emb
     if spelling := config.spelling:
         parts["spelling"] = HashedSum(n_rows=forms.n_buckets, width=spelling.width, word_dropout=0)
     if config.vectors and forms.vectors:
-        parts["vectors"] = Pretrained(width=forms.vectors.width + 3, **vars(config.vectors))
+        parts["vectors"] = Pretrained(
+            width=forms.vectors.width + 3, word_dropout=config.vectors.word_dropout
+        )
+    if config.affixes and forms.affixes:
+        parts["affixes"] = SideBySide(
+            n_rows=N_AFFIX_BUCKETS, width=config.affixes.width, n_ids=len(forms.affixes)
+        )
+    if capitals := config.capitals:
+        parts["capitals"] = Lookup(n_rows=N_CAPITAL_KINDS, width=capitals.width, word_dropout=0)
     return parts

@@ -1,17 +1,18 @@
 """Contextual string embeddings: a word's vector, read off a forward and a backward character LM."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ptnlp.arrays.charlm import Step, read_vectors
+from ptnlp.arrays.charlm import STEPS_PER_CALL, Step, of_all_layers, read_vectors
 from ptnlp.arrays.model_file import Part
 from ptnlp.arrays.runtime import OnnxGraphs
 from ptnlp.pipeline.charlm_model import BACKWARD, DIRECTIONS, FORWARD, CharLmModel
 
 # Sentences read side by side: enough for a step's product to outweigh fetching its weights.
-N_ROWS = {"cpu": 96, "cuda": 1024}
+CPU_ROWS, GPU_ROWS = 96, 1024
 # A window of a stream is about two such batches, which bounds the memory that its vectors take.
 WORDS_PER_ROW = 48
 
@@ -19,10 +20,11 @@ WORDS_PER_ROW = 48
 class CharLm:
     """Safe to call from several threads at once."""
 
-    def __init__(self, part: Part, device: str = "cpu") -> None:
-        self.digest = part.digest
+    def __init__(self, part: Part, device: str = "cpu", all_layers: bool = False) -> None:
+        self.digest = f"{part.digest}-layers" if all_layers else part.digest
         self.model = CharLmModel.from_part(part)
-        self._n_rows = N_ROWS[device]
+        self._all_layers = all_layers
+        self._n_rows = CPU_ROWS if device == "cpu" else GPU_ROWS
         self.window_words = WORDS_PER_ROW * self._n_rows
         self._steps: dict[str, Step]
         if device == "cpu":
@@ -34,19 +36,32 @@ class CharLm:
             self._steps = charlm_steps(self.model, part, device)
 
     def embed(self, sentences: Sequence[Sequence[str]]) -> NDArray[np.float32]:
-        """[n_words, width], the sentences end to end: the forward half, then the backward."""
-        respellings = self.model.respellings
+        """[n_words, width], the sentences end to end: the forward half, then the backward.
+
+        With all layers, it is that for each layer in turn.
+        """
+        respellings, forward = self.model.respellings, self.model.directions[FORWARD]
         words = [[respellings.get(word, word) for word in sentence] for sentence in sentences]
-        vectors = np.empty((sum(map(len, words)), self.model.width), np.float32)
-        middle = self.model.directions[FORWARD].width
-        self._read(FORWARD, words, vectors[:, :middle])
+        shape = self.model.layers if self._all_layers else (self.model.width,)
+        vectors = np.empty((sum(map(len, words)), *shape), np.float32)
+        middle = forward.network["hidden_width"] if self._all_layers else forward.width
+        self._read(FORWARD, words, vectors[..., :middle])
         mirrored = [[word[::-1] for word in reversed(sentence)] for sentence in reversed(words)]
-        self._read(BACKWARD, mirrored, vectors[::-1, middle:])
-        return vectors
+        self._read(BACKWARD, mirrored, vectors[::-1, ..., middle:])
+        return vectors.reshape(len(vectors), math.prod(shape))
 
     def _read(self, name: str, sentences: list[list[str]], out: NDArray[np.float32]) -> None:
-        model = self.model.directions[name]
+        model, step, n_steps = self.model.directions[name], self._steps[name], STEPS_PER_CALL
         shape = model.network["n_layers"], model.network["hidden_width"]
-        read_vectors(
-            sentences, model.opening, model.alphabet, self._steps[name], shape, self._n_rows, out
-        )
+        if self._all_layers:
+            step, n_steps = of_all_layers(step), 1
+        while True:
+            n_rows = self._n_rows
+            try:
+                return read_vectors(
+                    sentences, model.opening, model.alphabet, step, shape, n_rows, out, n_steps
+                )
+            except MemoryError:
+                if n_rows == 1:
+                    raise
+                self._n_rows = n_rows // 2

@@ -45,5 +45,12 @@ class CharLmModel:
         return {"kind": "charlm", "directions": directions, "respellings": self.respellings}
 
     @property
+    def layers(self) -> tuple[int, int]:
+        """How many both directions have, or 0 if they differ; and the width of two side by side."""
+        first, second = (direction.network for direction in self.directions.values())
+        n_layers = first["n_layers"] if first["n_layers"] == second["n_layers"] else 0
+        return n_layers, first["hidden_width"] + second["hidden_width"]
+
+    @property
     def width(self) -> int:
         return sum(direction.width for direction in self.directions.values())

@@ -1,4 +1,4 @@
-"""A model's inputs besides the forms: fields, a lexicon's marks, and an LM's vectors."""
+"""A model's inputs besides the forms: fields, the marks of word lists, and an LM's vectors."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -8,6 +8,7 @@ from ptnlp.pipeline.heads.base import Columns
 from ptnlp.pipeline.model import WordFeatures
 from ptnlp.pipeline.reading import Reading
 from ptnlp.pipeline.vector_column import unit_vectors
+from ptnlp.text.documents import in_contexts
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.units import Units
 from ptnlp.text.views import View
@@ -25,7 +26,11 @@ class FeatureReader:
     ) -> None:
         self._features, self._view = features, view
         self._source = source
-        self.lm = CharLm(features.charlm, device) if features.charlm else None
+        self.lm = (
+            CharLm(features.charlm, device, features.mixes_charlm) if features.charlm else None
+        )
+        self.reads_context = features.reads_context
+        self.reads_input = bool(features.fields) and not source
 
     def read(self, sentences: Sequence[Sentence], units: list[Units]) -> list[Reading]:
         fields = self._features.fields
@@ -42,7 +47,15 @@ class FeatureReader:
         vectors = (
             unit_vectors(self.lm, self._view, sentences, units) if self.lm else [None] * len(units)
         )
-        readings = [Reading(seen, values[i], [], vectors[i]) for i, seen in enumerate(units)]
+        for name, gazetteer in self._features.gazetteers.items():
+            for own, seen in zip(values, units, strict=True):
+                own[f"gazetteer {name}"] = gazetteer.mark(seen.forms)
+        continues = [False] * len(units)
+        if self.reads_context and sentences:
+            continues = [i > 0 for run in in_contexts(sentences) for i in range(len(run))]
+        readings = [
+            Reading(x, values[i], [], vectors[i], continues[i]) for i, x in enumerate(units)
+        ]
         if lexicon := self._features.lexicon:
             return [with_lexicon(reading, lexicon) for reading in readings]
         return readings

@@ -1,27 +1,31 @@
 """All that a tagger knows besides its weights, to and from the header of its file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from ptnlp.arrays.batching import SHORT_WINDOW, WINDOW
 from ptnlp.arrays.forms import FormFeatures
 from ptnlp.arrays.model_file import Arrays, Part, load_of_kind
+from ptnlp.arrays.subwords import Subwords
 from ptnlp.arrays.vectors import Vectors
 from ptnlp.arrays.vocabulary import Vocabulary
 from ptnlp.pipeline.charlm_model import CharLmModel
 from ptnlp.pipeline.heads.base import Head
 from ptnlp.pipeline.heads.kinds import HEAD_KINDS
+from ptnlp.pipeline.migration import migrated
 from ptnlp.pipeline.reading import Reading
+from ptnlp.text.gazetteer import Gazetteer
 from ptnlp.text.views import View
 from ptnlp.text.vmwe.lexicon import Lexicon
 
 
 @dataclass
 class WordFeatures:
-    """The inputs that depend on the sentence: fields, a lexicon's marks, and an LM's vectors."""
+    """The inputs that depend on the sentence: fields, marks from lists, and other networks."""
 
     fields: list[str]
     # The model whose predictions fill the fields. Without one, they are read from the input.
@@ -29,6 +33,10 @@ class WordFeatures:
     lexicon: Lexicon | None
     vocabularies: dict[str, Vocabulary]
     charlm: Part | None = None
+    gazetteers: dict[str, Gazetteer] = field(default_factory=dict)
+    subwords: Subwords | None = None
+    mixes_charlm: bool = False
+    reads_context: bool = False
 
     def describe(self, readings: Sequence[Reading]) -> Arrays:
         """The network's inputs besides the forms, each with a row per unit."""
@@ -46,8 +54,12 @@ class WordFeatures:
         return arrays
 
     @property
-    def charlm_width(self) -> int:
-        return CharLmModel.from_part(self.charlm).width if self.charlm else 0
+    def charlm_shape(self) -> tuple[int, int]:
+        """The layers that are read, and the width of each."""
+        if not self.charlm:
+            return 0, 0
+        model = CharLmModel.from_part(self.charlm)
+        return model.layers if self.mixes_charlm else (1, model.width)
 
 
 @dataclass
@@ -61,7 +73,7 @@ class Model:
 
     @classmethod
     def from_part(cls, part: Part) -> "Model":
-        header, vectors = part.header, part.needs.get("vectors")
+        header, vectors = migrated(part.header), part.needs.get("vectors")
         features = header["features"]
         return cls(
             header["network"],
@@ -73,9 +85,18 @@ class Model:
                 None if features["lexicon"] is None else Lexicon(features["lexicon"]),
                 {name: Vocabulary(entries) for name, entries in features["vocabularies"].items()},
                 part.needs.get("charlm"),
+                {name: Gazetteer(names) for name, names in features["gazetteers"].items()},
+                Subwords(part.needs["subwords"]) if "subwords" in part.needs else None,
+                features["mixes_charlm"],
+                features["reads_context"],
             ),
             [HEAD_KINDS[h["kind"]](h["field"], h["labels"], h["memory"]) for h in header["heads"]],
         )
+
+    @property
+    def window(self) -> int:
+        """The most words that the encoder reads at once."""
+        return SHORT_WINDOW if self.network["encoder"]["kind"] == "sentence" else WINDOW
 
     def to_header(self) -> dict[str, Any]:
         features = self.features
@@ -88,6 +109,9 @@ class Model:
                 "fields": features.fields,
                 "lexicon": features.lexicon.entries if features.lexicon else None,
                 "vocabularies": {name: v.entries for name, v in features.vocabularies.items()},
+                "gazetteers": {name: g.names for name, g in features.gazetteers.items()},
+                "mixes_charlm": features.mixes_charlm,
+                "reads_context": features.reads_context,
             },
             "heads": [
                 {
@@ -106,6 +130,7 @@ class Model:
             "vectors": vectors.part if vectors else None,
             "features": self.features.source,
             "charlm": self.features.charlm,
+            "subwords": self.features.subwords.part if self.features.subwords else None,
         }
         return {role: part for role, part in parts.items() if part}
 

@@ -1,5 +1,6 @@
 """A sentence as one model reads it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,3 +18,16 @@ class Reading(NamedTuple):
     candidates: list[Candidate]
     # [n_units, width], from its character LM.
     vectors: NDArray[np.float16] | None = None
+    # Whether a transformer reads it together with the sentence before it.
+    continues: bool = False
+
+
+def read_together(readings: Sequence[Reading]) -> list[list[int]]:
+    """The numbers of the sentences that have words, in the groups that no batch may part."""
+    groups: list[list[int]] = []
+    for number, reading in enumerate(readings):
+        if not (reading.continues and groups):
+            groups.append([])
+        if reading.units.forms:
+            groups[-1].append(number)
+    return list(filter(None, groups))

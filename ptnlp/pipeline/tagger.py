@@ -1,27 +1,44 @@
 """Sentences through one model."""
 
-from collections.abc import Sequence
-from itertools import chain
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ptnlp.arrays.batching import cut_batches, lay_out, ragged_range
-from ptnlp.arrays.model_file import Arrays, Part
+from ptnlp.arrays.lattice import Doubles, Lattice
+from ptnlp.arrays.model_file import Part
 from ptnlp.arrays.runtime import OnnxRuntime, Runtime
-from ptnlp.arrays.type_cache import TypeCache
 from ptnlp.arrays.viterbi import Viterbi, legal_transitions
+from ptnlp.pipeline.batches import BatchScorer
 from ptnlp.pipeline.feature_reader import FeatureReader
 from ptnlp.pipeline.heads.base import Columns, Head
 from ptnlp.pipeline.model import Model, WordFeatures
 from ptnlp.pipeline.reading import Reading
-from ptnlp.pipeline.threads import map_ahead
 from ptnlp.text.sentence import Sentence
+from ptnlp.text.spans import Span
+from ptnlp.text.units import Units
 from ptnlp.text.views import View
 
 # Enough for sorting by length to leave little padding.
 BATCHES_PER_WINDOW = 10
+SMALLEST_WINDOW = 1000
+
+
+class Choice(NamedTuple):
+    """One head's decision on a batch."""
+
+    scores: NDArray[np.float32]
+    lengths: NDArray[np.int64]
+    # Both None for a head that labels each word by itself.
+    transitions: NDArray[np.float32] | None
+    path: NDArray[np.int64] | None
+
+
+# Something more to be known of a choice, with a row per unit.
+Detail = Callable[[Choice], NDArray[Any]]
+# For each head, a value for each sentence.
+ByHead = list[list[Any]]
 
 
 class Tagger:
@@ -30,15 +47,17 @@ class Tagger:
     def __init__(self, model: Model, runtime: Runtime, features: FeatureReader) -> None:
         self.model = model
         self.runtime = runtime
+        self.runs_in_torch = not isinstance(runtime, OnnxRuntime)
+        self.reads_context = model.features.reads_context
         self._features = features
-        self._types = TypeCache(lambda forms: runtime.embed_types(model.forms.describe(forms)))
+        self._scorer = BatchScorer(model, runtime)
         self._decoders = [self._decoder(index, head) for index, head in enumerate(model.heads)]
 
     @classmethod
     def load(cls, part: Part, device: str = "cpu") -> "Tagger":
         model = Model.from_part(part)
         runtime: Runtime
-        if device == "cpu":
+        if device == "cpu" and not model.features.subwords:
             runtime = OnnxRuntime(part)
         else:
             from ptnlp.pipeline.torch_runtime import TorchRuntime
@@ -49,71 +68,67 @@ class Tagger:
     @property
     def window_words(self) -> int:
         """How many words to give `predict` at once."""
-        lm = self._features.lm
-        return lm.window_words if lm else BATCHES_PER_WINDOW * self.runtime.batch_cells
+        if lm := self._features.lm:
+            return lm.window_words
+        return max(BATCHES_PER_WINDOW * self.runtime.batch_cells, SMALLEST_WINDOW)
 
-    def predict(self, sentences: Sequence[Sentence]) -> list[list[Any]]:
+    def read(self, sentences: Sequence[Sentence]) -> list[Reading]:
+        return self._features.read(sentences, list(map(self.model.view.see, sentences)))
+
+    def predict(self, sentences: Sequence[Sentence]) -> ByHead:
         """For each head, its annotation of each sentence."""
-        units = list(map(self.model.view.see, sentences))
-        return self.predict_readings(self._features.read(sentences, units))
+        return self.predict_readings(self.read(sentences))[0]
 
-    def predict_forms(self, sentences: Sequence[list[str]]) -> list[list[Any]]:
+    def predict_forms(self, sentences: Sequence[list[str]]) -> ByHead:
         """The same for bare words, if the model reads no other column."""
         units = list(map(self.model.view.see_forms, sentences))
-        return self.predict_readings(self._features.read([], units))
+        return self.predict_readings(self._features.read([], units))[0]
 
-    def predict_readings(self, readings: list[Reading]) -> list[list[Any]]:
-        return [
-            list(map(head.from_labels, labels, readings))
-            for head, labels in zip(self.model.heads, self._label(readings), strict=True)
+    def predict_confidently(
+        self, sentences: Sequence[Sentence]
+    ) -> tuple[ByHead, list[list[list[float]] | None]]:
+        """The same, and for each head of spans their probabilities in each sentence."""
+        readings = self.read(sentences)
+        predictions, chances = self.predict_readings(readings, _chances_along_path)
+        units = [reading.units for reading in readings]
+        return predictions, [
+            list(map(_span_probabilities, spans, units, along)) if head.scheme else None
+            for head, spans, along in zip(self.model.heads, predictions, chances, strict=True)
         ]
 
-    def _label(self, readings: list[Reading]) -> list[list[list[str]]]:
-        """For each head, the labels of each sentence's units."""
-        sentences = [reading.units.forms for reading in readings]
-        sizes = list(map(len, sentences))
-        results: list[list[list[str]]] = [[[]] * len(sentences) for _ in self.model.heads]
-        if not any(sizes):
-            return results
-        per_unit = self.model.features.describe(readings)
-        if self.model.forms:
-            per_unit["words"] = self._types.vectors(list(chain.from_iterable(sentences)))
+    def predict_readings(
+        self, readings: list[Reading], detail: Detail | None = None
+    ) -> tuple[ByHead, ByHead]:
+        """The annotations, and the rows of `detail` for each sentence that has words."""
+        heads = self.model.heads
+        labels: ByHead = [[[]] * len(readings) for _ in heads]
+        details: ByHead = [[None] * len(readings) for _ in heads]
         for decoder in filter(None, self._decoders):
-            decoder.expect(sum(sizes))
-        all_lengths = np.array(sizes, np.int64)
-        starts = all_lengths.cumsum() - all_lengths
-        order = sorted(filter(sizes.__getitem__, range(len(sizes))), key=sizes.__getitem__)
-        batches = list(cut_batches(order, sizes, self.runtime.batch_cells))
-
-        def inputs(batch: list[int]) -> Arrays:
-            rows = ragged_range(starts[batch], all_lengths[batch])
-            return {name: x[rows] for name, x in per_unit.items()} | lay_out(all_lengths[batch])
-
-        scored = map_ahead(self.runtime.score_words, map(inputs, batches))
-        for batch, scores in zip(batches, scored, strict=True):
-            forms = [form for index in batch for form in sentences[index]]
-            chosen = self._choose(scores, forms, all_lengths[batch])
-            for result, labels in zip(results, chosen, strict=True):
-                end = 0
-                for index in batch:
-                    start, end = end, end + sizes[index]
-                    result[index] = labels[start:end]
-        return results
+            decoder.expect(sum(len(reading.units.forms) for reading in readings))
+        for numbers, lengths, scores in self._scorer.batches(readings):
+            columns = {"FORM": [form for i in numbers for form in readings[i].units.forms]}
+            ends = lengths.cumsum().tolist()
+            places = list(zip(numbers, map(slice, [0, *ends], ends), strict=True))
+            for index, head in enumerate(heads):
+                choice = self._choose(index, scores[index], lengths, columns)
+                _deal(columns[head.field], places, labels[index])
+                if detail:
+                    _deal(detail(choice), places, details[index])
+        pairs = zip(heads, labels, strict=True)
+        return [list(map(head.from_labels, own, readings)) for head, own in pairs], details
 
     def _choose(
-        self, scores: list[NDArray[np.float32]], forms: list[str], lengths: NDArray[np.int64]
-    ) -> list[list[str]]:
-        columns: Columns = {"FORM": forms}
-        # In training, the network may have further heads that the model will not keep.
-        for head, decoder, head_scores in zip(
-            self.model.heads, self._decoders, scores, strict=False
-        ):
-            head.restrict(head_scores, columns)
-            if decoder:
-                columns[head.field] = head.name(decoder.decode(head_scores, lengths))
-            else:
-                columns[head.field] = head.choose(head_scores, columns, self.model.forms.vectors)
-        return [columns[head.field] for head in self.model.heads]
+        self, index: int, scores: NDArray[np.float32], lengths: NDArray[np.int64], columns: Columns
+    ) -> Choice:
+        """Adds the head's labels to `columns`, for later heads to fit theirs to."""
+        head, decoder = self.model.heads[index], self._decoders[index]
+        head.restrict(scores, columns)
+        if decoder is None:
+            columns[head.field] = head.choose(scores, columns, self.model.forms.vectors)
+            return Choice(scores, lengths, None, None)
+        path = decoder.decode(scores, lengths)
+        columns[head.field] = head.name(path)
+        return Choice(scores, lengths, decoder.transitions, path)
 
     def _decoder(self, index: int, head: Head[Any]) -> Viterbi | None:
         transitions = self.runtime.transitions(index)
@@ -128,3 +143,22 @@ class Tagger:
 def feature_reader(features: WordFeatures, view: View, device: str) -> FeatureReader:
     source = Tagger.load(features.source, device) if features.source else None
     return FeatureReader(features, view, device, source)
+
+
+def _deal(per_unit: Any, places: list[tuple[int, slice]], per_sentence: list[Any]) -> None:
+    for number, place in places:
+        per_sentence[number] = per_unit[place]
+
+
+def _chances_along_path(choice: Choice) -> Doubles:
+    if choice.transitions is None or choice.path is None:
+        return np.empty((len(choice.scores), 0))
+    return Lattice(choice.scores, choice.lengths, choice.transitions).along(choice.path)
+
+
+def _span_probabilities(spans: list[Span], units: Units, chances: Doubles) -> list[float]:
+    """That all the tags from a span's first unit to its last are as they were chosen."""
+    return [
+        min(float(chances[seen.start, 0] * chances[seen.start + 1 : seen.end, 1].prod()), 1.0)
+        for seen in units.spans_from_words(spans)
+    ]

@@ -1,57 +1,24 @@
 """From corpora and settings to an untrained model and the examples that it will learn from."""
 
 from collections import Counter
-from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, fields
+from pathlib import Path
 from typing import Any
 
 from ptnlp.arrays.alphabet import Alphabet
 from ptnlp.arrays.forms import FormFeatures
 from ptnlp.arrays.vectors import Vectors
 from ptnlp.arrays.vocabulary import Vocabulary
-from ptnlp.network.config import EmbeddingsConfig, FeaturesConfig, NetworkConfig
+from ptnlp.network.config import EmbeddingsConfig, NetworkConfig
 from ptnlp.pipeline.feature_reader import FeatureReader, with_lexicon
 from ptnlp.pipeline.heads.base import Columns, Head
-from ptnlp.pipeline.model import Model, WordFeatures, load_tagger_part
+from ptnlp.pipeline.model import Model, WordFeatures
 from ptnlp.text.errors import UserError
+from ptnlp.training.augmentation import augmented_examples
 from ptnlp.training.config import RunConfig
 from ptnlp.training.corpus import Corpus
-from ptnlp.training.examples import Example, learn_lexicon, read_examples, recased_examples
-
-DEFAULT_FEATURE_MODEL = "pos"
-
-
-def choose_features(
-    config: FeaturesConfig, corpora: list[Corpus], parent: Model | None, note: Callable[[str], None]
-) -> WordFeatures:
-    wanted, source = config.fields, config.source
-    if learned := {t.head.field for corpus in corpora for t in corpus.targets} & set(wanted):
-        names = ", ".join(sorted(learned))
-        raise UserError(
-            f"the model would read {names}, which it is to predict; see features.fields"
-        )
-    if parent and parent.heads[0].kind == corpora[0].targets[0].head.kind:
-        return replace(parent.features, vocabularies=dict(parent.features.vocabularies))
-    if wanted and source == "auto":
-        if all(s.has(field) for corpus in corpora for s in corpus.train for field in wanted):
-            source = "input"
-        elif corpora[0].view.contractions != "given":
-            source = DEFAULT_FEATURE_MODEL
-        else:
-            note(f"the corpus lacks {', '.join(wanted)} and is not Portuguese: using forms alone")
-            wanted = []
-    if not wanted:
-        return WordFeatures([], None, None, {})
-    note(f"{', '.join(wanted)} come from {'the input' if source == 'input' else source}")
-    if source == "input":
-        return WordFeatures(wanted, None, None, {})
-    part = load_tagger_part(source)
-    predicted = [h["field"] for h in part.header["heads"] if h["kind"] not in ("spans", "vmwe")]
-    reads_input = part.header["features"]["fields"] and "features" not in part.needs
-    if reads_input or not set(wanted) <= set(predicted):
-        raise UserError(f"cannot give {', '.join(wanted)} from forms alone", source)
-    return WordFeatures(wanted, part, None, {})
+from ptnlp.training.examples import Example, learn_lexicon, read_examples
 
 
 def assemble(
@@ -63,13 +30,13 @@ def assemble(
     parent: Model | None,
 ) -> tuple[Model, list[list[Example]]]:
     """The model has a head for every target, those of auxiliary corpora last."""
-    share, seed = config.training.recased_share, config.training.seed
     if config.features.lexicon and corpora[0].targets[0].head.kind not in ("spans", "vmwe"):
         raise UserError("features.lexicon needs a first corpus of spans or expressions")
     # An inherited lexicon is only the start of this model's, and must not mark the examples yet.
     inherited, features.lexicon = features.lexicon, None
     examples = [
-        read_examples(corpus, corpus.train, reader) + recased_examples(corpus, reader, share, seed)
+        read_examples(corpus, corpus.train, reader)
+        + augmented_examples(corpus, reader, config.training)
         for corpus in corpora
     ]
     if config.features.lexicon:
@@ -84,7 +51,7 @@ def assemble(
         features.vocabularies[name] = known.extended(counts, config.features.min_count)
 
     forms = _empty_forms(config.embeddings, vectors)
-    if not forms and not features.charlm:
+    if not (forms or features.charlm or features.subwords):
         raise UserError("every embedding is turned off; the network needs at least one")
     if not forms and features.vocabularies and not config.features.width:
         raise UserError("with no embedding of forms to add them to, features need features.width")
@@ -104,6 +71,9 @@ def assemble(
         network["features"]["source"] = features.source.digest
     if features.charlm:
         network["charlm"]["model"] = features.charlm.digest
+    if config.transformer:
+        network["transformer"]["model"] = Path(config.transformer.model).name
+    network["features"]["gazetteers"] = dict.fromkeys(features.gazetteers, "")
     return Model(network, corpora[0].view, forms, features, heads), examples
 
 
@@ -129,15 +99,19 @@ def _empty_forms(config: EmbeddingsConfig, vectors: Vectors | None) -> FormFeatu
         Vocabulary([]) if config.words else None,
         config.spelling.n_buckets if config.spelling else 0,
         vectors,
+        [*config.affixes.prefixes, *(-n for n in config.affixes.suffixes)]
+        if config.affixes
+        else [],
+        bool(config.capitals),
     )
 
 
 def _distinct_heads(corpora: list[Corpus]) -> list[Head[Any]]:
     heads: dict[str, Head[Any]] = {}
-    for corpus in sorted(corpora, key=lambda corpus: corpus.config.auxiliary):
-        for _, head, _ in corpus.targets:
-            first = heads.setdefault(head.field, head)
-            if (first.kind, first.memory) != (head.kind, head.memory):
-                message = f"its {head.field} is of another kind than an earlier corpus's"
-                raise UserError(f"{message}; set output_field", corpus.config.train[0])
+    targets = [(target, corpus) for corpus in corpora for target in corpus.targets]
+    for (_, head, *_), corpus in sorted(targets, key=lambda pair: not pair[0].is_kept):
+        first = heads.setdefault(head.field, head)
+        if (first.kind, first.memory) != (head.kind, head.memory):
+            message = f"its {head.field} is of another kind than an earlier corpus's"
+            raise UserError(f"{message}; set output_field", corpus.config.train[0])
     return list(heads.values())

@@ -43,6 +43,8 @@ class CorpusConfig:
     auxiliary: bool = False
     # How much of it is drawn for an epoch; 2 is all of it twice.
     share: float = bounded(1.0, 0.001, 1000)
+    # Multiplies that for the sentences that hold no span.
+    share_without_spans: float = bounded(1.0, 0.001, 1000)
     view: ViewConfig = ViewConfig()
     # Classes to read as others.
     rename: dict[str, str] = field(default_factory=dict)
@@ -57,10 +59,14 @@ class TrainingConfig:
     batch_words: int = bounded(800, 1)
     # Where it is not 0, a batch is this many sentences instead, and the loss is per sentence.
     batch_sentences: int = bounded(0, 0)
-    optimiser: Literal["adamw", "sgd"] = "adamw"
+    optimiser: Literal["adamw", "adam", "nadam", "adadelta", "adagrad", "sgd"] = "adamw"
+    # Of SGD.
+    momentum: float = bounded(0.0, 0, 1)
     learning_rate: float = bounded(0.003, 0)
-    # The rate falls steadily, or else by a factor after so many epochs without a better dev score.
-    schedule: Literal["linear", "anneal"] = "linear"
+    # The rate falls steadily; or by a factor after so many epochs without a better dev score; or
+    # it is divided by 1 + decay * epochs.
+    schedule: Literal["linear", "anneal", "inverse"] = "linear"
+    decay: float = bounded(0.0, 0)
     anneal_factor: float = bounded(0.5, 0, 1)
     anneal_patience: int = bounded(5, 1)
     weight_decay: float = bounded(0.05, 0)
@@ -69,8 +75,30 @@ class TrainingConfig:
     averaged_epochs: float = bounded(2.0, 0)
     # The share of sentences that are also learned in capitals, and again in lower case.
     recased_share: float = bounded(0.0, 0, 1)
+    # Likewise without accents, in the other spelling of Portuguese, in other token views, and with
+    # each span swapped for another of its class.
+    unaccented_share: float = bounded(0.0, 0, 1)
+    respelled_share: float = bounded(0.0, 0, 1)
+    recut_share: float = bounded(0.0, 0, 1)
+    swapped_share: float = bounded(0.0, 0, 1)
+    # Glorot and Bengio's initial weights, for every matrix.
+    xavier: bool = False
     # "auto" is bfloat16 on a device that has instructions for it.
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
+
+
+@dataclass(frozen=True)
+class TeacherConfig:
+    model: str
+    # Files of raw text for it to label.
+    text: list[str]
+    paragraph_per_line: bool = False
+    # Where its labels are kept; by default the output's name plus .labels.
+    folder: str = ""
+    share: float = bounded(1.0, 0.001, 1000)
+    # Beside its best labels, the student learns its doubts, softened by this temperature.
+    temperature: float = bounded(2.0, 0.1, 100)
+    soft_weight: float = bounded(1.0, 0)
 
 
 @dataclass(frozen=True)
@@ -97,8 +125,22 @@ class RunConfig(NetworkConfig):
     exclude: list[str] = field(default_factory=list)
     # The tags in which expressions are learned, unless the corpus is encoded already.
     vmwe_scheme: Literal["gappy", "bioes", "cont"] = "gappy"
+    # Whether a word is in a span is learned first, as a feature; or along with the classes.
+    two_phase: Literal["separate", "joint"] | None = None
+    teacher: TeacherConfig | None = None
     training: TrainingConfig = TrainingConfig()
     card: CardConfig = CardConfig()
+
+
+def preset_names(folder: Path) -> list[str]:
+    return sorted(path.stem for path in folder.glob("*.toml"))
+
+
+def describe_presets(folder: Path) -> str:
+    names = preset_names(folder)
+    abouts = (read_toml(str(folder / f"{name}.toml"))["about"] for name in names)
+    width = max(map(len, names))
+    return "\n".join(f"{name:{width}}  {about}" for name, about in zip(names, abouts, strict=True))
 
 
 def read_preset(folder: Path, name: str, task: str = "") -> Table:
@@ -106,7 +148,7 @@ def read_preset(folder: Path, name: str, task: str = "") -> Table:
 
     `includes` lists files of the folder, less `.toml`, that lie under it in that order.
     """
-    names = sorted(path.stem for path in folder.glob("*.toml"))
+    names = preset_names(folder)
     if name not in names:
         nearest = get_close_matches(name, names, 1, 0)[0]
         raise UserError(f"no preset {name!r}; the nearest is {nearest}")
@@ -115,6 +157,7 @@ def read_preset(folder: Path, name: str, task: str = "") -> Table:
 
 def _read_preset_file(folder: Path, name: str, task: str) -> Table:
     table = read_toml(str(folder / f"{name}.toml"))
+    table.pop("about", None)
     included = [_read_preset_file(folder, other, task) for other in table.pop("includes", [])]
     for_task = table.pop("task", {}).get(task, {})
     return reduce(merged, [*included, table, for_task])

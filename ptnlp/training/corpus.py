@@ -2,8 +2,11 @@
 
 import random
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ptnlp.text.errors import UserError
 from ptnlp.text.schemes import OUTSIDE
@@ -18,6 +21,14 @@ TASK_OF_KIND = {"feats": "ud", "lemmas": "ud"}
 ReadFile = Callable[[str], Iterable[Sentence]]
 
 
+class SoftLabels(NamedTuple):
+    """A teacher's likeliest labels for each unit of a sentence, as [n_units, n] arrays."""
+
+    names: list[str]
+    ids: NDArray[np.uint16]
+    shares: NDArray[np.float16]
+
+
 @dataclass
 class Corpus:
     config: CorpusConfig
@@ -28,10 +39,12 @@ class Corpus:
     test: list[Sentence]
     # Sentences of the training files that were left out.
     n_unannotated: int
+    # By sentence, and then by field.
+    soft: dict[Sentence, dict[str, SoftLabels]] = field(default_factory=dict)
 
     @property
     def task(self) -> str:
-        kind = self.targets[-1].head.kind
+        kind = [target.head.kind for target in self.targets if not target.counterpart][-1]
         return self.config.task or TASK_OF_KIND.get(kind, kind)
 
     def gold(self, sentence: Sentence, target: Target) -> Any:

@@ -30,7 +30,7 @@ class HeldOut:
 
     def score(self, tagger: Tagger) -> list[Score]:
         scores = []
-        predictions = tagger.predict_readings(self._readings)
+        predictions = tagger.predict_readings(self._readings)[0]
         for head, annotations in zip(tagger.model.heads, predictions, strict=True):
             if head.field in self._gold:
                 scores.append(Score(head, ClassCounts()))

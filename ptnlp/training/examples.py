@@ -1,6 +1,5 @@
 """Training sentences as a model will read them, with their labels."""
 
-import random
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -10,8 +9,9 @@ from ptnlp.pipeline.heads.base import Columns
 from ptnlp.pipeline.reading import Reading
 from ptnlp.pipeline.threads import count_threads
 from ptnlp.text.sentence import Sentence
+from ptnlp.text.views import View
 from ptnlp.text.vmwe.lexicon import Lexicon
-from ptnlp.training.corpus import Corpus
+from ptnlp.training.corpus import Corpus, SoftLabels
 
 LEXICON_FOLDS = 10
 LONGEST_BLOCK = 100
@@ -23,18 +23,20 @@ class Example(NamedTuple):
     reading: Reading
     # FORM, and the labels of each head that this sentence's corpus trains.
     columns: Columns
+    soft: dict[str, SoftLabels] | None = None
 
 
 def read_examples(
     corpus: Corpus,
     sentences: list[Sentence],
     features: FeatureReader,
-    recase: Callable[[str], str] | None = None,
+    respell: Callable[[str], str] | None = None,
+    view: View | None = None,
 ) -> list[Example]:
-    units = list(map(corpus.view.see, sentences))
-    if recase:
+    units = list(map((view or corpus.view).see, sentences))
+    if respell:
         for seen in units:
-            seen.forms = list(map(recase, seen.forms))
+            seen.forms = list(map(respell, seen.forms))
 
     def read_from(start: int) -> list[Reading]:
         end = start + SENTENCES_PER_CALL
@@ -49,24 +51,9 @@ def read_examples(
             t.head.field: t.head.to_labels(corpus.gold(sentence, t), reading.units)
             for t in corpus.targets
         }
-        examples.append(Example(sentence, reading, {"FORM": reading.units.forms} | labels))
+        soft = None if view else corpus.soft.get(sentence)
+        examples.append(Example(sentence, reading, {"FORM": reading.units.forms} | labels, soft))
     return examples
-
-
-def recased_examples(
-    corpus: Corpus, features: FeatureReader, share: float, seed: int
-) -> list[Example]:
-    """Headlines and chat are common in use and rare in corpora."""
-    if corpus.view.case == "lower":
-        return []
-    generator, count = random.Random(seed), int(share * len(corpus.train))
-    return [
-        example
-        for recase in (str.upper, str.lower)
-        for example in read_examples(
-            corpus, generator.sample(corpus.train, count), features, recase
-        )
-    ]
 
 
 def learn_lexicon(
@@ -80,9 +67,9 @@ def learn_lexicon(
     target = corpus.targets[0]
     annotated = [
         (lexicon_keys(reading), reading.units.spans_from_words(corpus.gold(sentence, target)))
-        for sentence, reading, _ in examples
+        for sentence, reading, *_ in examples
     ]
-    # A recased copy goes in the fold of its original, and neighbours mostly stay together.
+    # A copy goes in the fold of its original, and neighbours mostly stay together.
     block = min(len(corpus.train) // LEXICON_FOLDS**2 + 1, LONGEST_BLOCK)
     fold_of = {sentence: i // block % LEXICON_FOLDS for i, sentence in enumerate(corpus.train)}
     folds = [fold_of[example.sentence] for example in examples]

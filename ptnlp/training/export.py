@@ -1,6 +1,7 @@
 """A trained network as a model part: weights stored once, and ONNX graphs that refer to them."""
 
 import io
+import math
 import re
 import warnings
 from typing import Any
@@ -42,6 +43,13 @@ def export(model: Model, trained: TaggerNetwork) -> Part:
     """`trained` may have auxiliary heads after the model's. The part has no card yet."""
     network = build_network(model)
     network.load_state_dict(_stored(trained.saved_weights(len(model.heads)), torch.float16))
+    # A transformer runs in torch.
+    graphs = {} if network.transformer else _tagger_graphs(model, network)
+    weights = _stored(network.state_dict(), torch.float16)
+    return _part(model.to_header(), weights, graphs, model.needs())
+
+
+def _tagger_graphs(model: Model, network: TaggerNetwork) -> dict[str, onnx.ModelProto]:
     graphs, words = {}, lay_out(np.array([2, 3]))
     if network.types:
         graphs["types"] = _graph(network.types, "types.", model.forms.describe(["um", "dois"]), 1)
@@ -49,11 +57,9 @@ def export(model: Model, trained: TaggerNetwork) -> Part:
     if model.features.vocabularies:
         words["features"] = np.zeros((5, len(model.features.vocabularies)), np.int64)
     if model.features.charlm:
-        words["charlm"] = np.zeros((5, model.features.charlm_width), np.float16)
+        words["charlm"] = np.zeros((5, math.prod(model.features.charlm_shape)), np.float16)
     graphs["words"] = _graph(network, "", words, len(model.heads))
-    return _part(
-        model.to_header(), _stored(network.state_dict(), torch.float16), graphs, model.needs()
-    )
+    return graphs
 
 
 def export_charlm(

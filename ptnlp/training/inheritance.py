@@ -6,6 +6,8 @@ from ptnlp.text.errors import UserError
 from ptnlp.training.config import DEFAULT_PRESET, RunConfig, Table
 from ptnlp.training.corpus import Corpus
 
+KEPT = ("embeddings", "charlm", "transformer", "encoder")
+
 
 def inherited_scheme(parent: Part) -> Table:
     schemes = [h["memory"]["scheme"] for h in parent.header["heads"] if h["kind"] == "vmwe"]
@@ -17,13 +19,13 @@ def inherited_settings(
 ) -> Table:
     """The preset with the parent's network. `changes` are the user's own settings."""
     network, kinds = parent.header["network"], [head["kind"] for head in parent.header["heads"]]
-    settings = preset | {key: network.get(key) for key in ("embeddings", "charlm", "encoder")}
+    settings = preset | {key: network.get(key) for key in KEPT}
     settings["heads"] = preset.get("heads", {}) | {kind: network["heads"][kind] for kind in kinds}
-    fixed = {"charlm": ["model"]}
+    fixed = {"charlm": ["model"], "transformer": ["model"]}
     # A model of another task has other uses for input features than this one.
     if kinds[0] == corpora[0].targets[0].head.kind:
         settings["features"] = network["features"]
-        fixed["features"] = ["fields", "source", "lexicon"]
+        fixed["features"] = ["fields", "source", "lexicon", "gazetteers"]
     for part, keys in fixed.items():
         if any(key in (changes.get(part) or {}) for key in keys):
             raise UserError(f"--init-from keeps that model's {part}; drop the setting")

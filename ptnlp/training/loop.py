@@ -15,24 +15,30 @@ from tqdm import tqdm
 from ptnlp.text.errors import UserError
 from ptnlp.training.checkpoint import Checkpoint, Progress, Tensors
 from ptnlp.training.config import TrainingConfig
-from ptnlp.training.optimiser import Autocast, autocast_for, build_optimiser, learning_rate
+from ptnlp.training.optimiser import Autocast, autocast_for, build_optimiser, rate_share
+from ptnlp.training.peers import ALONE, Peers
 
 Network = TypeVar("Network", bound=nn.Module)
 Network_contra = TypeVar("Network_contra", bound=nn.Module, contravariant=True)
 
 BAR = "{percentage:3.0f}%|{bar}| {unit} {n:.1f}/{total} [{elapsed}, ETA {remaining}]"
 STEPS_PER_AVERAGING = 4
+MOST_PARTS = 256
 
 
 class Objective(Protocol[Network_contra]):
     # What a user calls an epoch.
     unit: str
+    # The learning rates of those children of the network that have their own.
+    own_rates: dict[str, float]
 
     def deal(self, generator: np.random.Generator, epoch: int) -> list[Any]:
         """What stands for each batch of an epoch."""
 
-    def backpropagate(self, network: Network_contra, dealt: Any, autocast: Autocast) -> float:
-        """Leave a batch's gradients on the weights, and return its loss."""
+    def backpropagate(
+        self, network: Network_contra, dealt: Any, share: slice, autocast: Autocast
+    ) -> float:
+        """Add the gradients of a share of the batch's rows, and return its part of the loss."""
 
     def independent_parts(self, network: Network_contra) -> Iterable[nn.Module]:
         """Each has its gradient clipped by itself."""
@@ -49,11 +55,16 @@ class Trainer(Generic[Network]):
         config: TrainingConfig,
         checkpoint: Checkpoint,
         note: Callable[[str], None],
+        peers: Peers = ALONE,
     ) -> None:
         self._network, self._objective, self._config = network, objective, config
-        self._checkpoint, self._note = checkpoint, note
-        self._average, self._best = copy.deepcopy(network), copy.deepcopy(network)
-        self._optimiser = build_optimiser(config, list(network.parameters()))
+        self._checkpoint, self._note, self._peers = checkpoint, note, peers
+        # Frozen weights are neither copied nor saved.
+        frozen = {name: x for name, x in network.named_parameters() if not x.requires_grad}
+        self._frozen, shared = set(frozen), {id(weight): weight for weight in frozen.values()}
+        self._average, self._best = (copy.deepcopy(network, dict(shared)) for _ in range(2))
+        self._optimiser = build_optimiser(config, network, objective.own_rates)
+        self._n_parts = 1
         self._autocast = partial(autocast_for, config, next(network.parameters()).device)
         self.progress = Progress()
 
@@ -79,15 +90,16 @@ class Trainer(Generic[Network]):
             total=total,
             initial=first,
             unit=unit,
-            disable=None,
+            disable=True if self._peers.rank else None,
             leave=False,
             smoothing=0,
             bar_format=BAR,
         ) as bar:
             while not self.is_finished:
                 report = f"loss {self._train_epoch(bar):.4f}{self._keep_if_best()}"
-                self._checkpoint.save(progress, self._state())
-                elapsed = time.monotonic() - started
+                if not self._peers.rank:
+                    self._checkpoint.save(progress, self._state())
+                elapsed = self._peers.as_first(time.monotonic() - started)
                 left = elapsed / (progress.n_epochs - first) * (total - progress.n_epochs)
                 report += f"; ETA {tqdm.format_interval(left)}"
                 with tqdm.external_write_mode():
@@ -111,22 +123,37 @@ class Trainer(Generic[Network]):
         for number, dealt in enumerate(batches, 1):
             done = progress.n_epochs + number / len(batches)
             progress.n_steps += 1
-            self._optimiser.zero_grad()
-            total += self._objective.backpropagate(self._network, dealt, self._autocast)
+            total += self._peers.add_up(self._network, self._backpropagate(dealt))
             if not math.isfinite(total):
                 raise UserError("the loss is no longer finite; lower training.learning_rate")
-            self._step(learning_rate(config, progress, done))
+            self._step(rate_share(config, progress, done))
             if number % STEPS_PER_AVERAGING == 0 or number == len(batches):
                 self._update_average(config.averaged_epochs * len(batches))
             bar.update(min(done, config.epochs - 1e-6) - bar.n)
         progress.n_epochs += 1
         return total / len(batches)
 
-    def _step(self, rate: float) -> None:
+    def _backpropagate(self, dealt: Any) -> float:
+        """A batch that overflows a GPU is taken in parts from then on, which add up to the same."""
+        rank, n_peers = self._peers
+        while self._n_parts <= MOST_PARTS:
+            self._optimiser.zero_grad()
+            n_shares = self._n_parts * n_peers
+            shares = [slice(first, None, n_shares) for first in range(rank, n_shares, n_peers)]
+            try:
+                learn = partial(self._objective.backpropagate, self._network, dealt)
+                return sum(learn(share, self._autocast) for share in shares)
+            except torch.OutOfMemoryError:
+                self._n_parts *= 2
+                self._note(f"out of memory; taking each batch in {self._n_parts} parts")
+        raise UserError("the GPU cannot hold this network; make it smaller, or use --device cpu")
+
+    def _step(self, share: float) -> None:
         if self._config.clip_norm:
             for part in self._objective.independent_parts(self._network):
                 nn.utils.clip_grad_norm_(part.parameters(), self._config.clip_norm, foreach=True)
-        self._optimiser.param_groups[0]["lr"] = rate
+        for group in self._optimiser.param_groups:
+            group["lr"] = share * group["full_rate"]
         self._optimiser.step()
 
     @torch.no_grad()
@@ -136,19 +163,20 @@ class Trainer(Generic[Network]):
         share = STEPS_PER_AVERAGING / max(horizon, STEPS_PER_AVERAGING)
         averages = self._average.state_dict()
         # The state, not just the parameters: batch norm's statistics have to follow too.
-        for name, weight in self._network.state_dict().items():
+        for name, weight in self._learned(self._network).items():
             if weight.is_floating_point():
                 averages[name].lerp_(weight, share)
 
     def _keep_if_best(self) -> str:
         progress, result = self.progress, self._objective.dev_score(self._average)
         score, text = result or (0.0, "")
+        score = self._peers.as_first(score)
         if score > progress.best_score or score == progress.best_score == 0:
             progress.gain_epoch = progress.n_epochs
         # A tie goes to the later weights, which have learned more than a small dev set can show.
         if score >= progress.best_score:
             progress.best_epoch, progress.best_score = progress.n_epochs, score
-            self._best.load_state_dict(self._average.state_dict())
+            self._best.load_state_dict(self._learned(self._average), strict=False)
             text += " (best)"
         config = self._config
         if (
@@ -157,20 +185,23 @@ class Trainer(Generic[Network]):
             and not progress.n_waited % config.anneal_patience
         ):
             progress.n_annealings += 1
-            text += f", rate now {learning_rate(config, progress, progress.n_epochs):g}"
+            text += f", rate now {config.learning_rate * rate_share(config, progress, 0):g}"
         return f", dev {text}" if result else ""
+
+    def _learned(self, network: Network) -> Tensors:
+        return {name: x for name, x in network.state_dict().items() if name not in self._frozen}
 
     def _networks(self) -> dict[str, Network]:
         return {"current": self._network, "average": self._average, "best": self._best}
 
     def _state(self) -> dict[str, Tensors]:
         moments = self._optimiser.state_dict()["state"]
-        weights = {name: network.state_dict() for name, network in self._networks().items()}
+        weights = {name: self._learned(network) for name, network in self._networks().items()}
         return weights | {str(index): tensors for index, tensors in moments.items()}
 
     def _restore(self) -> None:
         self.progress, groups = self._checkpoint.load()
         for name, network in self._networks().items():
-            network.load_state_dict(groups.pop(name))
+            network.load_state_dict(groups.pop(name), strict=False)
         moments = {int(index): tensors for index, tensors in groups.items()}
         self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from ptnlp.network.tagger import TaggerNetwork
 from ptnlp.pipeline.torch_runtime import to_tensors
+from ptnlp.training.config import RunConfig
 from ptnlp.training.dataset import Batch, Dataset
 from ptnlp.training.evaluation import Score, mean_score, summarise
 from ptnlp.training.optimiser import Autocast
@@ -20,17 +21,27 @@ class TaggerObjective:
     def __init__(
         self,
         dataset: Dataset,
+        config: RunConfig,
         device: torch.device,
         evaluate: Callable[[TaggerNetwork], list[Score]],
     ) -> None:
         self._dataset, self._device, self._evaluate = dataset, device, evaluate
+        self._teacher = config.teacher
+        self.own_rates = (
+            {"transformer": config.transformer.learning_rate} if config.transformer else {}
+        )
 
     def deal(self, generator: np.random.Generator, epoch: int) -> list[Any]:
         return self._dataset.deal(generator)
 
-    def backpropagate(self, network: TaggerNetwork, dealt: Any, autocast: Autocast) -> float:
+    def backpropagate(
+        self, network: TaggerNetwork, dealt: Any, share: slice, autocast: Autocast
+    ) -> float:
+        corpus, groups = dealt
+        if not groups[share]:
+            return 0
         with autocast():
-            loss = self._loss(network, self._dataset.batch(*dealt))
+            loss = self._loss(network, self._dataset.batch(corpus, groups[share]))
         torch.autograd.backward(loss)
         return loss.item()
 
@@ -39,16 +50,22 @@ class TaggerObjective:
 
     def _loss(self, network: TaggerNetwork, batch: Batch) -> Tensor:
         arrays = batch.inputs | {"types": batch.type_of_word, "lengths": batch.lengths}
-        inputs = to_tensors(arrays, self._device)
+        inputs, losses = to_tensors(arrays, self._device), []
         if network.types:
             types = network.types(to_tensors(batch.types, self._device))
             inputs["words"] = types.index_select(0, inputs["types"])
-        encoded, losses = network.encode(inputs), []
-        for number, labels in batch.labels.items():
-            head, gold = network.head(number), torch.from_numpy(labels).to(self._device)
-            losses.append(head.loss(head(encoded), gold, inputs["lengths"]))
+        for number, scores in zip(batch.gold, network(inputs, batch.gold), strict=True):
+            head, gold = network.head(number), to_tensors(batch.gold[number], self._device)
+            losses.append(head.loss(scores, gold["labels"], inputs["lengths"]))
+            if (teacher := self._teacher) and "shares" in gold:
+                labels, shares = gold["soft_labels"].long(), gold["shares"].float()
+                losses.append(
+                    teacher.soft_weight
+                    * head.soft_loss(scores, labels, shares, teacher.temperature)
+                )
         # Not over the batch's own size, which would give the words of a small batch more say.
-        size = self._dataset.batch_sentences or max(self._dataset.batch_words, len(encoded))
+        dataset = self._dataset
+        size = dataset.batch_sentences or max(dataset.batch_words, len(batch.type_of_word))
         return torch.stack(losses).sum() / size
 
     def dev_score(self, network: TaggerNetwork) -> tuple[float, str] | None:

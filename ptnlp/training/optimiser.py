@@ -1,40 +1,54 @@
 """How a step is taken: the optimiser, its rate, and the precision of the arithmetic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 
 import torch
 from torch import nn
 
+from ptnlp.pipeline.torch_runtime import has_fast_bfloat16
 from ptnlp.training.checkpoint import Progress
 from ptnlp.training.config import TrainingConfig
 
 WARM_UP_STEPS = 50
 FINAL_RATE_SHARE = 0.1
+OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
+    "adamw": partial(torch.optim.AdamW, betas=(0.9, 0.98), fused=True),
+    "adam": partial(torch.optim.Adam, fused=True),
+    "nadam": partial(torch.optim.NAdam, foreach=True),
+    "adadelta": partial(torch.optim.Adadelta, rho=0.95, foreach=True),
+    "adagrad": partial(torch.optim.Adagrad, foreach=True),
+}
 
 Autocast = Callable[[], torch.autocast]
 
 
-def build_optimiser(config: TrainingConfig, weights: list[nn.Parameter]) -> torch.optim.Optimizer:
-    if config.optimiser == "sgd":
-        return torch.optim.SGD(weights, weight_decay=config.weight_decay, fused=True)
-    return torch.optim.AdamW(
-        weights, betas=(0.9, 0.98), weight_decay=config.weight_decay, fused=True
-    )
+def build_optimiser(
+    config: TrainingConfig, network: nn.Module, own_rates: Mapping[str, float]
+) -> torch.optim.Optimizer:
+    """`own_rates` holds the learning rates of those children of the network that have their own."""
+    by_rate: dict[float, list[nn.Parameter]] = {}
+    for name, weight in network.named_parameters():
+        if weight.requires_grad:
+            rate = own_rates.get(name.partition(".")[0], config.learning_rate)
+            by_rate.setdefault(rate, []).append(weight)
+    groups = [{"params": weights, "full_rate": rate} for rate, weights in by_rate.items()]
+    sgd = partial(torch.optim.SGD, momentum=config.momentum, fused=True)
+    return OPTIMISERS.get(config.optimiser, sgd)(groups, weight_decay=config.weight_decay)
 
 
-def learning_rate(config: TrainingConfig, progress: Progress, epochs_done: float) -> float:
+def rate_share(config: TrainingConfig, progress: Progress, epochs_done: float) -> float:
+    """Of the full learning rate."""
     if config.schedule == "anneal":
-        return config.learning_rate * config.anneal_factor**progress.n_annealings
+        return config.anneal_factor**progress.n_annealings
+    if config.schedule == "inverse":
+        return 1 / (1 + config.decay * progress.n_epochs)
     decay = 1 - (1 - FINAL_RATE_SHARE) * epochs_done / config.epochs
-    return config.learning_rate * min(progress.n_steps / WARM_UP_STEPS, decay)
+    return min(progress.n_steps / WARM_UP_STEPS, decay)
 
 
 def autocast_for(config: TrainingConfig, device: torch.device) -> torch.autocast:
     """Mixed precision in bfloat16, whose range is float32's, so that the loss needs no scaling."""
-    if config.precision != "auto":
-        is_mixed = config.precision == "bfloat16"
-    elif device.type == "cuda":
-        is_mixed = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        is_mixed = bool(torch.cpu._is_avx512_bf16_supported())
+    is_auto = config.precision == "auto"
+    is_mixed = has_fast_bfloat16(device) if is_auto else config.precision == "bfloat16"
     return torch.autocast(device.type, torch.bfloat16, enabled=is_mixed)

@@ -16,9 +16,12 @@ from ptnlp.training.config import (
     read_preset,
     read_toml,
 )
+from ptnlp.training.conflicts import check_settings
 from ptnlp.training.corpus import Corpus, ReadFile, hold_out_dev, load_corpus, read_nonempty
 from ptnlp.training.inheritance import inherited_scheme, inherited_settings
 from ptnlp.training.overlap import without_overlap
+from ptnlp.training.targets import membership_target
+from ptnlp.training.teacher import labelled_corpus
 
 
 @dataclass
@@ -29,7 +32,7 @@ class Request:
     config_file: str | None
     preset: str
     assignments: Sequence[str]
-    vectors: str | None
+    vectors: Sequence[str]
     init_from: str | None
     resume: bool
     device: str
@@ -56,17 +59,21 @@ def resolve(request: Request, parent: Part | None) -> tuple[RunConfig, list[Corp
             raise UserError("--init-from keeps the vectors that its weights fit; drop --vectors")
         base = inherited_settings(parent, base, request.preset, table, corpora)
     config = parse_settings(RunConfig, merged(base, table))
-    if request.vectors not in (None, "none") and not config.embeddings.vectors:
+    if set(request.vectors) - {"none"} and not config.embeddings.vectors:
         raise UserError("these settings use no word vectors; drop --vectors, or change the preset")
-    if config.heads.lemmas.decoder == "crf":
-        raise UserError(
-            "heads.lemmas.decoder must be softmax: each word has its own choice of rules"
-        )
+    check_settings(config, corpora[0].task)
+    if config.two_phase == "joint":
+        corpora[0].targets.append(membership_target(corpora[0].targets[0])._replace(is_kept=False))
     if corpora[0].config.dev is None:
         hold_out_dev(corpora[0], config.training.seed)
     excluded = [s for path in config.exclude for s in read_nonempty(path, request.read)]
-    for corpus in corpora:
-        n_sentences, corpus.train = len(corpus.train), without_overlap(corpus.train, excluded)
+    unseen = [excluded] * len(corpora)
+    if teacher := config.teacher:
+        folder = Path(teacher.folder or f"{request.output}.labels")
+        unseen.append(excluded + [s for corpus in corpora for s in corpus.dev + corpus.test])
+        corpora.append(labelled_corpus(teacher, corpora[0], folder, request.device, request.note))
+    for corpus, held_out in zip(corpora, unseen, strict=True):
+        n_sentences, corpus.train = len(corpus.train), without_overlap(corpus.train, held_out)
         if not corpus.train:
             raise UserError("every sentence is in an excluded file", corpus.config.train[0])
         request.note(_describe(corpus, n_sentences - len(corpus.train)))
@@ -76,7 +83,7 @@ def resolve(request: Request, parent: Part | None) -> tuple[RunConfig, list[Corp
 def _describe(corpus: Corpus, n_excluded: int) -> str:
     targets = ", ".join(
         column if column == head.field else f"{column} (as {head.field})"
-        for column, head, _ in corpus.targets
+        for column, head, *_ in corpus.targets
     )
     sizes = f"{len(corpus.train):,} sentences to train on, {len(corpus.dev):,} for dev"
     excluded = f", {n_excluded:,} excluded" if n_excluded else ""

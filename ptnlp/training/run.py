@@ -2,91 +2,108 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
 from ptnlp import __version__
-from ptnlp.arrays.model_file import Part, load_of_kind, save_part
-from ptnlp.arrays.vectors import Vectors
+from ptnlp.arrays.model_file import Part, save_part
 from ptnlp.network.tagger import TaggerNetwork
 from ptnlp.pipeline.model import Model
 from ptnlp.pipeline.tagger import Tagger, feature_reader
 from ptnlp.pipeline.torch_runtime import TorchRuntime, build_network, find_device
-from ptnlp.training.assembly import assemble, choose_features
+from ptnlp.training.assembly import assemble
 from ptnlp.training.checkpoint import Checkpoint
 from ptnlp.training.config import RunConfig
 from ptnlp.training.corpus import Corpus
 from ptnlp.training.dataset import Dataset
 from ptnlp.training.evaluation import HeldOut, Score, class_tables, summarise
 from ptnlp.training.export import export
+from ptnlp.training.inputs import choose_features, choose_vectors
 from ptnlp.training.loop import Trainer
 from ptnlp.training.objective import TaggerObjective
+from ptnlp.training.output import checkpoint_path
+from ptnlp.training.pretrained import fetch_pretrained
 from ptnlp.training.request import Request
+from ptnlp.training.targets import membership_target
 from ptnlp.training.transfer import inherit_weights
-from ptnlp.training.vector_file import load_vectors
-
-BUNDLED_VECTORS = "vectors"
 
 
-def train(
-    request: Request, config: RunConfig, corpora: list[Corpus], parent_part: Part | None
-) -> str:
+class Fitted(NamedTuple):
+    part: Part
+    epoch: int
+    # On dev and on test.
+    scores: dict[str, list[Score]]
+
+
+def train(request: Request, config: RunConfig, corpora: list[Corpus], parent: Part | None) -> str:
     """Returns the tables of dev scores by class."""
+    first_phase, first_output = None, request.output.with_name(f"{request.output.name}.phase1")
+    if config.two_phase == "separate":
+        request.note("first phase: whether a word is in a span")
+        corpus = replace(corpora[0], targets=[membership_target(corpora[0].targets[0])])
+        first_phase = _fit(replace(request, output=first_output), config, [corpus], None, None).part
+    part, epoch, scores = _fit(request, config, corpora, parent, first_phase)
+    card = _card(request, config, corpora, scores, epoch)
+    part = part.with_header(card=card, training=asdict(config.training))
+    save_part(part, request.output, self_contained=not config.card.bundled)
+    for output in (request.output, first_output):
+        checkpoint_path(output).unlink(missing_ok=True)
+    request.note(f"saved epoch {epoch} as {request.output}")
+    return class_tables(scores["dev"])
+
+
+def _fit(
+    request: Request,
+    config: RunConfig,
+    corpora: list[Corpus],
+    parent_part: Part | None,
+    first_phase: Part | None,
+) -> Fitted:
     device = find_device(request.device)
     parent = Model.from_part(parent_part) if parent_part else None
-    vectors = _choose_vectors(request, config, parent)
-    features = choose_features(config.features, corpora, parent, request.note)
-    features.charlm = _choose_charlm(config, parent)
+    vectors = choose_vectors(request, config, parent)
+    features = choose_features(request, config, corpora, parent)
+    if first_phase:
+        features.fields, features.source = [first_phase.header["heads"][0]["field"]], first_phase
+    pretrained: dict[str, torch.Tensor] = {}
+    if config.transformer and not features.subwords:
+        features.subwords, pretrained = fetch_pretrained(config.transformer)
     reader = feature_reader(features, corpora[0].view, request.device)
     full_model, examples = assemble(config, corpora, vectors, features, reader, parent)
-    shares = [corpus.config.share for corpus in corpora]
-    dataset = Dataset(full_model, examples, shares, config.training)
+    dataset = Dataset(full_model, examples, [corpus.config for corpus in corpora], config.training)
     del examples
 
-    kept = [corpus for corpus in corpora if not corpus.config.auxiliary]
-    n_heads = len({target.head.field for corpus in kept for target in corpus.targets})
+    n_heads = len({t.head.field for corpus in corpora for t in corpus.targets if t.is_kept})
     model = replace(full_model, heads=full_model.heads[:n_heads])
-    dev_sets = [HeldOut(corpus, corpus.dev, reader) for corpus in kept if corpus.dev]
-    test_sets = [HeldOut(corpus, corpus.test, reader) for corpus in kept if corpus.test]
+    dev_sets = [HeldOut(corpus, corpus.dev, reader) for corpus in corpora if corpus.dev]
+    test_sets = [HeldOut(corpus, corpus.test, reader) for corpus in corpora if corpus.test]
 
     def evaluate(network: TaggerNetwork) -> list[Score]:
         return _score(dev_sets, Tagger(model, TorchRuntime(network, device), reader))
 
     torch.manual_seed(config.training.seed)
     network = build_network(full_model, for_training=True)
+    if config.training.xavier:
+        for weight in (weight for weight in network.parameters() if weight.dim() > 1):
+            torch.nn.init.xavier_uniform_(weight)
+    if pretrained:
+        network.get_submodule("transformer.model").load_state_dict(pretrained)
+        del pretrained
     if parent_part:
         inherit_weights(network, full_model, parent_part)
-    dev = [sentence.rows for corpus in kept for sentence in corpus.dev]
-    identity = (model.network, config.training, shares, dev, parent_part and parent_part.digest)
+    dev = [sentence.rows for corpus in corpora for sentence in corpus.dev]
+    teaching = config.teacher and (config.teacher.temperature, config.teacher.soft_weight)
+    identity = (model.network, config.training, teaching, dev, parent_part and parent_part.digest)
     checkpoint = Checkpoint.beside(request.output, (identity, dataset.digest()))
-    objective = TaggerObjective(dataset, device, evaluate)
+    objective = TaggerObjective(dataset, config, device, evaluate)
     trainer = Trainer(network.to(device), objective, config.training, checkpoint, request.note)
     part = export(model, trainer.run())
 
     # The card's scores are those of the model as it is saved, run as ptnlp-tag runs it.
-    tagger = Tagger.load(part)
+    tagger = Tagger.load(part, request.device if config.transformer else "cpu")
     scores = {"dev": _score(dev_sets, tagger), "test": _score(test_sets, tagger)}
-    card = _card(request, config, corpora, scores, trainer.progress.best_epoch)
-    part = part.with_header(card=card, training=asdict(config.training))
-    save_part(part, request.output, self_contained=not config.card.bundled)
-    checkpoint.path.unlink()
-    request.note(f"saved epoch {trainer.progress.best_epoch} as {request.output}")
-    return class_tables(scores["dev"])
-
-
-def _choose_vectors(request: Request, config: RunConfig, parent: Model | None) -> Vectors | None:
-    if request.vectors == "none" or not config.embeddings.vectors:
-        return None
-    if parent:
-        return parent.forms.vectors
-    return load_vectors(request.vectors or BUNDLED_VECTORS)
-
-
-def _choose_charlm(config: RunConfig, parent: Model | None) -> Part | None:
-    if parent and parent.features.charlm:
-        return parent.features.charlm if config.charlm else None
-    return load_of_kind(config.charlm.model, "charlm") if config.charlm else None
+    return Fitted(part, trainer.progress.best_epoch, scores)
 
 
 def _score(sets: list[HeldOut], tagger: Tagger) -> list[Score]:
@@ -103,6 +120,7 @@ def _card(
     # Names without their folders, which are nobody's business when a model is passed on.
     files = [Path(path).name for corpus in corpora for path in corpus.config.train]
     start = f", from {Path(request.init_from).name}" if request.init_from else ""
+    start += f", taught by {Path(config.teacher.model).name}" if config.teacher else ""
     return {
         **config.card.filled(", ".join(files)),
         **{f"{name} score": summarise(of_set) for name, of_set in scores.items() if of_set},

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ptnlp.pipeline.heads.base import Head
 from ptnlp.pipeline.heads.kinds import HEAD_KINDS
+from ptnlp.pipeline.heads.membership import MEMBERSHIP_FIELD, MembershipHead
 from ptnlp.text.errors import UserError
 from ptnlp.text.fields import check_writable, field_named
 from ptnlp.text.layout import MWE, NER, TAG, VMWE_TAGS
@@ -24,6 +25,10 @@ class Target(NamedTuple):
     column: str
     head: Head[Any]
     is_only: bool
+    # Otherwise its head only helps to train the rest.
+    is_kept: bool = True
+    # The field that stands for the column in a further file of CoNLL-U, if not the head's own.
+    counterpart: str = ""
 
     def column_in(self, sentence: Sentence) -> str:
         """A further file, such as dev, may be in another format than the first."""
@@ -32,7 +37,7 @@ class Target(NamedTuple):
             return VMWE_TAGS if VMWE_TAGS in layout.columns and MWE not in layout.columns else MWE
         if layout.format in PLAIN_FORMATS:
             return TAG if self.is_only and self.column not in layout.columns else self.column
-        return self.head.field if self.column == TAG else self.column
+        return (self.counterpart or self.head.field) if self.column == TAG else self.column
 
 
 def choose_targets(config: CorpusConfig, sentences: list[Sentence], scheme: str) -> list[Target]:
@@ -52,8 +57,14 @@ def choose_targets(config: CorpusConfig, sentences: list[Sentence], scheme: str)
         field = field_named(config.output_field or field)
         check_writable(field, kind == "vmwe")
         memory = {"scheme": _vmwe_scheme(scheme, sentences[0])} if kind == "vmwe" else {}
-        targets.append(Target(column, HEAD_KINDS[kind](field, [], memory), len(columns) == 1))
+        head = HEAD_KINDS[kind](field, [], memory)
+        targets.append(Target(column, head, len(columns) == 1, not config.auxiliary))
     return targets
+
+
+def membership_target(spans: Target) -> Target:
+    head = MembershipHead(MEMBERSHIP_FIELD, [], {})
+    return spans._replace(head=head, counterpart=spans.head.field)
 
 
 def check_file(target: Target, task: str | None, sentences: list[Sentence]) -> None:

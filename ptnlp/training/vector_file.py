@@ -1,5 +1,6 @@
 """Word vectors from the text files of word2vec, fastText and GloVe."""
 
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -15,17 +16,35 @@ LONGEST_LINE = 1_000_000
 REMEDY = "give vectors as text, each line a word and its numbers"
 
 
-def load_vectors(name: str) -> Vectors:
-    """From a text file, or those of a model."""
-    if name not in bundled_names() and not name.endswith(SUFFIX):
-        return _read_text_vectors(name)
-    for part in load_part(locate(name)).with_needs():
+def load_vectors(*names: str) -> Vectors:
+    """From a model, or from text files, which may be of aligned languages."""
+    models = [name for name in names if name in bundled_names() or name.endswith(SUFFIX)]
+    if not models:
+        return _in_one_table(names)
+    if len(names) > 1:
+        raise UserError("a model's vectors cannot be joined to others; give text files", models[0])
+    for part in load_part(locate(models[0])).with_needs():
         if part.header["kind"] == "vectors":
             return Vectors(part)
-    raise UserError("holds no word vectors", name)
+    raise UserError("holds no word vectors", models[0])
 
 
-def _read_text_vectors(path: str) -> Vectors:
+def _in_one_table(paths: Sequence[str]) -> Vectors:
+    """A word that several files have takes its vector from the one where it is commonest."""
+    lists, tables = zip(*map(read_text_vectors, paths), strict=True)
+    for path, table in zip(paths, tables, strict=True):
+        if table.shape[1] != tables[0].shape[1]:
+            raise UserError(
+                f"has {table.shape[1]} numbers a word, but {paths[0]} has {tables[0].shape[1]}",
+                path,
+            )
+    words = list(chain.from_iterable(lists))
+    order = np.argsort(np.concatenate([np.arange(len(own)) for own in lists]), kind="stable")
+    card = {"description": "word vectors", "data": ", ".join(Path(path).name for path in paths)}
+    return Vectors.build([words[i] for i in order], order, np.concatenate(tables), card)
+
+
+def read_text_vectors(path: str) -> tuple[list[str], NDArray[np.float32]]:
     words, rows = [], []
     n_promised = width = 0
     lines = chain.from_iterable(whole_lines(read_text(path), path, LONGEST_LINE, REMEDY))
@@ -52,8 +71,7 @@ def _read_text_vectors(path: str) -> Vectors:
         raise UserError(
             f"holds {len(words):,} vectors of {n_promised:,}; it may be cut short", path
         )
-    card = {"description": "word vectors", "data": Path(path).name}
-    return Vectors.build(words, np.arange(len(words)), np.stack(rows), card)
+    return words, np.stack(rows)
 
 
 def _numbers(cells: list[str]) -> NDArray[np.float32] | None:

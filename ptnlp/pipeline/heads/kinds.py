@@ -5,6 +5,7 @@ from typing import Any
 from ptnlp.pipeline.heads.base import Head
 from ptnlp.pipeline.heads.feats import FeatsHead
 from ptnlp.pipeline.heads.lemmas import LemmaHead
+from ptnlp.pipeline.heads.membership import MembershipHead
 from ptnlp.pipeline.heads.spans import SpanHead
 from ptnlp.pipeline.heads.tags import TagHead
 from ptnlp.pipeline.heads.vmwe import VmweHead
@@ -15,4 +16,5 @@ HEAD_KINDS: dict[str, type[Head[Any]]] = {
     "feats": FeatsHead,
     "lemmas": LemmaHead,
     "vmwe": VmweHead,
+    "membership": MembershipHead,
 }

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ptnlp.network.charlm import CharLmNetwork, State
+from ptnlp.network.charlm import CharLmNetwork
 from ptnlp.pipeline.charlm_model import BACKWARD, DIRECTIONS, CharLmModel
 from ptnlp.text.source import read_text
 from ptnlp.training.charlm.config import TextConfig
@@ -43,7 +43,8 @@ class CharLmObjective:
         self._model, self._shards, self._config = model, shards, config
         self._dev, self._device, self._pool = dev[: config.dev_characters], device, pool
         self._rows: dict[str, Tensor] = {}
-        self._states: dict[str, State | None] = {}
+        self._states: dict[str, Tensor] = {}
+        self.own_rates: dict[str, float] = {}
         self._generators: dict[str, torch.Generator] = {}
 
     def deal(self, generator: np.random.Generator, epoch: int) -> list[Any]:
@@ -51,21 +52,34 @@ class CharLmObjective:
         lines = read_shard(self._shards[epoch % len(self._shards)]).splitlines()
         text = "".join(f"{lines[index]}\n" for index in generator.permutation(len(lines)))
         for name in DIRECTIONS:
-            self._rows[name], self._states[name] = self._in_rows(text, name, SHORTEST_ROW), None
+            rows = self._rows[name] = self._in_rows(text, name, SHORTEST_ROW)
+            shape = self._model.directions[name].network
+            size = shape["n_layers"], rows.shape[1], shape["hidden_width"]
+            self._states[name] = torch.zeros((2, 2, *size), device=self._device)
             # The threads would draw from torch's own generator in no fixed order.
             seed = int(generator.integers(1 << 62))
             self._generators[name] = torch.Generator(self._device).manual_seed(seed)
         return list(range(0, len(self._rows[BACKWARD]) - 1, self._config.window))
 
-    def backpropagate(self, network: CharLmNetwork, dealt: Any, autocast: Autocast) -> float:
+    def backpropagate(
+        self, network: CharLmNetwork, dealt: Any, share: slice, autocast: Autocast
+    ) -> float:
+        window = self._config.window
+
         def learn(name: str) -> float:
-            ids = self._rows[name][dealt : dealt + self._config.window + 1]
+            rows, states = self._rows[name], self._states[name]
+            ids = rows[dealt : dealt + window + 1, share]
+            if not ids.numel():
+                return 0
+            # The states before this window are kept, in case it has to be read again in parts.
+            before, after = states[dealt // window % 2], states[1 - dealt // window % 2]
+            state = before[0, :, share].contiguous(), before[1, :, share].contiguous()
             with autocast():
-                loss, self._states[name] = network.directions[name].loss(
-                    ids, self._states[name], self._generators[name]
-                )
+                loss, state = network.directions[name].loss(ids, state, self._generators[name])
+            after[:, :, share] = torch.stack([x.float() for x in state])
+            loss = loss * ids.shape[1] / rows.shape[1]
             # The last window of a shard is short, and counts for less.
-            torch.autograd.backward(loss * (len(ids) - 1) / self._config.window if dealt else loss)
+            torch.autograd.backward(loss * (len(ids) - 1) / window if dealt else loss)
             return loss.item()
 
         return fmean(self._pool.map(learn, DIRECTIONS))

@@ -25,6 +25,7 @@ from ptnlp.training.config import merged, read_preset, read_settings
 from ptnlp.training.export import export_charlm
 from ptnlp.training.loop import Trainer
 from ptnlp.training.output import check_output
+from ptnlp.training.peers import joined_peers
 
 # The Penn Treebank's quotes, which HAREM's column files use.
 RESPELLINGS = {"``": '"', "''": '"'}
@@ -78,10 +79,13 @@ def train(request: Request) -> str:
     data = [path.stat().st_size for path in shards], crc32(held_out["dev"].encode())
     identity = (model.to_header(), config.text, config.training, data, parent and parent.digest)
     checkpoint = Checkpoint.beside(request.output, identity)
-    with _direction_threads() as pool:
+    with joined_peers(device) as peers, _direction_threads(device) as pool:
+        note = request.note if peers.rank == 0 else lambda _: None
         objective = CharLmObjective(model, shards, held_out["dev"], config.text, device, pool)
-        trainer = Trainer(network.to(device), objective, config.training, checkpoint, request.note)
+        trainer = Trainer(network.to(device), objective, config.training, checkpoint, note, peers)
         best = trainer.run(request.minutes)
+        if peers.rank:
+            return ""
         scores = {
             f"{k} score": describe(objective.perplexities(best, v)) for k, v in held_out.items()
         }
@@ -97,12 +101,17 @@ def train(request: Request) -> str:
     return "\n".join(f"{name}: {score}" for name, score in scores.items())
 
 
-def _direction_threads() -> ThreadPoolExecutor:
+def _direction_threads(device: torch.device) -> ThreadPoolExecutor:
     # Each direction gets half of the cores, which beats splitting every product over all of them.
     torch.set_num_threads(max(torch.get_num_threads() // len(DIRECTIONS), 1))
-    return ThreadPoolExecutor(
-        len(DIRECTIONS), initializer=torch.set_flush_denormal, initargs=(True,)
-    )
+    gpu = torch.cuda.current_device() if device.type == "cuda" else None
+
+    def prepare_thread() -> None:
+        torch.set_flush_denormal(True)
+        if gpu is not None:
+            torch.cuda.set_device(gpu)
+
+    return ThreadPoolExecutor(len(DIRECTIONS), initializer=prepare_thread)
 
 
 def _new_model(shards: list[Path], config: LmRunConfig) -> CharLmModel:

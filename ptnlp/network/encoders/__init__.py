@@ -1,0 +1,1 @@
+"""Encoders: from a vector per word to one that knows its sentence."""

@@ -1,0 +1,45 @@
+"""A pretrained transformer as an embedding: a word's vector is that of its first subword."""
+
+from typing import Any
+
+from torch import Tensor, nn
+from transformers import AutoConfig, AutoModel
+from transformers.initialization import no_init_weights
+
+from ptnlp.network.config import TransformerConfig
+from ptnlp.network.embeddings import Embedding
+
+# A model file is not to be trusted with the keys through which transformers picks or fetches code.
+CODE_KEYS = ("auto_map", "custom_pipelines", "quantization_config", "implementation")
+
+
+class Transformer(Embedding):
+    def __init__(self, config: TransformerConfig, architecture: dict[str, Any]) -> None:
+        """`architecture` is the encoder's config.json. The weights are left to be loaded."""
+        super().__init__()
+        settings = {
+            key: value
+            for key, value in architecture.items()
+            if not key.startswith("_") and not key.endswith(CODE_KEYS)
+        }
+        with no_init_weights():
+            self.model = AutoModel.from_config(  # type: ignore[no-untyped-call]
+                AutoConfig.for_model(**settings), trust_remote_code=False
+            )
+        self.model.float()
+        if getattr(self.model, "pooler", None) is not None:
+            self.model.pooler = None
+        self.width = self.model.config.hidden_size
+        if config.frozen_embeddings:
+            embeddings = getattr(self.model, "embeddings", self.model.get_input_embeddings())
+            embeddings.requires_grad_(False)
+        n_layers = self.model.config.num_hidden_layers
+        stacks = (x for x in self.model.modules() if isinstance(x, nn.ModuleList))
+        for stack in (x for x in stacks if len(x) == n_layers):
+            stack[: config.frozen_layers].requires_grad_(False)
+
+    def forward(self, inputs: dict[str, Tensor]) -> Tensor:
+        """The arrays of `Subwords.describe` to [n_words, width]."""
+        output = self.model(input_ids=inputs["subwords"], attention_mask=inputs["is_subword"])
+        states: Tensor = output.last_hidden_state
+        return states.flatten(0, 1).index_select(0, inputs["first_subwords"]).float()

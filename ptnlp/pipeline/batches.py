@@ -1,0 +1,80 @@
+"""Readings through a network, a batch at a time."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ptnlp.arrays.batching import cut_batches, lay_out, ragged_range, windows
+from ptnlp.arrays.model_file import Arrays
+from ptnlp.arrays.runtime import Runtime
+from ptnlp.arrays.type_cache import TypeCache
+from ptnlp.pipeline.model import Model
+from ptnlp.pipeline.reading import Reading, read_together
+
+Scores = list[NDArray[np.float32]]
+
+
+class ScoredBatch(NamedTuple):
+    # The numbers of its readings.
+    sentences: list[int]
+    lengths: NDArray[np.int64]
+    # [n_units, n_labels] for each head.
+    scores: Scores
+
+
+class BatchScorer:
+    def __init__(self, model: Model, runtime: Runtime) -> None:
+        self._model, self._runtime = model, runtime
+        self._types = TypeCache(lambda forms: runtime.embed_types(model.forms.describe(forms)))
+
+    def batches(self, readings: list[Reading]) -> Iterator[ScoredBatch]:
+        """Sentences of like length go together. Those without words are in none."""
+        model, sentences = self._model, [reading.units.forms for reading in readings]
+        if not (groups := read_together(readings)):
+            return
+        per_unit = model.features.describe(readings)
+        if model.forms:
+            per_unit["words"] = self._types.vectors(list(chain.from_iterable(sentences)))
+        lengths = np.array(list(map(len, sentences)), np.int64)
+        starts = lengths.cumsum() - lengths
+
+        def run(
+            rows: NDArray[np.int64], sizes: NDArray[np.int64], texts: Iterator[list[str]]
+        ) -> Scores:
+            inputs: Arrays = {name: x[rows] for name, x in per_unit.items()} | lay_out(sizes)
+            if subwords := model.features.subwords:
+                inputs |= subwords.describe(list(texts))
+            return self._runtime.score_words(inputs)
+
+        def run_long(number: int) -> Scores:
+            pieces = []
+            for start, end, first, last in windows(lengths[number], model.window):
+                rows = starts[number] + np.arange(start, end)
+                scores = run(rows, np.array([end - start]), iter([sentences[number][start:end]]))
+                pieces.append([x[first - start : last - start] for x in scores])
+            return list(map(np.concatenate, zip(*pieces, strict=True)))
+
+        def scored(batch: list[list[int]]) -> Iterator[ScoredBatch]:
+            numbers = list(chain.from_iterable(batch))
+            sizes = lengths[numbers]
+            texts = ([form for i in group for form in sentences[i]] for group in batch)
+            try:
+                yield ScoredBatch(
+                    numbers, sizes, run(ragged_range(starts[numbers], sizes), sizes, texts)
+                )
+            except MemoryError:
+                if len(batch) == 1:
+                    raise
+                self._runtime.batch_cells = min(self._runtime.batch_cells, int(sizes.sum()) // 2)
+                yield from chain(scored(batch[::2]), scored(batch[1::2]))
+
+        totals = np.add.reduceat(lengths, [group[0] for group in groups]).tolist()
+        order = sorted(range(len(groups)), key=totals.__getitem__)
+        while order and totals[order[-1]] > model.window:
+            for number in groups[order.pop()]:
+                yield ScoredBatch([number], lengths[[number]], run_long(number))
+        for batch in cut_batches(order, totals, self._runtime.batch_cells):
+            yield from scored([groups[index] for index in batch])

@@ -1,0 +1,14 @@
+"""Whether a word is in any span: the first phase of Geetha, Chandu and Black (2018)."""
+
+from ptnlp.pipeline.heads.per_word import PerWordHead
+from ptnlp.text.schemes import OUTSIDE
+from ptnlp.text.sentence import Sentence
+
+MEMBERSHIP_FIELD = "InSpan"
+
+
+class MembershipHead(PerWordHead):
+    kind = "membership"
+
+    def read(self, sentence: Sentence, field: str) -> list[str]:
+        return ["No" if tag in (OUTSIDE, "_") else "Yes" for tag in sentence.values(field)]

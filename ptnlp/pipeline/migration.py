@@ -1,0 +1,13 @@
+"""The header of a tagger from an older release, as today's release would have written it."""
+
+from typing import Any
+
+# What format 2 added, with the values that stand for a model without it.
+ADDED = {
+    "forms": {"affixes": [], "has_capitals": False},
+    "features": {"gazetteers": {}, "mixes_charlm": False, "reads_context": False},
+}
+
+
+def migrated(header: dict[str, Any]) -> dict[str, Any]:
+    return header | {table: defaults | header[table] for table, defaults in ADDED.items()}

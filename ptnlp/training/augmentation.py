@@ -1,0 +1,132 @@
+"""Further copies of a corpus's sentences, as people also write them."""
+
+import random
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import product
+
+from ptnlp.pipeline.feature_reader import FeatureReader
+from ptnlp.text.layout import Layout
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.spans import Span
+from ptnlp.text.views import View
+from ptnlp.training.config import TrainingConfig
+from ptnlp.training.corpus import Corpus
+from ptnlp.training.examples import Example, read_examples
+
+# Before and after the orthographic agreement of 1990, and in Portugal and Brazil.
+SPELLINGS = (
+    ("(?<=[aeiá])cç", "ç"),
+    ("(?<=[aeoé])pç(?<!opç)", "ç"),
+    ("(?<=[aeéá])ct(?=[oiu]|a[sr]?$)", "t"),
+    ("(?<=[óo])pt(?=im|a[rd])", "t"),
+    ("(?<=[qg])ü", "u"),
+    ("éi(?=as?$)", "ei"),
+    ("ôo", "oo"),
+    ("ó(?=[nm][aeio])", "ô"),
+    ("é(?=[nm][ei])", "ê"),
+)
+OLD_ENDINGS = (
+    (r"\b(a|rea|reda|atra|transa|dire|ele|sele|cole|corre|prote|inspe|infe)(?=ç[ãõ])", r"\1c"),
+    (
+        r"\b(a|dire|se|ele|arquite|proje|obje|cole|efe|inspe|prote|exa)(?=t(?:or|iv|ua|os?$|as?$))",
+        r"\1c",
+    ),
+    ("ô(?=[nm][aeio])", "ó"),
+    ("ê(?=[nm][ei])", "é"),
+)
+VIEWS = [
+    View._make((*choice, "given"))
+    for choice in product(("whole", "split"), ("whole", "split", "apart"), ("whole", "apart"))
+]
+WORDS = Layout("columns", ("FORM",))
+
+
+def augmented_examples(
+    corpus: Corpus, reader: FeatureReader, config: TrainingConfig
+) -> list[Example]:
+    generator = random.Random(config.seed)
+
+    def sample(share: float) -> list[Sentence]:
+        count = int(share * len(corpus.train))
+        # A transformer reads each with its neighbours, which come in the same spelling.
+        block = 8 if reader.reads_context else 1
+        starts = generator.sample(range(0, len(corpus.train), block), count // block)
+        return [sentence for start in starts for sentence in corpus.train[start : start + block]]
+
+    recased = 0 if corpus.view.case == "lower" else config.recased_share
+    respellings: list[tuple[Callable[[str], str], float]] = [
+        (str.upper, recased),
+        (str.lower, recased),
+        (without_accents, config.unaccented_share),
+        (respelled, config.respelled_share),
+    ]
+    examples = [
+        example
+        for respell, share in respellings
+        for example in read_examples(corpus, sample(share), reader, respell)
+    ]
+    # A tag per word has no meaning for part of a word, nor for a word from elsewhere.
+    if {target.head.kind for target in corpus.targets} <= {"spans", "vmwe"}:
+        for view in VIEWS:
+            recut = sample(config.recut_share / len(VIEWS))
+            view = view._replace(case=corpus.view.case)
+            examples += read_examples(corpus, recut, reader, view=view)
+    if config.swapped_share and [target.head.kind for target in corpus.targets] == ["spans"]:
+        if reader.reads_input:
+            raise corpus.train[0].error(
+                "swapped_share cannot make up the features of a new sentence"
+            )
+        examples += _with_swapped_names(corpus, sample(config.swapped_share), reader, generator)
+    return examples
+
+
+def without_accents(form: str) -> str:
+    letters = unicodedata.normalize("NFD", form)
+    return "".join(x for x in letters if not unicodedata.combining(x)) or form
+
+
+@lru_cache(100_000)
+def respelled(form: str) -> str:
+    """`acção` for `ação` and the reverse, and likewise `António` and `Antônio`."""
+    for pattern, replacement in (*SPELLINGS, *OLD_ENDINGS):
+        changed = re.sub(pattern, replacement, form, flags=re.IGNORECASE)
+        if changed != form:
+            return changed.upper() if form.isupper() else changed
+    return form
+
+
+def _with_swapped_names(
+    corpus: Corpus, sentences: list[Sentence], reader: FeatureReader, generator: random.Random
+) -> Iterator[Example]:
+    """Each span gives way to any other of its class, so that its context has to tell."""
+    target = corpus.targets[0]
+
+    def seen(sentence: Sentence) -> tuple[list[str], list[Span]]:
+        units = corpus.view.see(sentence)
+        return units.forms, units.spans_from_words(corpus.gold(sentence, target))
+
+    distinct: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+    for forms, spans in map(seen, corpus.train):
+        for span in spans:
+            distinct[span.label].add(tuple(forms[span.start : span.end]))
+    names = {label: sorted(found) for label, found in distinct.items()}
+    swapped, golds = [], []
+    for sentence, (forms, spans) in zip(sentences, map(seen, sentences), strict=True):
+        words: list[str] = []
+        new_spans, done = [], 0
+        for span in spans:
+            words += forms[done : span.start]
+            name = generator.choice(names[span.label])
+            new_spans.append(Span.over(span.label, len(words), len(words) + len(name)))
+            words, done = [*words, *name], span.end
+        if spans:
+            swapped.append(Sentence(WORDS, [], [[word] for word in words + forms[done:]]))
+            golds.append((sentence, new_spans))
+    readings = reader.read(swapped, list(map(View().see, swapped)))
+    for reading, (sentence, spans) in zip(readings, golds, strict=True):
+        labels = target.head.to_labels(spans, reading.units)
+        yield Example(sentence, reading, {"FORM": reading.units.forms, target.head.field: labels})

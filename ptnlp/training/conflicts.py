@@ -1,0 +1,45 @@
+"""Settings that are each valid, but do not go together."""
+
+from ptnlp.arrays.subwords import require_transformers
+from ptnlp.text.errors import UserError
+from ptnlp.training.config import RunConfig
+
+
+def check_settings(config: RunConfig, task: str) -> None:
+    encoder, affixes, features = config.encoder, config.embeddings.affixes, config.features
+    is_recurrent = encoder.kind in ("bilstm", "bigru")
+    conflicts = {
+        "heads.lemmas.decoder must be softmax: each word has its own choice of rules": (
+            config.heads.lemmas.decoder == "crf"
+        ),
+        "charlm.late needs two recurrent layers, and another embedding for the first": (
+            config.charlm
+            and config.charlm.late
+            and not (is_recurrent and encoder.n_layers > 1 and _has_form_embedding(config))
+        ),
+        "encoder.attention is for a recurrent encoder": encoder.attention and not is_recurrent,
+        "encoder.state_width must be a multiple of encoder.n_heads": (
+            encoder.kind == "attention" and encoder.state_width % encoder.n_heads
+        ),
+        "embeddings.affixes needs prefixes or suffixes, each of one letter or more": (
+            affixes and min(affixes.prefixes + affixes.suffixes, default=0) < 1
+        ),
+        f"two_phase is for spans, and the task is {task}": config.two_phase and task != "spans",
+        "with two_phase = separate there can be no features.fields, lexicon or transformer": (
+            config.two_phase == "separate"
+            and (features.fields or features.lexicon or config.transformer)
+        ),
+        "features.lexicon does not go with training.swapped_share": (
+            features.lexicon and config.training.swapped_share
+        ),
+    }
+    for message, is_broken in conflicts.items():
+        if is_broken:
+            raise UserError(message)
+    if config.transformer:
+        require_transformers()
+
+
+def _has_form_embedding(config: RunConfig) -> bool:
+    parts = config.embeddings
+    return any((parts.characters, parts.words, parts.spelling, parts.vectors, parts.affixes))
