@@ -1,17 +1,20 @@
 """ptnlp-score: a system's labels against gold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
 from ptnlp.cli.command import command, data_stream, note
+from ptnlp.cli.map_option import map_option
 from ptnlp.cli.options import check_encoding, noting_guessed_columns, read_options
 from ptnlp.text.errors import UserError
+from ptnlp.text.label_map import LabelMap
 from ptnlp.text.layout import CONLLU, CUPT, NER, TAG
 from ptnlp.text.reader import ReadOptions, read_files, read_sentences
 from ptnlp.text.schemes import SCHEMES
 from ptnlp.text.scoring.alignment import TextsDiffer
 from ptnlp.text.scoring.choice import TASKS, Settings
+from ptnlp.text.scoring.coverage import HasVectors
 from ptnlp.text.scoring.evaluation import evaluate
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.source import STDIN
@@ -20,6 +23,8 @@ EXAMPLES = """
 ptnlp-tag --model ner test.conll | ptnlp-score test.conll
 ptnlp-tag --model ner test.conll | ptnlp-score --json
 ptnlp-score --train train.conllu --confusions 10 test.conllu tagged.conllu
+ptnlp-score --compare old.conll test.conll new.conll
+ptnlp-score --map per-org-loc --surface --oov --train train.conll test.conll tagged.conll
 ptnlp-score --train train.cupt test.cupt system.cupt
 """
 
@@ -66,12 +71,42 @@ ptnlp-score --train train.cupt test.cupt system.cupt
     metavar="N",
     help="Also list the N most frequent confusions of one label with another.",
 )
+@click.option(
+    "--compare",
+    "other",
+    metavar="OTHER",
+    help="Also give SYSTEM's lead over OTHER, another system's output for the same text, with a "
+    "95% interval from the paired bootstrap and a verdict.",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    default=Settings().seed,
+    metavar="N",
+    help=f"Seed of the resampling of --compare (default: {Settings().seed}).",
+)
+@click.option(
+    "--surface",
+    is_flag=True,
+    help="Also give surface-form F1, as in WNUT 2017, where an entity that recurs counts once.",
+)
+@click.option(
+    "--oov",
+    is_flag=True,
+    help="Also give the share of gold's words and entities that --train or --vectors lacks.",
+)
+@click.option(
+    "--vectors",
+    metavar="FILE|NAME",
+    help="Word vectors as text, or a model that has some. Implies --oov.",
+)
+@map_option
 @click.option("--json", "as_json", is_flag=True, help="Write one JSON object instead of tables.")
 @click.option(
     "--system-encoding",
     metavar="NAME",
     callback=lambda context, option, name: name and check_encoding(context, option, name),
-    help="Encoding of SYSTEM, if not that of --encoding. ptnlp-tag always writes UTF-8.",
+    help="Encoding of SYSTEM and OTHER, if not that of --encoding. ptnlp-tag always writes UTF-8.",
 )
 @read_options
 def main(
@@ -85,6 +120,12 @@ def main(
     strict: bool,
     scheme: str | None,
     confusions: int | None,
+    other: str | None,
+    seed: int,
+    surface: bool,
+    oov: bool,
+    vectors: str | None,
+    label_map: LabelMap | None,
     as_json: bool,
     system_encoding: str | None,
     reading: ReadOptions,
@@ -104,10 +145,23 @@ def main(
     if combined and system:
         raise click.UsageError("--combined reads one file, not two")
     gold, system = gold or STDIN, None if combined or not gold else system or STDIN
-    if [gold, system, *train].count(STDIN) > 1:
+    if [gold, system, other, vectors, *train].count(STDIN) > 1:
         raise click.UsageError("only one of the files can be stdin")
+    if oov and not (train or vectors):
+        raise click.UsageError("--oov needs --train or --vectors")
     field, system_field = _field_name(field, reading), _field_name(system_field, reading)
-    settings = Settings(task, field, system_field, strict or bool(scheme), scheme, confusions or 0)
+    settings = Settings(
+        task,
+        field,
+        system_field,
+        strict or bool(scheme),
+        scheme,
+        confusions or 0,
+        label_map,
+        surface,
+        oov or bool(vectors),
+        seed,
+    )
 
     gold_sentences = read_sentences(gold, reading)
     predictions = None
@@ -118,14 +172,38 @@ def main(
     known = (
         read_files(train, reading if system else ReadOptions(reading.encoding)) if train else None
     )
+    others = _read_system(other, reading, system_encoding or reading.encoding) if other else None
+    has_vectors = _vector_lookup(vectors) if vectors else None
     try:
-        report = evaluate(gold_sentences, predictions, settings, note, known)
+        report = evaluate(
+            gold_sentences,
+            predictions,
+            settings,
+            note,
+            known,
+            other=others,
+            has_vectors=has_vectors,
+        )
     except TextsDiffer as error:
         if system_encoding or reading.encoding == ReadOptions().encoding:
             raise
         raise UserError(f"{error}, or give --system-encoding utf-8") from None
     if report:
         data_stream().write((report.as_json() if as_json else report.as_text()).encode())
+
+
+def _vector_lookup(name: str) -> HasVectors:
+    from ptnlp.arrays.vectors import MISSING
+    from ptnlp.training.vector_file import load_vectors
+
+    vectors = load_vectors(name)
+
+    def has_vectors(words: Sequence[str]) -> Iterable[bool]:
+        # A tagger falls back on these casings too.
+        casings = [*words, *map(str.lower, words), *map(str.capitalize, words)]
+        return map(bool, (vectors.find(casings) != MISSING).reshape(3, -1).max(axis=0).flat)
+
+    return has_vectors
 
 
 def _field_name(name: str | None, reading: ReadOptions) -> str | None:

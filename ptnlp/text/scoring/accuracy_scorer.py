@@ -1,5 +1,6 @@
 """The share of gold's words that the system tags alike."""
 
+from ptnlp.text.scoring.choice import Settings
 from ptnlp.text.scoring.counts import Counts
 from ptnlp.text.scoring.inputs import Field, Input, Note
 from ptnlp.text.scoring.passage import Passage, all_values
@@ -13,7 +14,8 @@ MISCUT = "(cut otherwise)"
 
 
 class AccuracyScorer:
-    def __init__(self, gold: Field, system: Field, note: Note) -> None:
+    def __init__(self, gold: Field, system: Field, settings: Settings, note: Note) -> None:
+        self._map = settings.label_map
         self._gold, self._system, self._note = gold, system, note
         self._vocabulary: Vocabulary | None = None
 
@@ -23,6 +25,8 @@ class AccuracyScorer:
     def count(self, passage: Passage, tally: Tally) -> None:
         gold = all_values(passage.gold, self._gold.read)
         system = all_values(passage.system, self._system.read)
+        if self._map:
+            gold, system = self._map.tags(gold), self._map.tags(system)
         if passage.groups is not None:
             system = _onto_gold_words(system, Places(passage))
         tally.counts["classes"].add_tags(gold, system)
@@ -31,6 +35,10 @@ class AccuracyScorer:
             unseen = self._vocabulary.unseen(all_values(passage.gold, Sentence.forms))
             correct = sum(gold[position] == system[position] for position in unseen)
             tally.counts["training"].add(UNSEEN, correct, len(unseen), len(unseen))
+
+    def headline(self, tally: Tally) -> dict[str, Counts]:
+        # Each word of gold has one answer, so this F1 is the accuracy.
+        return {"accuracy": tally.counts["classes"].overall()}
 
     def tables(self, tally: Tally) -> list[Table]:
         self._gold.require_filled()

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ptnlp.text.errors import UserError
+from ptnlp.text.label_map import LabelMap
 from ptnlp.text.layout import FILLPRED, MWE, NER, TAG
 from ptnlp.text.schemes import OUTSIDE, SPAN_TAG
 from ptnlp.text.scoring.inputs import Input, Note
@@ -22,6 +23,11 @@ class Settings(NamedTuple):
     strict: bool = False
     scheme: str | None = None
     n_confusions: int = 0
+    label_map: LabelMap | None = None
+    surface: bool = False
+    oov: bool = False
+    # Of the resampling that compares two systems.
+    seed: int = 1
 
 
 def choose_task(gold: Input, system: Input, settings: Settings, note: Note) -> str:

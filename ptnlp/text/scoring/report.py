@@ -1,9 +1,10 @@
 """Scores as tables to read, or as JSON."""
 
 import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ptnlp import __version__
+from ptnlp.text.scoring.comparison import Comparison
 from ptnlp.text.scoring.counts import Figures, format_figures
 from ptnlp.text.scoring.tally import Table
 
@@ -20,6 +21,7 @@ class Report(NamedTuple):
     tables: list[Table]
     # By field, the most frequent first; None unless asked for.
     confusions: dict[str, list[Confusion]] | None
+    comparison: Comparison | None = None
 
     def as_text(self) -> str:
         blocks = [
@@ -31,10 +33,15 @@ class Report(NamedTuple):
                 (f"{gold} -> {system}", {"times": times}) for gold, system, times in confusions
             ]
             blocks.append(format_figures(rows, f"{field}: gold -> system"))
+        if self.comparison:
+            blocks.append(self.comparison.as_text())
         return "\n\n".join(blocks) + "\n"
 
     def as_json(self) -> str:
-        data: dict[str, object] = {"version": __version__, "task": self.task, "strict": self.strict}
+        return json.dumps(self.as_data(), ensure_ascii=False, indent=2) + "\n"
+
+    def as_data(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"version": __version__, "task": self.task, "strict": self.strict}
         for table in self.tables:
             classes = {} if table.classes is None else {"classes": table.classes}
             data[table.name] = {**table.totals, **classes}
@@ -43,4 +50,6 @@ class Report(NamedTuple):
                 field: [confusion._asdict() for confusion in confusions]
                 for field, confusions in self.confusions.items()
             }
-        return json.dumps(data, ensure_ascii=False, indent=2) + "\n"
+        if self.comparison:
+            data["comparison"] = self.comparison.as_data()
+        return data

@@ -1,10 +1,12 @@
 """Labelled precision, recall and F1 of semantic roles, given the predicates."""
 
-from collections import Counter
+from collections import Counter, deque
 from itertools import zip_longest
 
 from ptnlp.text.errors import UserError, excerpt
 from ptnlp.text.propositions import predicates
+from ptnlp.text.scoring.choice import Settings
+from ptnlp.text.scoring.counts import Counts
 from ptnlp.text.scoring.inputs import Input, Note
 from ptnlp.text.scoring.passage import Passage
 from ptnlp.text.scoring.places import place_spans
@@ -14,23 +16,29 @@ from ptnlp.text.spans import Span
 
 
 class RoleScorer:
-    def __init__(self, gold: Input, system: Input, note: Note) -> None:
-        self._gold, self._note = gold, note
+    def __init__(self, gold: Input, system: Input, settings: Settings, note: Note) -> None:
+        self._gold, self._map, self._note = gold, settings.label_map, note
 
     def learn(self, train: Input) -> None:
-        raise UserError("semantic roles have no seen and unseen; leave out --train")
+        """Roles have no seen and unseen, but --oov counts the words as they are read."""
+        deque(train, maxlen=0)
 
     def count(self, passage: Passage, tally: Tally) -> None:
         gold, system = _propositions(passage.gold), _propositions(passage.system)
         _require_same_predicates(passage, list(gold), list(system))
         classes = tally.counts["classes"]
         for roles in zip(gold.values(), system.values(), strict=True):
-            ours, theirs = place_spans(passage, *roles)
+            ours, theirs = place_spans(
+                passage, *(map(self._map.spans, roles) if self._map else roles)
+            )
             correct = Counter(s[:2] for s in ours) & Counter(s[:2] for s in theirs)
             classes.gold.update(span.label for span in ours)
             classes.system.update(span.label for span in theirs)
             classes.correct.update(label for label, _ in correct.elements())
             tally.add_span_labels("role", ours, theirs)
+
+    def headline(self, tally: Tally) -> dict[str, Counts]:
+        return {"F1": tally.counts["classes"].overall()}
 
     def tables(self, tally: Tally) -> list[Table]:
         classes = tally.counts["classes"]

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from ptnlp.text.errors import excerpt
+from ptnlp.text.label_map import LabelMap
 from ptnlp.text.schemes import IOB1, OUTSIDE, SCHEMES, SPAN_TAG, Scheme, decode_spans
 from ptnlp.text.scoring.inputs import Field
 from ptnlp.text.sentence import Sentence
@@ -16,7 +17,8 @@ IOB1_EVIDENCE = 10
 class SpanReader:
     """With the name of a scheme, spans that break its rules are dropped, and counted."""
 
-    def __init__(self, field: Field, scheme: str | None = None) -> None:
+    def __init__(self, field: Field, scheme: str | None, label_map: LabelMap | None) -> None:
+        self._map = label_map
         self.field = field
         self.scheme = scheme
         self.n_dropped = 0
@@ -31,7 +33,8 @@ class SpanReader:
             self.n_dropped += len(spans)
             spans = [span for span in spans if _is_well_formed(span, tags, SCHEMES[self.scheme])]
             self.n_dropped -= len(spans)
-        return [span if span.label else span._replace(label=UNTYPED) for span in spans]
+        spans = [span if span.label else span._replace(label=UNTYPED) for span in spans]
+        return self._map.spans(spans) if self._map else spans
 
     def _check(self, tags: list[str], sentence: Sentence) -> None:
         for position, tag in enumerate(tags):

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ptnlp.text.scoring.choice import Settings, training_field
+from ptnlp.text.scoring.counts import Counts
 from ptnlp.text.scoring.inputs import Field, Input, Note
+from ptnlp.text.scoring.mentions import Mentions, add_mentions, surface_table
 from ptnlp.text.scoring.passage import Passage, all_spans, all_values
 from ptnlp.text.scoring.places import Placed, place_spans
 from ptnlp.text.scoring.span_reading import IOB1_EVIDENCE, SpanReader, recognise_scheme
@@ -19,17 +21,28 @@ class SpanScorer:
         if settings.strict and not settings.scheme:
             ours = recognise_scheme(gold, iob1_evidence=1)
             theirs = recognise_scheme(system, 1 if ours == "iob1" else IOB1_EVIDENCE)
-        self._gold, self._system = SpanReader(gold, ours), SpanReader(system, theirs)
+        self._settings = settings
+        self._gold = SpanReader(gold, ours, settings.label_map)
+        self._system = SpanReader(system, theirs, settings.label_map)
+        # Kept only on request, as they grow with the input.
+        self.gold_mentions = Mentions()
+        self._mentions = self.gold_mentions, Mentions(), Mentions()
         self._seen: set[str] | None = None
         self._note = note
 
     def learn(self, train: Input) -> None:
         self._seen = set()
-        reader = SpanReader(Field(training_field(train, self._gold.field.name), train))
+        field = Field(training_field(train, self._gold.field.name), train)
+        reader = SpanReader(field, None, self._settings.label_map)
         for sentence in train:
             forms = sentence.forms()
-            self._seen.update(_text(forms, span.positions) for span in reader.read(sentence))
-        reader.field.require_filled()
+            for span in reader.read(sentence):
+                self._seen.add(letters_of("".join(forms[span.start : span.end])))
+        field.require_filled()
+
+    def is_seen(self, words: Iterable[str]) -> bool:
+        """Whether the words spell an entity of the training data."""
+        return letters_of("".join(words)) in (self._seen or ())
 
     def count(self, passage: Passage, tally: Tally) -> None:
         gold, system = place_spans(
@@ -51,11 +64,18 @@ class SpanScorer:
         classes.system.update(span.label for span in system)
         classes.correct.update(span.label for span in correct)
         tally.add_span_labels("class", gold, system)
+        if self._settings.surface or self._settings.oov:
+            forms = all_values(passage.gold, Sentence.forms)
+            for mentions, spans in zip(self._mentions, (gold, system, correct), strict=True):
+                add_mentions(mentions, spans, forms)
         if self._seen is not None:
             forms, counts = all_values(passage.gold, Sentence.forms), tally.counts["training"]
             counts.gold.update(self._familiarity(forms, gold))
             counts.system.update(self._familiarity(forms, system))
             counts.correct.update(self._familiarity(forms, correct))
+
+    def headline(self, tally: Tally) -> dict[str, Counts]:
+        return {"F1": tally.counts["classes"].overall()}
 
     def tables(self, tally: Tally) -> list[Table]:
         for role, reader in (("gold", self._gold), ("system", self._system)):
@@ -66,12 +86,8 @@ class SpanScorer:
         if self._seen is not None:
             totals |= {name: tally.counts["training"].of(name) for name in (SEEN, UNSEEN)}
         classes = tally.counts["classes"].by_class()
-        return [Table("spans", "class", figures_of(totals), figures_of(classes))]
+        table = Table("spans", "class", figures_of(totals), figures_of(classes))
+        return [table, surface_table(*self._mentions)] if self._settings.surface else [table]
 
     def _familiarity(self, forms: list[str], spans: list[Placed]) -> list[str]:
-        seen = self._seen or ()
-        return [SEEN if _text(forms, span.gold_words) in seen else UNSEEN for span in spans]
-
-
-def _text(forms: list[str], positions: Iterable[int]) -> str:
-    return letters_of("".join(forms[position] for position in positions))
+        return [SEEN if self.is_seen(forms[p] for p in s.gold_words) else UNSEEN for s in spans]

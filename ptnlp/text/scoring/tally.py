@@ -50,6 +50,9 @@ class Scorer(Protocol):
 
     def count(self, passage: Passage, tally: Tally) -> None: ...
 
+    def headline(self, tally: Tally) -> dict[str, Counts]:
+        """The counts so far whose F1 two systems are compared by."""
+
     def tables(self, tally: Tally) -> list[Table]:
         """To be called after the last passage. Refuses a file that held nothing to score."""
 

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from operator import eq
 
-from ptnlp.text.scoring.counts import ClassCounts
+from ptnlp.text.errors import UserError
+from ptnlp.text.scoring.choice import Settings
+from ptnlp.text.scoring.counts import ClassCounts, Counts
 from ptnlp.text.scoring.inputs import Field, Input, Note
 from ptnlp.text.scoring.passage import Passage, all_values
-from ptnlp.text.scoring.tally import Table, Tally
+from ptnlp.text.scoring.tally import Table, Tally, figures_of
 from ptnlp.text.scoring.ud_words import pair_words
 from ptnlp.text.scoring.vocabulary import Vocabulary
 from ptnlp.text.sentence import Sentence
@@ -23,7 +25,10 @@ UNIVERSAL_FEATURES = frozenset(
 
 
 class UDScorer:
-    def __init__(self, gold: Input, system: Input, note: Note) -> None:
+    def __init__(self, gold: Input, system: Input, settings: Settings, note: Note) -> None:
+        if settings.label_map:
+            raise UserError("--map needs one field of labels; name it, as in --field UPOS")
+        self._rows = [*SEGMENTS, *METRICS]
         self._gold = {metric: Field(name, gold) for metric, name in FIELDS.items()}
         self._system = {metric: Field(name, system) for metric, name in FIELDS.items()}
         self._vocabulary: Vocabulary | None = None
@@ -62,6 +67,9 @@ class UDScorer:
                 correct = sum(right[metric][index] for index in chosen)
                 tally.counts["unseen"].add(metric, correct, len(unseen), len(unseen))
 
+    def headline(self, tally: Tally) -> dict[str, Counts]:
+        return {row: tally.counts["ud"].of(row) for row in self._rows}
+
     def tables(self, tally: Tally) -> list[Table]:
         ours = {metric for metric, field in self._gold.items() if field.is_filled}
         theirs = {metric for metric, field in self._system.items() if field.is_filled}
@@ -75,8 +83,8 @@ class UDScorer:
         for metric in FIELDS.keys() - scored:
             tally.confusions.pop(metric, None)
         metrics = [metric for metric in METRICS if metric in scored]
-        rows = {metric: tally.counts["ud"].of(metric).figures() for metric in (*SEGMENTS, *metrics)}
-        tables = [Table("ud", "metric", rows)]
+        self._rows = [*SEGMENTS, *metrics]
+        tables = [Table("ud", "metric", figures_of(self.headline(tally)))]
         if self._vocabulary and metrics:
             rows = {metric: tally.counts["unseen"].of(metric).as_accuracy() for metric in metrics}
             tables.append(Table("unseen", "unseen words", rows))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ptnlp.text.label_map import LabelMap
 from ptnlp.text.scoring.passage import all_values
 from ptnlp.text.scoring.tally import SEEN, UNSEEN
 from ptnlp.text.sentence import Sentence
@@ -22,11 +23,14 @@ class Wording(NamedTuple):
 class Lexicon:
     """Without lemmas in both training data and gold, forms in lower case stand in throughout."""
 
-    def __init__(self, train: Iterable[Sentence], gold_has_lemmas: bool) -> None:
+    def __init__(
+        self, train: Iterable[Sentence], gold_has_lemmas: bool, label_map: LabelMap | None
+    ) -> None:
         by_lemma, by_form = set(), set()
         self.uses_lemmas = gold_has_lemmas
         for sentence in train:
-            for span in read_expressions(sentence):
+            spans = read_expressions(sentence)
+            for span in label_map.spans(spans) if label_map else spans:
                 self.uses_lemmas = self.uses_lemmas and sentence.has("LEMMA")
                 by_form.add(_wording(_columns([sentence], False), span.positions))
                 if self.uses_lemmas:

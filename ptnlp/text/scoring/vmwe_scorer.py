@@ -5,6 +5,7 @@ from collections import defaultdict
 from ptnlp.text.errors import UserError
 from ptnlp.text.layout import MWE
 from ptnlp.text.scoring.assignment import most_shared_words
+from ptnlp.text.scoring.choice import Settings
 from ptnlp.text.scoring.counts import ClassCounts, Counts, Figures
 from ptnlp.text.scoring.inputs import Field, Input, Note
 from ptnlp.text.scoring.passage import Passage, all_spans
@@ -25,18 +26,21 @@ Rows = defaultdict[str, tuple[Expressions, Expressions]]
 
 
 class VMWEScorer:
-    def __init__(self, gold: Input, system: Input, note: Note) -> None:
+    def __init__(self, gold: Input, system: Input, settings: Settings, note: Note) -> None:
+        self._map = settings.label_map
         self._gold, self._system, self._note = gold, Field(MWE, system), note
         self._lexicon: Lexicon | None = None
 
     def learn(self, train: Input) -> None:
-        self._lexicon = Lexicon(train, self._gold.has("LEMMA"))
+        self._lexicon = Lexicon(train, self._gold.has("LEMMA"), self._map)
         if not self._lexicon.uses_lemmas:
             self._note("gold or --train lacks lemmas, so seen goes by forms in lower case")
 
     def count(self, passage: Passage, tally: Tally) -> None:
         gold = all_spans(passage.gold, read_expressions)
         system = all_spans(passage.system, self._read_system)
+        if self._map:
+            gold, system = self._map.spans(gold), self._map.spans(system)
         if not (gold or system):
             return
         placed = place_spans(passage, gold, system)
@@ -54,6 +58,12 @@ class VMWEScorer:
                 exact.add(row, len(ours.keys() & theirs.keys()), len(ours), len(theirs))
                 if rows is categories or row == OVERALL:
                     _count_tokens(by_token, row, ours, theirs)
+
+    def headline(self, tally: Tally) -> dict[str, Counts]:
+        return {
+            "MWE-based": tally.counts["mwe totals"].of(OVERALL),
+            "token-based": tally.counts["token totals"].of(OVERALL),
+        }
 
     def tables(self, tally: Tally) -> list[Table]:
         totals = tally.counts["mwe totals"]
