@@ -255,7 +255,7 @@ def test_compressed_files_whole_cut_short_and_misnamed(tmp_path, suffix, module)
 
 def test_missing_files_and_folders(tmp_path):
     assert "No such file" in failure("convert", "--to", "conllu", tmp_path / "absent")
-    assert "Is a directory" in failure("convert", "--to", "conllu", tmp_path)
+    assert "holds no files" in failure("convert", "--to", "conllu", tmp_path)
 
 
 @pytest.mark.parametrize("kind", CLEAN)

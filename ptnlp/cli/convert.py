@@ -1,32 +1,27 @@
 """ptnlp-convert: between formats and tag schemes, and back to text."""
 
-from collections.abc import Iterable, Sequence
+from functools import partial
 
 import click
 
-from ptnlp.cli.command import command, data_stream, note
-from ptnlp.cli.options import files_argument, noting_guessed_columns, read_options
-from ptnlp.text.conversion.columns import to_columns, to_wordtag
-from ptnlp.text.conversion.inputs import as_sentences, as_text, read_inputs
-from ptnlp.text.conversion.parsemetsv import join_companion, to_parsemetsv
-from ptnlp.text.conversion.report import Report
-from ptnlp.text.conversion.retagging import retag
-from ptnlp.text.conversion.treebank import to_conllu, to_cupt
-from ptnlp.text.layout import CUPT, NER, TAG, VMWE_TAGS
-from ptnlp.text.reader import ReadOptions, read_sentences
+from ptnlp.cli.batch import Batch, Output, batch_options
+from ptnlp.cli.command import command, note
+from ptnlp.cli.document_options import document_options
+from ptnlp.cli.options import noting_guessed_columns, read_options
+from ptnlp.text.conversion.converter import CONVERTERS, JSONL, TEXT, Converter, Request
+from ptnlp.text.conversion.document import DocumentOptions
+from ptnlp.text.conversion.records import OBJECT_KEYS, TRIPLE_KEYS
+from ptnlp.text.fields import field_named
+from ptnlp.text.reader import ReadOptions
 from ptnlp.text.schemes import SCHEMES
-from ptnlp.text.sentence import Sentence
 from ptnlp.text.source import STDIN
-from ptnlp.text.writer import SentenceWriter
 
-CONVERTERS = {
-    "conllu": to_conllu,
-    "cupt": to_cupt,
-    "parsemetsv": to_parsemetsv,
-    "columns": to_columns,
-    "wordtag": to_wordtag,
+FORMATS = (*CONVERTERS, JSONL, TEXT)
+SUFFIXES = {name: f".{name}" for name in FORMATS} | {
+    "columns": ".conll",
+    "wordtag": ".txt",
+    TEXT: ".txt",
 }
-STANDARD_FIELDS = (*CUPT.columns, NER, TAG, VMWE_TAGS)
 EXAMPLES = """
 ptnlp-convert --to columns --scheme bioes tagged.conllu
 ptnlp-convert --to iob2 corpus.txt
@@ -34,6 +29,9 @@ ptnlp-convert --to wordtag --field XPOS tagged.conllu
 ptnlp-convert --to cupt --companion test.conllu test.parsemetsv
 ptnlp-convert --to conllu documents-test.json > gold.conllu
 ptnlp-convert --to text tagged.conllu
+ptnlp-convert --to jsonl tagged.conllu
+ptnlp-convert --to conllu --map harem-selective --alt most-entities harem.xml
+ptnlp-convert --to conllu --placeholder-tree tagged/ --output-dir trees/
 """
 
 
@@ -41,11 +39,10 @@ ptnlp-convert --to text tagged.conllu
 @click.option(
     "--to",
     "target",
-    required=True,
-    type=click.Choice([*CONVERTERS, "text", *SCHEMES], case_sensitive=False),
+    type=click.Choice([*FORMATS, *SCHEMES], case_sensitive=False),
     metavar="FORMAT",
-    help=f"One of {', '.join(CONVERTERS)} or text. "
-    f"Or a tag scheme ({', '.join(SCHEMES)}), which keeps the format.",
+    help=f"One of {', '.join(FORMATS)}. "
+    f"Or a tag scheme ({', '.join(SCHEMES)}), which keeps the format, as does --map alone.",
 )
 @click.option(
     "--scheme",
@@ -59,67 +56,96 @@ ptnlp-convert --to text tagged.conllu
     metavar="NAME",
     help="The column or MISC key (UPOS, XPOS, NER, ...) that becomes the tag or, from plain "
     "columns to CoNLL-U, that the tag goes to. Repeat it for several plain columns. "
-    "Default: chosen from the first sentence, and named on stderr.",
+    "--map acts on the last. Default: chosen from the first sentence, and named on stderr.",
 )
 @click.option(
     "--companion",
     metavar="FILE",
     help="The CoNLL-U file with the lemmas and tags of parsemetsv input, to join with it.",
 )
+@click.option(
+    "--placeholder-tree",
+    is_flag=True,
+    help="Give a flat tree to each sentence without one, for tools that demand HEAD.",
+)
+@click.option(
+    "--entities-key",
+    type=click.Choice([*TRIPLE_KEYS, *OBJECT_KEYS]),
+    help="Where --to jsonl puts entities: as triples under label (default, for doccano), labels "
+    "or entities, or as objects under ents (spaCy) or spans (Prodigy).",
+)
+@click.option(
+    "--per-sentence",
+    is_flag=True,
+    help="With --to jsonl, write a record for each sentence rather than for each document.",
+)
+@document_options
 @read_options
-@files_argument
+@batch_options
 def main(
-    target: str,
+    target: str | None,
     scheme: str | None,
     fields: tuple[str, ...],
     companion: str | None,
+    placeholder_tree: bool,
+    entities_key: str | None,
+    per_sentence: bool,
+    documents: DocumentOptions,
     reading: ReadOptions,
-    files: tuple[str, ...],
+    batch: Batch,
 ) -> None:
     """Convert annotated text between formats and tag schemes, or back to the original text.
 
-    Reads CoNLL-U, CoNLL-U Plus, cupt, parsemetsv, plain columns, word_TAG lines or HAREM's JSON
-    documents from each FILE, or from stdin. Stderr names what the output has no place for.
+    Reads CoNLL-U, CoNLL-U Plus, cupt, parsemetsv, propositions, plain columns or word_TAG lines
+    from each FILE, or from stdin. Stderr names what the output has no place for.
 
-    HAREM's documents are tokenized, and tokens are cut where an entity begins or ends inside
-    one. With --to text they give their raw text.
+    Also reads documents with entities at character offsets: the JSON Lines of doccano, spaCy and
+    Prodigy, and HAREM's JSON and XML. These are tokenized, and tokens are cut where an entity
+    begins or ends inside one. With --to text or --to jsonl their text stays as it is.
     """
-    _check_options(target, scheme, fields)
-    if companion == STDIN and STDIN in (files or [STDIN]):
-        raise click.UsageError("the input and --companion cannot both be stdin")
-    stream, report = data_stream(), Report()
-    items = read_inputs(files, reading, on_stall=stream.flush)
-    sentences: Iterable[Sentence] = noting_guessed_columns(as_sentences(items), reading)
-    if companion:
-        companions = read_sentences(companion, ReadOptions(reading.encoding))
-        sentences = join_companion(sentences, companions, report)
-    if target == "text":
-        stream.writelines(piece.encode() for piece in as_text(sentences if companion else items))
-        return
-    fields = tuple(map(_field_name, fields))
-    if target in CONVERTERS:
-        sentences = CONVERTERS[target](sentences, fields, report)
-    if spans := SCHEMES.get(scheme or target):
-        sentences = retag(sentences, spans, fields)
-    writer = SentenceWriter(stream)
-    for sentence in sentences:
-        writer.write(sentence)
-    writer.flush()
-    for line in report.lines():
-        note(line)
+    if (entities_key or per_sentence) and target != JSONL:
+        raise click.UsageError("--entities-key and --per-sentence go with --to jsonl")
+    if companion and (len(batch.paths) > 1 or batch.paths == [companion] == [STDIN]):
+        raise click.UsageError("--companion goes with one input, and they cannot both be stdin")
+    request = Request(
+        target,
+        scheme,
+        tuple(map(field_named, fields)),
+        companion,
+        placeholder_tree,
+        entities_key or TRIPLE_KEYS[0],
+        per_sentence,
+        reading,
+        documents,
+    )
+    _check(request)
+    if target in SCHEMES:
+        request = request._replace(target=None, scheme=target)
+    remarks: dict[str, None] = {}
+
+    def write(output: Output) -> None:
+        watch = partial(noting_guessed_columns, reading=reading)
+        converter = Converter(request, output.stream, watch)
+        output.for_each_input(converter.convert)
+        output.stream.flush()
+        remarks.update(dict.fromkeys(converter.report.lines()))
+
+    batch.run(SUFFIXES.get(target or ""), write)
+    for remark in (*remarks, *(documents.label_map.remarks() if documents.label_map else ())):
+        note(remark)
 
 
-def _check_options(target: str, scheme: str | None, fields: Sequence[str]) -> None:
-    if scheme and target not in ("conllu", "cupt", "columns", "wordtag", scheme):
+def _check(request: Request) -> None:
+    target, scheme, fields = request[:3]
+    if request.placeholder_tree and target not in ("conllu", "cupt"):
+        raise click.UsageError("--placeholder-tree goes with --to conllu or --to cupt")
+    if not (target or request.documents.label_map):
+        raise click.UsageError(f"give --to, with one of {', '.join([*FORMATS, *SCHEMES])}")
+    if scheme and target not in ("conllu", "cupt", "columns", "wordtag", scheme, None):
         raise click.UsageError(f"--scheme does not go with --to {target}")
-    if fields and target == "text":
-        raise click.UsageError("--field does not go with --to text")
+    if target == TEXT and (fields or request.documents.label_map):
+        raise click.UsageError(f"{'--field' if fields else '--map'} does not go with --to text")
     if len(fields) > 1 and target != "columns":
         raise click.UsageError("only --to columns takes more than one --field")
     if any(len(field.split()) != 1 or "|" in field or "=" in field for field in fields):
         raise click.UsageError("--field takes the name of a column or of a MISC key, such as NER")
-
-
-def _field_name(name: str) -> str:
-    """Keys of MISC are case-sensitive, so only the standard names may be typed in lower case."""
-    return name.upper() if name.upper() in STANDARD_FIELDS else name

@@ -19,6 +19,7 @@ from ptnlp.text.layout import (
 from ptnlp.text.prose import RAW_TEXT_REMEDY, is_prose
 from ptnlp.text.schemes import are_span_tags
 from ptnlp.text.sentence import Row
+from ptnlp.text.tokenizer.guard import JSON_START
 
 ROW_ID = re.compile(r"[0-9]+(?:[-.][0-9]+)?")
 # CoNLL-2003's document breaks and PoSTWITA's tweet ids.
@@ -27,6 +28,7 @@ METADATA = re.compile(r"# ?(?:new(?:doc|par)\b|[\w.:-]+(?: \w+)? =(?: |$))")
 WORD_TAG = re.compile(r"[^\t]+_([^\s_]+)")
 SPREADSHEET_ROW = re.compile(r'\S+[,;]"?(?:O|[BI]-\w+)"?')
 HAREM_JSON = re.compile(r'\s*\[\s*\{\s*"(?:doc_id|doc_text|entities)"')
+XML_START = re.compile(r"\s*<(?:\?xml\s|!DOCTYPE colHAREM|colHAREM\b|DOC\s+DOCID)", re.IGNORECASE)
 
 
 def split_cells(line: str, separator: str) -> Row:
@@ -70,8 +72,10 @@ def _count_predicates(rows: list[Row]) -> int:
 
 def detect_layout(lines: list[str], source: str, as_columns: bool = False) -> Layout:
     """`as_columns` takes the user's word that these are plain columns."""
-    if HAREM_JSON.match("\n".join(lines[:10])):
-        raise UserError("this is HAREM's JSON; ptnlp-convert --to conllu reads it", source, 1)
+    opening = "\n".join(lines[:10])
+    for name, start in (("HAREM's JSON", HAREM_JSON), ("JSON", JSON_START), ("XML", XML_START)):
+        if start.match(opening) and not as_columns:
+            raise UserError(f"this is {name}; ptnlp-convert --to conllu reads it", source, 1)
     numbered = [(number, line) for number, line in enumerate(lines, 1) if could_be_row(line)]
     numbered = numbered or [(n, line) for n, line in enumerate(lines, 1) if _is_hash_data(line)]
     if not numbered:

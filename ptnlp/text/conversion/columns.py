@@ -58,11 +58,11 @@ def _with_fields(
     sentences: Iterable[Sentence], chosen: Sequence[str], defaults: Sequence[str], report: Report
 ) -> Iterator[tuple[Sentence, list[str]]]:
     """Each sentence with the fields to write, which the first one with words settles."""
-    fields = list(chosen) or None
+    fields = list(chosen) or report.fields
     unseen = set(chosen)
     for sentence in sentences:
         if fields is None and sentence.words:
-            fields = [field for field in defaults if sentence.has(field)][:1]
+            fields = report.fields = [field for field in defaults if sentence.has(field)][:1]
             if fields and fields != [TAG]:
                 report.remark(f"the tag is {fields[0]} (see --field)")
         unseen = {field for field in unseen if not sentence.has(field)}

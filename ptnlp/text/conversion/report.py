@@ -11,6 +11,11 @@ STRUCTURAL = ("ID", "FORM", "NSP", "MISC")
 
 class Report:
     def __init__(self) -> None:
+        # What the first sentence of an output settles, for all the files that go into it: the
+        # fields that become plain tags, and the field that a plain tag goes to.
+        self.fields: list[str] | None = None
+        self.tag_field: str | None = None
+        self.n_sentences = 0
         # Dicts, as sets that keep their order.
         self._remarks: dict[str, None] = {}
         self._left_out: dict[str, None] = {}

@@ -18,15 +18,11 @@ def retag(
         is_tag = sentence.layout == WORDTAG or (TAG in sentence.layout.columns and not chosen)
         fields = [TAG] if is_tag else chosen or [NER]
         for field in filter(sentence.has, fields):
-            tags = [OUTSIDE if tag == "_" else tag for tag in sentence.values(field)]
-            if are_span_tags(tags):
+            if len(fields) == 1 or are_span_tags(set(sentence.values(field)) - {"_"}):
                 found = True
+                tags = span_tags(sentence, field)
                 retagged = scheme.encode(decode_spans(tags), len(tags))
-                sentence.fill(_as_spelt(sentence, field), retagged)
-            elif len(fields) == 1:
-                position = next(i for i, tag in enumerate(tags) if not SPAN_TAG.fullmatch(tag))
-                message = f"{excerpt(tags[position])} is not a span tag like B-LOCAL; see --field"
-                raise sentence.error(message, position)
+                sentence.fill(as_spelt(sentence, field), retagged)
         if sentence.words:
             untagged = untagged or sentence
         yield sentence
@@ -34,7 +30,17 @@ def retag(
         raise UserError("no span tags to rewrite; name their field with --field", untagged.source)
 
 
-def _as_spelt(sentence: Sentence, field: str) -> str:
+def span_tags(sentence: Sentence, field: str) -> list[str]:
+    """A word without a tag is outside, and any other kind of tag is an error."""
+    tags = [OUTSIDE if tag == "_" else tag for tag in sentence.values(field)]
+    if not are_span_tags(tags):
+        position = next(i for i, tag in enumerate(tags) if not SPAN_TAG.fullmatch(tag))
+        message = f"{excerpt(tags[position])} is not a span tag like B-LOCAL; see --field"
+        raise sentence.error(message, position)
+    return tags
+
+
+def as_spelt(sentence: Sentence, field: str) -> str:
     """Stanza's `ner=` is rewritten in place, rather than left stale beside a new `NER=`."""
     if field in sentence.layout.columns:
         return field

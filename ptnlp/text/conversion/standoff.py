@@ -1,12 +1,15 @@
 """Raw documents with entities at character offsets, as tokenized sentences with NER tags."""
 
 import itertools
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ptnlp.text.conversion.document import Document, Entity
+from ptnlp.text.conversion.report import Report
 from ptnlp.text.conversion.treebank import add_text
-from ptnlp.text.errors import UserError, excerpt
+from ptnlp.text.errors import excerpt
 from ptnlp.text.layout import CONLLU, NER
 from ptnlp.text.normalisation import composed
 from ptnlp.text.schemes import IOB2
@@ -15,24 +18,7 @@ from ptnlp.text.spacing import NO_SPACE, SPACES_BEFORE
 from ptnlp.text.spans import Span
 
 TOKEN_RANGE = "TokenRange="
-
-
-class Entity(NamedTuple):
-    start: int
-    end: int
-    label: str
-
-
-class Document(NamedTuple):
-    name: str
-    text: str
-    # In the order of the text.
-    entities: list[Entity]
-    source: str
-
-    def error(self, entity: Entity, fault: str) -> UserError:
-        quoted = excerpt(self.text[entity.start : entity.end])
-        return UserError(f"the entity {quoted} of document {self.name} {fault}", self.source)
+LABEL = re.compile(r"[^\s|\x00-\x1f\ud800-\udfff]+")
 
 
 class Token(NamedTuple):
@@ -45,37 +31,98 @@ class Token(NamedTuple):
     words: list[str]
 
 
-def annotated_sentences(document: Document) -> Iterator[Sentence]:
+def annotated_sentences(document: Document, report: Report) -> Iterator[Sentence]:
     """Every entity keeps its exact characters: tokens are cut and sentences joined to fit it."""
     # Only this path pays for loading the tokenizer.
     from ptnlp.text.tokenizer.stream import tokenize
 
-    entities = document.entities
-    for before, after in itertools.pairwise(entities):
-        if after.start < before.end:
-            raise document.error(after, "overlaps another, which one tag per word cannot hold")
-    edges = sorted({edge for entity in entities for edge in entity[:2]})
-    sentences = [
-        (sentence.comments, [p for t in _tokens(sentence) for p in _cut(t, edges, document.text)])
-        for sentence in tokenize([document.text], name=document.name)
-    ]
-    tokens = [token for _, held in sentences for token in held]
-    tags = _word_tags(document, tokens)
-    joined: list[tuple[list[str], list[Token], list[str]]] = []
-    position = 0
-    for comments, held in sentences:
-        own = tags[position : position + sum(len(token.words) or 1 for token in held)]
-        position += len(own)
-        if not own[0].startswith("I-"):
-            joined.append((comments, [], []))
-        joined[-1][1].extend(held)
-        joined[-1][2].extend(own)
-    for comments, held, own in joined:
-        sentence = Sentence(CONLLU, comments, _rows(held), document.source)
-        sentence.fill(NER, own)
+    _check_entities(document)
+    for key in document.extras:
+        if key != "id":
+            report.leave_out(f"the key {excerpt(key)}")
+    starts = [entity.start for entity in document.entities]
+    done, run = 0, []
+    for run in _runs(tokenize([document.text], name=document.name), document.entities):
+        reached = bisect_left(starts, _edge(reversed(run[-1].rows))[1])
+        sentence = _tagged(run, document.entities[done:reached], document, report)
+        sentence.source, sentence.line = document.source, document.line or 1
+        done = reached
+        yield sentence
+    if done < len(starts):
+        raise document.error(document.entities[done], "is only white space")
+    if not run:
+        report.leave_out("documents without words")
+
+
+def _check_entities(document: Document) -> None:
+    end = 0
+    for entity in document.entities:
+        if entity.start < end:
+            fault = "overlaps another, which one tag per word cannot hold; see --drop-overlaps"
+            raise document.error(entity, fault)
+        if not LABEL.fullmatch(entity.label):
+            fault = "which is empty, or holds a space or `|`; rename it with --map"
+            raise document.error(entity, f"has the label {excerpt(entity.label)}, {fault}")
+        end = entity.end
+
+
+def _runs(sentences: Iterable[Sentence], entities: list[Entity]) -> Iterator[list[Sentence]]:
+    """Sentences one by one, or together where an entity runs from one into the next."""
+    run: list[Sentence] = []
+    for sentence in sentences:
+        if run:
+            begun = bisect_left(entities, (_edge(reversed(run[-1].rows))[1],))
+            if not begun or entities[begun - 1].end <= _edge(sentence.rows)[0]:
+                yield run
+                run = []
+        run.append(sentence)
+    if run:
+        yield run
+
+
+def _edge(rows: Iterable[Row]) -> tuple[int, int]:
+    """The offsets of the first of these rows that is a token."""
+    misc = next(row[-1] for row in rows if row[-1] != "_")
+    start, _, end = misc.rpartition(TOKEN_RANGE)[2].partition(":")
+    return int(start), int(end)
+
+
+def _tagged(
+    run: list[Sentence], entities: list[Entity], document: Document, report: Report
+) -> Sentence:
+    sentence = run[0]
+    if len(run) > 1 or _cuts_a_token(sentence, entities):
+        edges = sorted({edge for entity in entities for edge in entity[:2]})
+        whole = [token for part in run for token in _tokens(part)]
+        tokens = [piece for token in whole for piece in _cut(token, edges, document.text)]
+        if len(tokens) > len(whole):
+            report.remark("tokens were cut where an entity begins or ends inside one")
+        sentence = Sentence(CONLLU, sentence.comments, _rows(tokens))
         sentence.take_comment("text")
         add_text(sentence)
-        yield sentence
+    spans = [_span(entity, sentence, document) for entity in entities]
+    sentence.fill(NER, IOB2.encode(spans, len(sentence.words)))
+    return sentence
+
+
+def _cuts_a_token(sentence: Sentence, entities: list[Entity]) -> bool:
+    """Searching the text of MISC is much faster than parsing each token's offsets."""
+    if not entities:
+        return False
+    ranges = " ".join([row[-1] for row in sentence.rows]) + " "
+    return not all(f"={start}:" in ranges and f":{end} " in ranges for start, end, _ in entities)
+
+
+def _span(entity: Entity, sentence: Sentence, document: Document) -> Span:
+    rows = sentence.rows
+
+    def start_of_token(index: int) -> int:
+        return _edge(rows[before] for before in range(index, -1, -1))[0]
+
+    first, end = (bisect_left(range(len(rows)), edge, key=start_of_token) for edge in entity[:2])
+    if first == end:
+        raise document.error(entity, "is only white space")
+    return Span.over(entity.label, int(rows[first][0].partition("-")[0]) - 1, int(rows[end - 1][0]))
 
 
 def _tokens(sentence: Sentence) -> list[Token]:
@@ -106,17 +153,6 @@ def _cut(token: Token, edges: list[int], text: str) -> list[Token]:
         )
         for start, end in itertools.pairwise([token.start, *inside, token.end])
     ]
-
-
-def _word_tags(document: Document, tokens: list[Token]) -> list[str]:
-    starts = [token.start for token in tokens for _ in range(len(token.words) or 1)]
-    spans = []
-    for entity in document.entities:
-        first, end = bisect_left(starts, entity.start), bisect_left(starts, entity.end)
-        if first == end:
-            raise document.error(entity, "is only white space")
-        spans.append(Span.over(entity.label, first, end))
-    return IOB2.encode(spans, len(starts))
 
 
 def _rows(tokens: list[Token]) -> list[Row]:

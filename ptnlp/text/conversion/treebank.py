@@ -27,11 +27,11 @@ def to_conllu(
 ) -> Iterator[Sentence]:
     """The tag of plain columns goes to the chosen field, which may be a new Plus column."""
     layout = CONLLU.with_column(chosen[0]) if chosen and ":" in chosen[0] else CONLLU
-    for number, sentence in enumerate(_tag_as_field(sentences, chosen, report), 1):
+    for sentence in _tag_as_field(sentences, chosen, report):
         converted = relaid(sentence, layout, report)
         if not sentence.layout.has_conllu_columns and converted.words:
             if converted.comment("sent_id") is None:
-                converted.comments.append(f"# sent_id = {number}")
+                converted.comments.append(f"# sent_id = {report.n_sentences}")
             add_text(converted)
         yield converted
 
@@ -104,7 +104,6 @@ def _tag_as_field(
     sentences: Iterable[Sentence], chosen: Sequence[str], report: Report
 ) -> Iterator[Sentence]:
     """Name the TAG column after the field that it fills, and turn markers into comments."""
-    field = None
     carried: list[str] = []
     for sentence in sentences:
         if not sentence.layout.is_conllu:
@@ -113,22 +112,23 @@ def _tag_as_field(
                 continue
             sentence.comments, carried = carried, []
         if TAG in sentence.layout.columns and sentence.words:
-            field = chosen[0] if chosen else _field_for_tags(sentence, field, report)
+            field = chosen[0] if chosen else _field_for_tags(sentence, report)
             if field in sentence.layout.columns:
                 raise sentence.error(f"there is a {field} column already; see --field")
             sentence.layout = sentence.layout.renamed(TAG, field)
         elif chosen and sentence.words and not sentence.layout.is_conllu:
             raise sentence.error(f"no {TAG} column to put in {chosen[0]}; drop --field")
+        report.n_sentences += 1
         yield sentence
     if carried:
         report.leave_out("comments after the last sentence")
 
 
-def _field_for_tags(sentence: Sentence, earlier: str | None, report: Report) -> str:
+def _field_for_tags(sentence: Sentence, report: Report) -> str:
     are_spans = are_span_tags(sentence.values(TAG))
-    if earlier == NER and not are_spans:
+    if report.tag_field == NER and not are_spans:
         raise sentence.error("these are not span tags, unlike those before; give --field")
-    field = earlier or (NER if are_spans else "XPOS")
+    field = report.tag_field = report.tag_field or (NER if are_spans else "XPOS")
     report.remark(f"the tags went to {field} (see --field)")
     return field
 

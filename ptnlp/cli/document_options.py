@@ -1,0 +1,64 @@
+"""The options of ptnlp-convert for documents with offsets: JSON, and HAREM's XML."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from ptnlp.cli.map_option import map_option
+from ptnlp.text.conversion.document import DocumentOptions
+
+DEFAULTS = DocumentOptions()
+
+
+def document_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Pass the options on as `documents: DocumentOptions`."""
+
+    @map_option
+    @click.option(
+        "--text-key",
+        metavar="KEY",
+        help="Where JSON input holds the text (default: text, doc_text or data).",
+    )
+    @click.option(
+        "--id-key",
+        metavar="KEY",
+        help="Where JSON input holds the id (default: id or doc_id, or else FILE:LINE is the id).",
+    )
+    @click.option(
+        "--drop-overlaps",
+        is_flag=True,
+        help="Of entities that overlap in JSON input, keep the longest.",
+    )
+    @click.option(
+        "--alt",
+        type=click.Choice(["first", "most-entities", "most-text"]),
+        default=DEFAULTS.alt,
+        help="Which alternative of HAREM's ALT to take: the first (default), or that with the most "
+        "entities, or with the most text inside entities.",
+    )
+    @click.option(
+        "--vague",
+        type=click.Choice(["first", "last", "join", "drop"]),
+        default=DEFAULTS.vague,
+        help="What HAREM's vague class A|B becomes: A (default), B, A+B, or no entity.",
+    )
+    @click.option(
+        "--no-categ",
+        metavar="CLASS",
+        default=DEFAULTS.no_categ,
+        help="The class of HAREM's entities without CATEG (default: O, which drops them).",
+    )
+    @click.option(
+        "--omitted",
+        type=click.Choice(["keep", "drop"]),
+        default=DEFAULTS.omitted,
+        help="What becomes of the text in HAREM's OMITIDO, which is not annotated (default: keep).",
+    )
+    @functools.wraps(function)
+    def wrapper(**rest: Any) -> None:
+        documents = DocumentOptions(*map(rest.pop, DocumentOptions._fields))
+        function(documents=documents, **rest)
+
+    return wrapper

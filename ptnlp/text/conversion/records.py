@@ -1,0 +1,137 @@
+"""Writing JSON Lines: a record for each document, with its entities at character offsets."""
+
+import json
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, tee
+from operator import itemgetter
+from tempfile import SpooledTemporaryFile
+from typing import BinaryIO
+
+from ptnlp.text.conversion.document import Document, Entity
+from ptnlp.text.conversion.report import Report
+from ptnlp.text.conversion.retagging import span_tags
+from ptnlp.text.conversion.treebank import as_comment
+from ptnlp.text.documents import opened_document
+from ptnlp.text.layout import NER, TAG
+from ptnlp.text.schemes import decode_spans
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.spacing import rebuild_text, spaced_text
+
+# doccano's keys and that of spaCy's training examples hold triples; the others hold objects.
+TRIPLE_KEYS = ("label", "labels", "entities")
+OBJECT_KEYS = ("ents", "spans")
+# A longer document waits on disk until it is whole.
+BYTES_IN_MEMORY = 1 << 20
+
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class RecordWriter:
+    def __init__(self, stream: BinaryIO, key: str, report: Report) -> None:
+        self._stream, self._key, self._report = stream, key, report
+        self._unseen: set[str] = set()
+
+    def write_document(self, document: Document) -> None:
+        if self._key in document.extras:
+            self._report.leave_out(f"what {self._key} held (see --entities-key)")
+        record = {"id": document.name, "text": "", **document.extras}
+        record |= {"text": document.text, self._key: self._items(document.entities)}
+        self._stream.write(_as_json(record) + b"\n")
+
+    def write_sentences(
+        self, sentences: Iterable[Sentence], chosen: Sequence[str], per_sentence: bool
+    ) -> None:
+        self._unseen = set(chosen)
+        for (_, name, is_whole), run in groupby(
+            _with_records(sentences, per_sentence), itemgetter(0)
+        ):
+            members = (sentence for _, sentence in run)
+            if is_whole:
+                self._write_long(name, members, chosen)
+                continue
+            for sentence in members:
+                text = spaced_text(sentence)[0].lstrip()
+                entities = self._entities(sentence, text, 0, chosen)
+                self.write_document(Document(name, text, entities, sentence.source, None, {}))
+        for field in self._unseen:
+            self._report.remark(f"no entity is in {field} (see --field)")
+
+    def _write_long(self, name: str, sentences: Iterable[Sentence], chosen: Sequence[str]) -> None:
+        with (
+            SpooledTemporaryFile(BYTES_IN_MEMORY) as opening,
+            SpooledTemporaryFile(BYTES_IN_MEMORY) as closing,
+        ):
+            opening.write(_as_json({"id": name, "text": ""})[:-2])
+            closing.write(b'", %s: [' % _as_json(self._key))
+            offset, comma = 0, b""
+            ours, spaced = tee(sentences)
+            # The line break that ends a text file is no part of a record.
+            for sentence, text in zip(ours, rebuild_text(spaced), strict=False):
+                opening.write(_as_json(text)[1:-1])
+                if entities := self._entities(sentence, text, offset, chosen):
+                    closing.write(comma + _as_json(self._items(entities))[1:-1])
+                    comma = b", "
+                offset += len(text)
+            closing.write(b"]}\n")
+            for part in (opening, closing):
+                part.seek(0)
+                shutil.copyfileobj(part, self._stream)
+
+    def _entities(
+        self, sentence: Sentence, text: str, offset: int, chosen: Sequence[str]
+    ) -> list[Entity]:
+        columns = sentence.layout.columns
+        field = chosen[0] if chosen else TAG if TAG in columns else NER
+        self._report.keep_only(sentence, [field])
+        if not (chosen or field in columns or "MISC" in columns):
+            return []
+        if not (spans := decode_spans(span_tags(sentence, field))):
+            return []
+        self._unseen.discard(field)
+        bounds = _word_bounds(sentence, text, offset)
+        return [Entity(bounds[s.start][0], bounds[s.end - 1][1], s.label) for s in spans]
+
+    def _items(self, entities: list[Entity]) -> Sequence[object]:
+        return entities if self._key in TRIPLE_KEYS else [entity._asdict() for entity in entities]
+
+
+def _as_json(value: object) -> bytes:
+    """Half a surrogate pair, which UTF-8 cannot hold, is written as JSON escapes it."""
+    return _encode(value).encode(errors="backslashreplace")
+
+
+def _with_records(
+    sentences: Iterable[Sentence], per_sentence: bool
+) -> Iterator[tuple[tuple[int, str, bool], Sentence]]:
+    """Each sentence with its record: a number, an id, and whether that is a whole document."""
+    number, name, in_document = 0, "", False
+    comments: list[str] = []
+    for sentence in sentences:
+        comments += sentence.comments
+        if not sentence.words:
+            continue
+        sentence.comments, comments = comments, []
+        opened = opened_document(sentence)
+        sentence.comments = list(map(as_comment, sentence.comments))
+        if opened is not None or not in_document:
+            # Text tokenized from a pipe has paragraphs, but no name.
+            is_text = opened is not None or any(c.startswith("# newpar") for c in sentence.comments)
+            number, in_document = number + 1, is_text and not per_sentence
+            own = opened if in_document else sentence.comment("sent_id")
+            name = own or f"{sentence.source}:{sentence.line}"
+        yield (number, name, in_document), sentence
+
+
+def _word_bounds(sentence: Sentence, text: str, offset: int) -> list[tuple[int, int]]:
+    """Each word of a multiword token lies on all of it."""
+    tokens = {start: (end - start, token) for start, end, token in sentence.ranges()}
+    forms = sentence.forms()
+    bounds: list[tuple[int, int]] = []
+    end = 0
+    while len(bounds) < len(forms):
+        n_words, token = tokens.get(len(bounds)) or (1, forms[len(bounds)])
+        start = text.index(token, end)
+        end = start + len(token)
+        bounds += [(offset + start, offset + end)] * n_words
+    return bounds
