@@ -7,6 +7,7 @@ from pathlib import Path
 from ptnlp.text.display.marks import NAMELESS, VERDICTS, Headings, Line, Mark
 from ptnlp.text.display.nesting import Edge, nested
 from ptnlp.text.display.palette import OF_VERDICT, Palette
+from ptnlp.text.mentions.whereabouts import BY_LINE
 from ptnlp.text.visible import on_one_line
 
 HEAD = """<!DOCTYPE html>
@@ -25,8 +26,8 @@ HEAD = """<!DOCTYPE html>
 ERRORS_SWITCH = (
     '<label class="switch"><input type="checkbox" id="errors"> only sentences with errors</label>\n'
 )
-# A longer id is cut to its number in the margin.
-MARGIN_CHARACTERS = 10
+# What fits of an id, whose start is as a rule the document's name again.
+MARGIN_CHARACTERS = 11
 
 
 class Page:
@@ -101,7 +102,7 @@ def _paragraph(line: Line, legend: _Legend) -> str:
     items = nested(line, with_gaps=True) if line.marks else [line.text]
     body = "".join(_escaped(i) if isinstance(i, str) else _tag(i, line, legend) for i in items)
     name = line.sentence
-    short = name if len(name) <= MARGIN_CHARACTERS else name.rpartition("-")[2]
+    short = name if name.startswith(BY_LINE) else name.rpartition("-")[2]
     kind = ' class="faulty"' if line.has_errors else ""
     return f'<p{kind} data-id="{_escaped(short[-MARGIN_CHARACTERS:])}">{body}</p>\n'
 

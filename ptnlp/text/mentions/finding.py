@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ptnlp.text.errors import UserError, excerpt
+from ptnlp.text.fields import field_named
 from ptnlp.text.layout import MWE, NER, TAG, VMWE_TAGS
 from ptnlp.text.schemes import OUTSIDE, SPAN_TAG, decode_spans
 from ptnlp.text.scoring.span_reading import UNTYPED
@@ -27,7 +28,7 @@ class SpanFinder:
     """Reads the field named, or a column by its number; else entities and expressions both."""
 
     def __init__(self, field: str | None = None) -> None:
-        self._field = field
+        self._field = field and field_named(field)
         self._known_tags = {OUTSIDE, BLANK}
 
     def requiring_spans(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
@@ -39,8 +40,8 @@ class SpanFinder:
                 is_tagged = is_tagged or bool(self.kinds(sentence))
                 yield sentence
             if has_words and not is_tagged:
-                what = f"word has a value in {self._field}" if self._field else None
-                raise UserError(f"no {what or 'entities or expressions'}; {REMEDY}", source)
+                what = f"values in {self._field}" if self._field else "entities or expressions"
+                raise UserError(f"no {what}; {REMEDY}", source)
 
     def kinds(self, sentence: Sentence) -> set[bool]:
         """The values of `is_expression` that the sentence is annotated for."""

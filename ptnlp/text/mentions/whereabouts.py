@@ -8,6 +8,9 @@ from typing import NamedTuple
 from ptnlp.text.documents import opened_document
 from ptnlp.text.sentence import Sentence
 
+# A sentence without an id is known by its line in the file.
+BY_LINE = "line-"
+
 
 class Located(NamedTuple):
     sentence: Sentence
@@ -18,7 +21,7 @@ class Located(NamedTuple):
         sentence = self.sentence
         own = sentence.comment("sent_id") or sentence.comment("sentid")
         in_source = (sentence.comment("source_sent_id") or "").rpartition(" ")[2]
-        return own or in_source or f"line-{sentence.line}"
+        return own or in_source or f"{BY_LINE}{sentence.line}"
 
 
 def located(sentences: Iterable[Sentence]) -> Iterator[Located]:
