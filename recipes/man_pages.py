@@ -27,11 +27,21 @@ def paragraph(text: str) -> str:
     return f".PP\n{escaped(text)}"
 
 
+def option_lines(command: click.Command, context: click.Context) -> list[str]:
+    options = (p for p in command.get_params(context) if isinstance(p, click.Option))
+    records = (option.get_help_record(context) for option in options)
+    return [f".TP\n\\fB{escaped(flags)}\\fR\n{escaped(text)}" for flags, text in records]
+
+
+def subcommand(command: click.Command, context: click.Context) -> list[str]:
+    usage = " ".join([str(command.name), *command.collect_usage_pieces(context)])
+    description = map(paragraph, inspect.cleandoc(command.help or "").split("\n\n"))
+    return [f".SS {escaped(usage)}", *description, *option_lines(command, context)]
+
+
 def man_page(command: Command, others: list[str]) -> str:
     context, name = click.Context(command, **command.context_settings), str(command.name)
     summary, *description = inspect.cleandoc(command.help or "").split("\n\n")
-    parameters = command.get_params(context)
-    options = [p.get_help_record(context) for p in parameters if isinstance(p, click.Option)]
     lines = [
         f'.TH {escaped(name.upper())} 1 "" "ptnlp {__version__}" "ptnlp manual"',
         ".SH NAME",
@@ -42,7 +52,8 @@ def man_page(command: Command, others: list[str]) -> str:
         ".SH DESCRIPTION",
         *map(paragraph, description),
         ".SH OPTIONS",
-        *(f".TP\n\\fB{escaped(flags)}\\fR\n{escaped(text)}" for flags, text in options),
+        *option_lines(command, context),
+        *(x for sub in getattr(command, "commands", {}).values() for x in subcommand(sub, context)),
         ".SH EXAMPLES",
         f".nf\n{escaped(command.examples)}\n.fi",
         ".SH EXIT STATUS",

@@ -4,7 +4,7 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, BinaryIO, NoReturn
 
 import click
@@ -48,13 +48,22 @@ class Command(click.Command):
         sys.exit(status)
 
 
-def command(name: str, *, examples: str) -> Callable[[Callable[..., None]], click.Command]:
+class Group(Command, click.Group):
+    pass
+
+
+def command(
+    name: str, *, examples: str, subcommands: Sequence[click.Command] = ()
+) -> Callable[[Callable[..., None]], click.Command]:
     """The function's docstring and the examples are the source of both --help and the man page."""
 
     def decorate(function: Callable[..., None]) -> click.Command:
         version = click.version_option(__version__, prog_name=name, message="%(prog)s %(version)s")
         settings = {"help_option_names": ["-h", "--help"]}
-        make = click.command(name, cls=Command, examples=examples, context_settings=settings)
+        kind: dict[str, Any] = {"cls": Command}
+        if subcommands:
+            kind = {"cls": Group, "commands": subcommands, "no_args_is_help": False}
+        make = click.command(name, examples=examples, context_settings=settings, **kind)
         return version(make(function))
 
     return decorate
@@ -62,7 +71,7 @@ def command(name: str, *, examples: str) -> Callable[[Callable[..., None]], clic
 
 def note(message: str) -> None:
     """Tell the user something on stderr, under the command's name."""
-    _say(click.get_current_context().command.name, message)
+    _say(click.get_current_context().find_root().command.name, message)
 
 
 def describe(error: UserError | OSError) -> str:

@@ -1,4 +1,4 @@
-"""Options that the two training commands share."""
+"""Options that the training commands share."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,24 +10,27 @@ from ptnlp.cli.options import device_option
 output_option = click.option(
     "--output", "-o", required=True, type=Path, metavar="FILE", help="Where the model is saved."
 )
+config_option = click.option(
+    "--config", "config_file", metavar="FILE.toml", help="Settings over the preset's."
+)
+set_option = click.option(
+    "--set",
+    "assignments",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="One setting over all others, such as training.seed=7. May be repeated.",
+)
+resume_option = click.option(
+    "--resume",
+    is_flag=True,
+    help="Carry on from the output's name plus .checkpoint, if that exists.",
+)
 RUN_OPTIONS = (
     output_option,
-    click.option(
-        "--config", "config_file", metavar="FILE.toml", help="Settings over the preset's."
-    ),
-    click.option(
-        "--set",
-        "assignments",
-        multiple=True,
-        metavar="KEY=VALUE",
-        help="One setting over all others, such as training.seed=7. May be repeated.",
-    ),
+    config_option,
+    set_option,
     click.option("--init-from", metavar="NAME|FILE", help="Start from this model's weights."),
-    click.option(
-        "--resume",
-        is_flag=True,
-        help="Carry on from the output's name plus .checkpoint, if that exists.",
-    ),
+    resume_option,
     device_option,
 )
 

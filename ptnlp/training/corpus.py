@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ptnlp.text.errors import UserError
+from ptnlp.text.layout import PROPOSITIONS
+from ptnlp.text.propositions import by_predicate
 from ptnlp.text.schemes import OUTSIDE
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.views import View
@@ -84,18 +86,24 @@ def load_corpus(config: CorpusConfig, read: ReadFile, vmwe_scheme: str) -> Corpu
 
 
 def read_nonempty(path: str, read: ReadFile) -> list[Sentence]:
-    sentences = [sentence for sentence in read(path) if sentence.words]
+    """A sentence with semantic roles comes once for each of its predicates."""
+    sentences = []
+    for sentence in (sentence for sentence in read(path) if sentence.words):
+        has_roles = sentence.layout.format == PROPOSITIONS.format
+        sentences += by_predicate(sentence) if has_roles else [sentence]
     if not sentences:
         raise UserError("holds no sentence", path)
     return sentences
 
 
 def hold_out_dev(corpus: Corpus, seed: int) -> None:
-    if len(corpus.train) < 2:
+    # The predicates of one sentence share its place, and stay together.
+    places = list(dict.fromkeys((sentence.source, sentence.line) for sentence in corpus.train))
+    if len(places) < 2:
         raise corpus.train[0].error("one sentence cannot be split; give --dev FILE or --dev none")
-    held = set(random.Random(seed).sample(range(len(corpus.train)), len(corpus.train) // 10 or 1))
-    corpus.dev = [sentence for i, sentence in enumerate(corpus.train) if i in held]
-    corpus.train = [sentence for i, sentence in enumerate(corpus.train) if i not in held]
+    held = set(random.Random(seed).sample(places, len(places) // 10 or 1))
+    corpus.dev = [s for s in corpus.train if (s.source, s.line) in held]
+    corpus.train = [s for s in corpus.train if (s.source, s.line) not in held]
 
 
 def _annotated(target: Target, sentences: list[Sentence]) -> list[Sentence]:

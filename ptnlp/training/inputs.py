@@ -9,6 +9,7 @@ from ptnlp.pipeline.charlm_model import CharLmModel
 from ptnlp.pipeline.model import Model, WordFeatures, load_tagger_part
 from ptnlp.text.errors import UserError
 from ptnlp.text.gazetteer import Gazetteer
+from ptnlp.text.propositions import PREDICATE, ROLE
 from ptnlp.training.config import RunConfig
 from ptnlp.training.corpus import Corpus
 from ptnlp.training.request import Request
@@ -56,6 +57,8 @@ def _choose_fields(
     request: Request, config: FeaturesConfig, corpora: list[Corpus]
 ) -> tuple[list[str], Part | None]:
     wanted, source = config.fields, config.source
+    if any(target.column == ROLE for target in corpora[0].targets):
+        wanted, source = list(dict.fromkeys([*wanted, PREDICATE])), "input"
     if not wanted:
         return [], None
     sentences = (sentence for corpus in corpora for sentence in corpus.train)

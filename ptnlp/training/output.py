@@ -1,6 +1,7 @@
 """Refusing at the start an output that would fail, or destroy something, at the end."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from ptnlp.arrays.model_file import load_part
@@ -11,18 +12,22 @@ def checkpoint_path(output: Path) -> Path:
     return output.with_name(f"{output.name}.checkpoint")
 
 
-def check_output(output: Path, resume: bool = False) -> None:
+def _holds_model(path: Path) -> bool:
+    try:
+        return bool(load_part(path))
+    except UserError:
+        return False
+
+
+def check_output(
+    output: Path, resume: bool = False, is_replaceable: Callable[[Path], bool] = _holds_model
+) -> None:
     if output.is_dir() or not os.access(output.parent, os.W_OK) or not output.parent.is_dir():
         raise UserError("cannot be written; name a file in a writable folder", str(output))
-    if output.exists() and not (output.is_file() and _is_empty_or_model(output)):
+    if output.exists() and not (
+        output.is_file() and (not output.stat().st_size or is_replaceable(output))
+    ):
         raise UserError("exists and is not a model; choose another --output", str(output))
     if checkpoint_path(output).exists() and not resume:
         message = "holds an unfinished run; add --resume to carry on, or delete it to start again"
         raise UserError(message, str(checkpoint_path(output)))
-
-
-def _is_empty_or_model(path: Path) -> bool:
-    try:
-        return not path.stat().st_size or bool(load_part(path))
-    except UserError:
-        return False

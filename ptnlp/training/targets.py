@@ -9,6 +9,7 @@ from ptnlp.pipeline.heads.membership import MEMBERSHIP_FIELD, MembershipHead
 from ptnlp.text.errors import UserError
 from ptnlp.text.fields import check_writable, field_named
 from ptnlp.text.layout import MWE, NER, TAG, VMWE_TAGS
+from ptnlp.text.propositions import INSTANCE, ROLE
 from ptnlp.text.schemes import SPAN_TAG
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.vmwe.schemes import VMWE_SCHEMES
@@ -92,6 +93,8 @@ def _vmwe_scheme(default: str, sentence: Sentence) -> str:
 
 def _infer_columns(task: str | None, sentences: list[Sentence]) -> list[str]:
     layout = sentences[0].layout
+    if layout == INSTANCE:
+        return [ROLE]
     if task in (None, "vmwe"):
         for column in (MWE, VMWE_TAGS):
             if column in layout.columns:

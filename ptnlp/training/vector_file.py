@@ -1,6 +1,8 @@
-"""Word vectors from the text files of word2vec, fastText and GloVe."""
+"""Word vectors in the text files of word2vec, fastText and GloVe."""
 
+import re
 from collections.abc import Sequence
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
 
@@ -9,8 +11,9 @@ from numpy.typing import NDArray
 
 from ptnlp.arrays.model_file import SUFFIX, bundled_names, load_part, locate
 from ptnlp.arrays.vectors import Vectors
+from ptnlp.text.atomic import write_atomically
 from ptnlp.text.errors import UserError
-from ptnlp.text.source import read_text, whole_lines
+from ptnlp.text.source import COMPRESSORS, read_text, whole_lines
 
 LONGEST_LINE = 1_000_000
 REMEDY = "give vectors as text, each line a word and its numbers"
@@ -72,6 +75,23 @@ def read_text_vectors(path: str) -> tuple[list[str], NDArray[np.float32]]:
             f"holds {len(words):,} vectors of {n_promised:,}; it may be cut short", path
         )
     return words, np.stack(rows)
+
+
+def write_text_vectors(path: Path, words: Sequence[str], table: NDArray[np.float32]) -> None:
+    compressor = COMPRESSORS.get(path.suffix)
+    row = " %.5f" * table.shape[1]
+    lines = (
+        f"{word}{row % tuple(vector)}\n" for word, vector in zip(words, table.tolist(), strict=True)
+    )
+    data = f"{len(words)} {table.shape[1]}\n{''.join(lines)}".encode()
+    write_atomically(path, import_module(compressor).compress(data) if compressor else data)
+
+
+def holds_text_vectors(path: Path) -> bool:
+    try:
+        return bool(re.match(r"[0-9]+ [0-9]+\r?\n\S+ -?[0-9]+\.", next(read_text(str(path)), "")))
+    except UserError:
+        return False
 
 
 def _numbers(cells: list[str]) -> NDArray[np.float32] | None:

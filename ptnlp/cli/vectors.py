@@ -1,0 +1,84 @@
+"""ptnlp-vectors"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from ptnlp.cli.command import command, data_stream, note
+from ptnlp.cli.options import device_option, encoding_option, files_argument
+from ptnlp.cli.training_options import config_option, output_option, resume_option, set_option
+from ptnlp.text.errors import UserError, excerpt
+from ptnlp.text.folders import find_inputs
+from ptnlp.text.sentence import Sentence
+from ptnlp.text.source import read_text, source_name
+from ptnlp.text.tokenizer.guard import refusing_conllu
+from ptnlp.text.tokenizer.stream import tokenize
+
+EXAMPLES = """
+ptnlp-vectors train --output words.vec texts/*.txt
+ptnlp-vectors neighbours words.vec lisboa azul
+ptnlp-train --preset cw-window --vectors words.vec --train train.conll --output tagger.ptnlp
+"""
+
+
+@click.command()
+@files_argument
+@output_option
+@config_option
+@set_option
+@resume_option
+@device_option
+@encoding_option
+def train(
+    files: tuple[str, ...],
+    output: Path,
+    config_file: str | None,
+    assignments: tuple[str, ...],
+    resume: bool,
+    device: str,
+    encoding: str,
+) -> None:
+    """Learn word vectors from raw text, by ranking.
+
+    Reads each FILE or folder, or else stdin. A network learns to score each window of the text
+    above the same window with another word in the middle. The vectors are of tokens in lower case,
+    and are saved in the text format of word2vec.
+    """
+    from ptnlp.training.config import read_settings
+    from ptnlp.training.ranking import run
+
+    def sentences() -> Iterator[Sentence]:
+        for path, _ in find_inputs(files, str(output)):
+            text = refusing_conllu(read_text(path, encoding), source_name(path))
+            yield from tokenize(text, offsets=False)
+
+    run.train(sentences(), output, read_settings(config_file, assignments), resume, device, note)
+
+
+@click.command()
+@click.argument("vectors", metavar="FILE")
+@click.argument("words", nargs=-1, required=True, metavar="WORD...")
+@click.option(
+    "--count", "-n", type=click.IntRange(1), default=10, metavar="N", help="How many (default: 10)."
+)
+def neighbours(vectors: str, words: tuple[str, ...], count: int) -> None:
+    """List the nearest words to each WORD, with their cosines.
+
+    FILE holds vectors in the text format of word2vec, fastText or GloVe.
+    """
+    from ptnlp.arrays.neighbours import Neighbours
+    from ptnlp.training.vector_file import read_text_vectors
+
+    table, stream, missing = Neighbours(*read_text_vectors(vectors)), data_stream(), []
+    for word in words:
+        if (found := table.of(word, count)) is None:
+            missing.append(excerpt(word))
+        stream.writelines(f"{word}\t{x}\t{cosine:.3f}\n".encode() for x, cosine in found or ())
+    if missing:
+        raise UserError(f"has no vector for {', '.join(missing)}", vectors)
+
+
+@command("ptnlp-vectors", examples=EXAMPLES, subcommands=[train, neighbours])
+def main() -> None:
+    """Train word vectors, or look at a word's nearest neighbours."""

@@ -1,0 +1,27 @@
+"""Collobert and Weston's (2008) language model: a true window outscores one with an impostor."""
+
+import torch
+from torch import Tensor, nn
+
+
+class RankingNetwork(nn.Module):
+    """A window network whose first layer is cut in two, so that impostors share its context."""
+
+    def __init__(self, *, n_rows: int, width: int, window: int, hidden_width: int) -> None:
+        super().__init__()
+        self.table = nn.Embedding(n_rows, width)
+        nn.init.normal_(self.table.weight, std=0.05)
+        self.context = nn.Linear((window - 1) * width, hidden_width)
+        self.middle = nn.Linear(width, hidden_width, bias=False)
+        self.score = nn.Linear(hidden_width, 1, bias=False)
+
+    def forward(self, contexts: Tensor, middles: Tensor, impostors: Tensor) -> Tensor:
+        """The hinge loss of [n, window - 1] ids around [n], summed; a mean over the impostors."""
+        around = self.context(self.table(contexts).flatten(1))
+        true = self._scores(around + self.middle(self.table(middles)))
+        false = self._scores(around.unsqueeze(1) + self.middle(self.table(impostors)))
+        return torch.relu(1 - true.unsqueeze(1) + false).mean(dim=1).sum()
+
+    def _scores(self, hidden: Tensor) -> Tensor:
+        scores: Tensor = self.score(nn.functional.hardtanh(hidden))
+        return scores.squeeze(-1).float()

@@ -1,0 +1,1 @@
+"""Word vectors from raw text, by ranking true windows above corrupted ones."""
