@@ -84,6 +84,15 @@ def test_roles_are_scored_by_predicate(tmp_path):
     assert scores["roles"]["classes"]["AM-TMP"]["f1"] == 0
 
 
+def test_roles_are_mapped_and_compared(tmp_path):
+    gold, other, rules = (tmp_path / name for name in ("gold", "other", "map"))
+    gold.write_text(TWO)
+    other.write_text(TWO.replace("AM-TMP", "_").replace("A0", "A1"))
+    rules.write_text("AM-TMP O\n* A\n")
+    scores = json.loads(output("score", "--json", "--map", rules, "--compare", other, gold, gold))
+    assert scores["comparison"]["metrics"]["F1"]["other"] == 100
+
+
 def test_differing_predicates_are_refused(tmp_path):
     (tmp_path / "gold").write_text(TWO)
     system = sentence("Rui _ A0", "quer _ _", "ler Y _", "hoje _ _")
