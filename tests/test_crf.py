@@ -1,12 +1,13 @@
 """The CRF's likelihood and the Viterbi decoder, against the enumeration of all paths."""
 
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 
 import numpy as np
 import pytest
 import torch
 
 from ptnlp.arrays import viterbi
+from ptnlp.arrays.lattice import Lattice
 from ptnlp.network.crf import Crf
 from ptnlp.text.schemes import BIOES, IOB2
 from ptnlp.text.vmwe.schemes import VMWE_SCHEMES
@@ -85,3 +86,16 @@ def test_the_gradient_is_the_marginals_less_the_gold_labels(problem):
         marginals = sum(np.exp(score - total) * one_hot[list(p)] for p, score in paths.items())
         expected.append(marginals - one_hot[list(path)])
     assert scores.grad.numpy() == pytest.approx(np.concatenate(expected), abs=1e-5)
+
+
+def test_the_probability_of_a_stretch_is_that_of_the_paths_through_it(problem):
+    labels, scheme, scores, lengths, transitions = problem
+    decoder = viterbi.Viterbi(transitions, viterbi.legal_transitions(labels, scheme))
+    best = decoder.decode(scores, lengths)
+    chances = Lattice(scores, lengths, decoder.transitions).along(best)
+    for paths, first in zip(enumerated(problem), lengths.cumsum() - lengths, strict=True):
+        own, total = max(paths, key=paths.get), np.exp(list(paths.values())).sum()
+        for start, end in combinations(range(len(own) + 1), 2):
+            through = [score for path, score in paths.items() if path[start:end] == own[start:end]]
+            found = chances[first + start, 0] * chances[first + start + 1 : first + end, 1].prod()
+            assert found == pytest.approx(np.exp(through).sum() / total)

@@ -1,54 +1,49 @@
 """Every preset trains, saves, loads and tags. In one process, as torch is slow to import."""
 
 import pytest
-from commands import FIXTURES
+from commands import FIXTURES, output
 from toy_corpus import as_columns, as_conllu, sentences
-from training_runs import write
+from training_runs import train_here, write
 
 from ptnlp.pipeline.model import Model, load_tagger_part
 from ptnlp.pipeline.tagger import Tagger, feature_reader
 from ptnlp.pipeline.torch_runtime import TorchRuntime
+from ptnlp.text.errors import UserError
 from ptnlp.text.reader import read_sentences
-from ptnlp.training.config import PRESET_FOLDER, read_preset
-from ptnlp.training.request import Request, resolve
-from ptnlp.training.run import train
+from ptnlp.training.config import PRESET_FOLDER, preset_names, read_preset
 
-CORPUS = sentences(32, seed=1)
+CORPUS = sentences(24, seed=1)
 TEXTS = {
-    "spans": as_conllu(CORPUS, ("LEMMA", "UPOS", "NER")),
+    "spans": as_conllu(CORPUS, ("LEMMA", "UPOS", "DEPREL", "NER")),
     "tags": as_columns(CORPUS, "UPOS", whole_tokens=False),
-    "vmwe": as_conllu(CORPUS, ("LEMMA", "UPOS", "MWE")),
+    "vmwe": as_conllu(CORPUS, ("LEMMA", "UPOS", "DEPREL", "MWE")),
 }
-PRESETS = sorted(path.stem for path in PRESET_FOLDER.glob("*.toml"))
+PRESETS = preset_names(PRESET_FOLDER)
+OWN_TASKS = {"deep-bgt": "vmwe", "cmu+two-phase": "spans", "cmu+joint": "spans"}
 # The tasks take turns, and the preset that has every part gets them all.
 CASES = sorted(
-    {(name, list(TEXTS)[index % 3]) for index, name in enumerate(PRESETS)}
+    {(name, OWN_TASKS.get(name, list(TEXTS)[i % 3])) for i, name in enumerate(PRESETS)}
     | {("flair+all+lemma+tag", task) for task in TEXTS}
 )
 
 
 @pytest.mark.parametrize(("preset", "task"), CASES)
-def test_the_preset_learns_and_runs_alike_in_onnx_and_torch(tmp_path, preset, task):
-    path, notes = str(write(tmp_path / "train", TEXTS[task])), []
+def test_the_preset_learns_and_runs_alike_in_onnx_and_torch(request, tmp_path, preset, task):
+    path, table = str(write(tmp_path / "train", TEXTS[task])), read_preset(PRESET_FOLDER, preset)
     settings = ["training={epochs=4, clip_norm=3}", "encoder={hidden_width=16, dropout=0.05}"]
-    if "charlm" in read_preset(PRESET_FOLDER, preset):
-        settings.append(f"charlm.model={FIXTURES / 'format-1' / 'charlm.lm'}")
-    request = Request(
-        output=tmp_path / "model",
-        corpus={"train": [path], "dev": "none"},
-        config_file=None,
-        preset=preset,
-        assignments=settings,
-        vectors=[],
-        init_from=None,
-        resume=False,
-        device="cpu",
-        read=read_sentences,
-        note=notes.append,
-    )
-    train(request, *resolve(request, None), None)
+    if "charlm" in table:
+        lm = (
+            request.getfixturevalue("two_layer_lm")
+            if preset == "elmo"
+            else FIXTURES / "format-1/charlm.lm"
+        )
+        settings.append(f"charlm.model={lm}")
+    if "transformer" in table:
+        settings.append(f"transformer.model={request.getfixturevalue('tiny_encoder')}")
+    vectors = [request.getfixturevalue("vector_file")] if "vectors" in table["embeddings"] else []
+    notes = train_here(tmp_path / "model", path, preset, settings, vectors)
     losses = [float(note.split("loss ")[1].split(";")[0]) for note in notes if "loss" in note]
-    assert losses[-1] < losses[0]
+    assert losses[-1] < losses[-4]
 
     part, given = load_tagger_part(str(tmp_path / "model")), list(read_sentences(path))
     model, tagger = Model.from_part(part), Tagger.load(part)
@@ -58,8 +53,37 @@ def test_the_preset_learns_and_runs_alike_in_onnx_and_torch(tmp_path, preset, ta
         feature_reader(model.features, model.view, "cpu"),
     )
     predicted = tagger.predict(given)
+    assert len(predicted) == 1
     assert predicted == in_torch.predict(given)
-    assert predicted[0][5] == tagger.predict(given[5:6])[0][0]
+    assert tagger.reads_context or predicted[0][5] == tagger.predict(given[5:6])[0][0]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "train"]
+
+
+def test_the_list_says_what_each_preset_is_and_whose():
+    listed = dict(line.split(None, 1) for line in output("train", "--list-presets").splitlines())
+    assert list(listed) == PRESETS
+    assert "Berk, Erden and Güngör 2018" in listed["deep-bgt"]
+
+
+@pytest.mark.parametrize(
+    ("preset", "settings", "message"),
+    [
+        ("deep-bgt", [], "train:1: deep-bgt reads UPOS, DEPREL, which this sentence lacks"),
+        ("cmu+muse", [], "cmu\\+muse needs word vectors"),
+        ("elmo", [], "needs an LM with two or more"),
+        ("cw-window", ["features.fields=CHUNK"], "reads CHUNK"),
+        ("cw-window", ["features.gazetteers.places=nowhere.txt"], "nowhere.txt: No such file"),
+        ("transformer", ["transformer.model=./nowhere"], "cannot be loaded"),
+        ("taglm", ["encoder.n_layers=1"], "two recurrent layers"),
+        ("mumuls+", ["encoder.n_heads=7"], "a multiple of"),
+        ("cmu", ["encoder.atention=true"], "the nearest is encoder.attention"),
+    ],
+)
+def test_what_is_missing_is_named_before_training(tmp_path, preset, settings, message):
+    path = write(tmp_path / "train", as_columns(CORPUS))
+    with pytest.raises(UserError, match=message):
+        train_here(tmp_path / "model", path, preset, settings)
+    assert [path.name for path in tmp_path.iterdir()] == ["train"]
 
 
 @pytest.mark.parametrize(

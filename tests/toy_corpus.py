@@ -90,7 +90,8 @@ def as_conllu(corpus, fields=("LEMMA", "UPOS", "FEATS")):
                 word[f] if f in fields else "_" for f in ("LEMMA", "UPOS", "FEATS")
             )
             misc = f"NER={word['NER']}" if "NER" in fields else "_"
-            cells = [str(index), word["FORM"], lemma, upos, "_", feats, "_", "_", "_", misc]
+            deprel = ("root" if upos == "VERB" else "dep") if "DEPREL" in fields else "_"
+            cells = [str(index), word["FORM"], lemma, upos, "_", feats, "_", deprel, "_", misc]
             lines.append("\t".join(cells + [word["MWE"]] * is_cupt))
         lines.append("")
     return "\n".join(lines) + "\n"

@@ -66,3 +66,27 @@ def entities(text):
             assert found[-1][0] == label
             found[-1] = (label, f"{found[-1][1]} {word['form']}")
     return found
+
+
+def train_here(model, corpus, preset, settings, vectors=(), **options):
+    """In this process, which has torch loaded already. Returns what went to stderr."""
+    from ptnlp.pipeline.model import load_tagger_part
+    from ptnlp.text.reader import read_sentences
+    from ptnlp.training.request import Request, resolve
+    from ptnlp.training.run import train
+
+    notes = []
+    defaults = {"config_file": None, "init_from": None, "resume": False, "device": "cpu"}
+    request = Request(
+        output=model,
+        corpus={"train": [str(corpus)], "dev": "none"},
+        preset=preset,
+        assignments=settings,
+        vectors=vectors,
+        read=read_sentences,
+        note=notes.append,
+        **defaults | options,
+    )
+    parent = request.init_from and load_tagger_part(request.init_from)
+    train(request, *resolve(request, parent), parent)
+    return notes

@@ -23,8 +23,11 @@ class Transformer(Embedding):
             if not key.startswith("_") and not key.endswith(CODE_KEYS)
         }
         with no_init_weights():
+            # Over a few hundred subwords, plain products beat the fused attention of a CPU.
             self.model = AutoModel.from_config(  # type: ignore[no-untyped-call]
-                AutoConfig.for_model(**settings), trust_remote_code=False
+                AutoConfig.for_model(**settings),
+                trust_remote_code=False,
+                attn_implementation="eager",
             )
         self.model.float()
         if getattr(self.model, "pooler", None) is not None:

@@ -120,6 +120,10 @@ def _graph(
             do_constant_folding=False,
         )
     graph = onnx.load_from_string(buffer.getvalue())
+    # The exporter drops an input that nothing reads, but callers give them all.
+    for name in sorted(example.keys() - {given.name for given in graph.graph.input}):
+        kind = onnx.helper.np_dtype_to_tensor_dtype(example[name].dtype)
+        graph.graph.input.append(onnx.helper.make_tensor_value_info(name, kind, None))
     renamed = {t.name: prefix + t.name.removeprefix("inner.") for t in graph.graph.initializer}
     for tensor in graph.graph.initializer:
         tensor.name = renamed[tensor.name]

@@ -1,0 +1,73 @@
+"""A student that learns from a teacher's labels on raw text."""
+
+import pytest
+from commands import failure, output, run
+from toy_corpus import as_columns, as_conllu, sentences
+from training_runs import TINY, card, entities, tag_text, train_arguments, train_here, write
+
+from ptnlp.text.errors import UserError
+from ptnlp.training import teacher
+
+# The gold sentences know of no date, so only the teacher can tell the student of one.
+TEXT = "".join(f"Ana saiu em {year}. Rui Matos voltou a Braga.\n\n" for year in range(1950, 1990))
+SETTINGS = [option.removeprefix("--set=") for option in TINY]
+
+
+@pytest.fixture
+def files(tmp_path):
+    return write(tmp_path / "gold", as_columns(sentences(40, seed=1))), write(tmp_path / "raw", TEXT)
+
+
+def test_the_student_learns_what_only_the_teacher_knows(tmp_path, files):
+    gold, text = files
+    teaching = ["--set", f"teacher={{model='ner', text='{text}'}}", "--dev", "none"]
+    done = run("train", *train_arguments(gold, tmp_path / "student", *teaching))
+    assert "the teacher has labelled" in done.stderr
+    found = entities(tag_text("Ana saiu em 1971.", tmp_path / "student"))
+    assert ("TEMPO", "1971") in found
+    assert "taught by ner" in card(tmp_path / "student")["trained"]
+    (shard,) = (tmp_path / "student.labels").glob("*.conllu")
+    assert shard.read_text() == output("tag", "-m", "ner", stdin=output("tokenize", "--no-offsets", stdin=TEXT))
+
+
+def test_labelling_carries_on_where_it_stopped_and_is_not_done_again(tmp_path, files, monkeypatch):
+    monkeypatch.setattr(teacher, "SHARD_WORDS", 100)
+    gold, text = files
+    settings = [*SETTINGS, "training.epochs=1", f"teacher={{model='ner', text='{text}'}}"]
+
+    def n_labelled(*more):
+        notes = train_here(tmp_path / "student", gold, "fast", [*settings, *more], ["none"])
+        return sum("has labelled" in note for note in notes)
+
+    assert n_labelled() == 3
+    unbroken = (tmp_path / "student").read_bytes()
+    min((tmp_path / "student.labels").glob("*.conllu")).unlink()
+    assert n_labelled() == 1
+    assert (tmp_path / "student").read_bytes() == unbroken
+    assert n_labelled("teacher.soft_weight=0") == 0
+    assert (tmp_path / "student").read_bytes() != unbroken
+    assert n_labelled("teacher.temperature=3") == 3
+
+
+@pytest.mark.parametrize(
+    ("model", "fields", "expected"),
+    [("pos", ("LEMMA", "UPOS", "FEATS"), "ADV"), ("vmwe", ("MWE",), "VID")],
+)
+def test_any_task_can_be_taught_but_not_from_held_out_text(tmp_path, model, fields, expected):
+    gold = write(tmp_path / "gold", as_conllu(sentences(20, seed=1), fields))
+    held_out = write(tmp_path / "held", "Ana\ncomeu\num\nbolo\n.\n")
+    text = write(tmp_path / "raw", "Ele abriu mão do cargo ontem. Ana comeu um bolo.")
+    settings = ["training.epochs=1", f"exclude={held_out}", f"teacher={{model='{model}', text='{text}'}}"]
+    notes = train_here(tmp_path / "student", gold, "fast", [*SETTINGS, *settings], ["none"])
+    assert any("1 sentences to train on, 0 for dev, 1 excluded" in note for note in notes)
+    assert expected in output("models", tmp_path / "student")
+
+
+def test_a_teacher_of_another_task_and_text_that_is_not_raw(tmp_path, files):
+    gold, text = files
+    teaching = f"teacher={{model='macmorpho', text='{text}'}}"
+    message = failure("train", *train_arguments(gold, tmp_path / "student", "--dev=none"), f"--set={teaching}")
+    assert "macmorpho: predicts no NER" in message
+    write(text, as_conllu(sentences(2, seed=1)))
+    with pytest.raises(UserError, match="CoNLL-U already"):
+        train_here(tmp_path / "student", gold, "fast", [f"teacher={{model='ner', text='{text}'}}"])

@@ -1,0 +1,132 @@
+"""Gazetteers, semantic roles, separate encoders, augmentation, and a GPU that overflows."""
+
+import random
+
+import numpy as np
+import pytest
+import torch
+from commands import output
+from toy_corpus import as_columns, as_conllu, sentences
+from training_runs import TINY, entities, scores, tag_text, train_here, write
+
+from ptnlp.arrays.model_file import load_part
+from ptnlp.network.tagger import TaggerNetwork
+from ptnlp.pipeline.model import Model, WordFeatures
+from ptnlp.pipeline.tagger import Tagger, feature_reader
+from ptnlp.pipeline.torch_runtime import TorchRuntime
+from ptnlp.text.gazetteer import Gazetteer
+from ptnlp.text.reader import read_sentences
+from ptnlp.text.schemes import decode_spans
+from ptnlp.text.views import TOKENS, View
+from ptnlp.training.augmentation import augmented_examples, respelled
+from ptnlp.training.config import CorpusConfig, TrainingConfig
+from ptnlp.training.corpus import load_corpus
+
+SETTINGS = [option.removeprefix("--set=") for option in TINY]
+
+
+def test_a_gazetteer_finds_names_that_training_never_saw_and_travels_in_the_model(tmp_path):
+    generator = random.Random(0)
+    names = ["".join(generator.choices("abcdefg", k=6)) for _ in range(220)]
+    listed = write(tmp_path / "places", "\ufeff" + "\r\n".join(names[::2]).upper())
+    rows = (f"vi O\n{name} {'O' if i % 2 else 'B-LOCAL'}\n\n" for i, name in enumerate(names[:200]))
+    corpus = write(tmp_path / "train", "".join(rows))
+    train_here(tmp_path / "model", corpus, "cw-window", ["training.epochs=3", f"features.gazetteers.places={listed}"])
+    listed.unlink()
+    found = entities(tag_text("".join(f"vi {name}\n\n" for name in names[200:]), tmp_path / "model"))
+    assert found == [("LOCAL", name) for name in names[200::2]]
+    assert str(tmp_path).encode() not in (tmp_path / "model").read_bytes()
+
+
+@pytest.mark.parametrize(("view", "of_the"), [(TOKENS, "do"), (View("split"), "de o")])
+def test_a_gazetteer_marks_the_longest_name_in_the_model_s_view(tmp_path, view, of_the):
+    listed = write(tmp_path / "places", "Rio\n\n Rio Grande do Sul \nSul\nGrande Prémio\n")
+    marks = Gazetteer.read(str(listed), view).mark(f"RIO Grande {of_the} Sul e rio Grande".split())
+    assert "".join(marks) == "BI" + "I" * len(of_the.split()) + "EOSO"
+
+
+def propositions(count, seed):
+    """Two clauses, so that each name has a role for one predicate and none for the other."""
+    generator, blocks = random.Random(seed), []
+    for _ in range(count):
+        a, b, c, d = generator.choices(["Ana", "Rui", "Eva", "Gil"], k=4)
+        cells = [(a, "_ _ A0 _"), ("viu", "Y see.01 _ _"), (b, "_ _ A1 _"), ("e", "_ _ _ _")]
+        cells += [(c, "_ _ _ A0"), ("viu", "Y see.01 _ _"), (d, "_ _ _ A1")]
+        lines = ("\t".join([str(i), form, *"_" * 6, *rest.split()]) for i, (form, rest) in enumerate(cells, 1))
+        blocks.append("\n".join(lines) + "\n\n")
+    return "".join(blocks)
+
+
+def test_semantic_roles_are_learned_and_written_a_predicate_at_a_time(tmp_path):
+    corpus, test = write(tmp_path / "train", propositions(60, 1)), propositions(5, 2)
+    train_here(tmp_path / "model", corpus, "cw-sentence", ["training.epochs=5"])
+    blind = test.replace("A0", "_").replace("A1", "_")
+    assert output("tag", "-m", tmp_path / "model", stdin=blind) == test
+
+
+def test_tasks_with_their_own_encoders_still_share_the_lookup_tables(tmp_path):
+    spans = write(tmp_path / "spans", as_columns(sentences(80, seed=1)))
+    tags = write(tmp_path / "tags", as_columns(sentences(80, seed=2), "UPOS"))
+    config = write(tmp_path / "config", f"[[corpora]]\n[[corpora]]\ntrain = '{tags}'\n")
+    train_here(tmp_path / "model", spans, "cw-window", ["training.epochs=8"], config_file=str(config))
+    names = load_part(tmp_path / "model").arrays
+    assert sum(name.endswith("encoder.layers.0.weight") for name in names) == 2
+    assert sum(name.endswith("words.table.weight") for name in names) == 1
+    gold = write(tmp_path / "gold", as_conllu(sentences(20, seed=3), ("NER",)))
+    assert scores(tmp_path / "model", gold)["spans"]["overall"]["f1"] > 90
+    assert "\tVERB\t" in tag_text("Ana comprou uma casa.", tmp_path / "model")
+
+
+@pytest.mark.parametrize(
+    "pair", ["acção ação", "Direcções Direções", "ACTOR ATOR", "óptimo ótimo", "António Antônio", "prémio prêmio"]
+)
+def test_each_spelling_gives_the_other(pair):
+    old, new = pair.split()
+    assert (respelled(old), respelled(new)) == (new, old) or respelled(old) == new == "ótimo"
+
+
+def test_copies_keep_their_spans(tmp_path):
+    path = str(write(tmp_path / "train", as_conllu(sentences(120, seed=1), ("NER",))))
+    corpus = load_corpus(CorpusConfig([path]), read_sentences, "gappy")
+    reader = feature_reader(WordFeatures([], None, None, {}), corpus.view, "cpu")
+
+    def copies(**shares):
+        return augmented_examples(corpus, reader, TrainingConfig(**shares))
+
+    def names(examples):
+        return {
+            (span.label, " ".join(x.columns["FORM"][span.start : span.end]))
+            for x in examples
+            for span in decode_spans(x.columns["NER"])
+        }
+
+    assert not copies()
+    assert {("LOCAL", "ÉVORA"), ("LOCAL", "évora")} <= names(copies(recased_share=1))
+    assert ("PESSOA", "Ines Lopes") in names(copies(unaccented_share=1))
+    assert {("LOCAL", "Rio do Sul"), ("LOCAL", "Rio de o Sul")} <= names(copies(recut_share=1))
+    swapped = copies(swapped_share=1)
+    assert names(swapped) == names(copies(respelled_share=1))
+    assert sum(x.columns["FORM"][0] != x.sentence.forms()[0] for x in swapped) > 60
+
+
+def test_a_batch_that_overflows_is_taken_in_parts_with_the_same_result(tmp_path, monkeypatch):
+    corpus = write(tmp_path / "train", as_columns(sentences(60, seed=1)))
+    settings = ["training={epochs=1, precision='float32', optimiser='sgd'}"]
+    train_here(tmp_path / "whole", corpus, "cw-window", settings)
+    forward = TaggerNetwork.forward
+
+    def in_little_memory(network, inputs, heads=None):
+        if len(inputs["words"]) > 50:
+            raise torch.OutOfMemoryError
+        return forward(network, inputs, heads)
+
+    monkeypatch.setattr(TaggerNetwork, "forward", in_little_memory)
+    assert any("out of memory" in x for x in train_here(tmp_path / "parts", corpus, "cw-window", settings))
+    whole, parts = load_part(tmp_path / "whole"), load_part(tmp_path / "parts")
+    for name in (name for name in whole.arrays if name.startswith("weights/")):
+        np.testing.assert_allclose(parts.arrays[name], whole.arrays[name], rtol=2e-3, atol=1e-6)
+
+    model, given = Model.from_part(whole), list(read_sentences(str(corpus)))
+    reader = feature_reader(model.features, model.view, "cpu")
+    in_torch = Tagger(model, TorchRuntime.load(model, whole, "cpu"), reader)
+    assert in_torch.predict(given) == Tagger.load(whole).predict(given)
