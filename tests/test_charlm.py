@@ -5,12 +5,15 @@ import gzip
 import json
 import math
 import random
+import re
+import subprocess
+import sys
 from collections import Counter
 
 import numpy as np
 import pytest
 import torch
-from commands import failure, output, run
+from commands import command_line, failure, output, run
 from toy_corpus import as_columns, as_conllu, sentences
 from training_runs import card, scores, train_arguments, words, write
 
@@ -254,3 +257,40 @@ def test_mistakes_are_one_line(lm, tmp_path):
     assert "ptnlp-charlm-prepare" in failure("charlm-train", tmp_path, "-o", tmp_path / "lm")
     assert not list(tmp_path.iterdir())
     assert json.loads(output("models", "--json", lm))[0]["width"] == "48"
+
+
+def test_two_processes_under_torchrun_learn_what_one_does(folder, tmp_path):
+    settings = [*SMALL, "--set=network.dropout=0", "--set=training.epochs=2"]
+    alone = output("charlm-train", folder / "shards", "-o", tmp_path / "alone", *settings)
+    launcher = [
+        sys.executable,
+        "-m",
+        "torch.distributed.run",
+        "--standalone",
+        "--local-addr=127.0.0.1",
+    ]
+    training = command_line("charlm-train", folder / "shards", "-o", tmp_path / "both", *settings)
+    done = subprocess.run(
+        [*launcher, "--nproc-per-node=2", "--no-python", *training], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert done.stderr.count("shard 2/2") == 1
+    ours, theirs = (
+        [float(x) for x in re.findall(r"\d+\.\d+", text)] for text in (done.stdout, alone)
+    )
+    assert len(ours) == 4
+    assert ours == pytest.approx(theirs, rel=0.01)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["alone", "both"]
+
+
+def test_all_the_layers_are_those_of_the_lm_read_a_layer_at_a_time(two_layer_lm):
+    part = load_of_kind(two_layer_lm, "charlm")
+    lm, given = CharLm(part, all_layers=True), [["Ana", "saiu"], ["Rui"]]
+    layers = lm.embed(given).reshape(3, 2, 24)
+    np.testing.assert_allclose(layers[:, 1], CharLm(part).embed(given), atol=1e-6)
+    weights = to_tensors(read_weights(part), torch.device("cpu"))
+    first = torch.nn.LSTM(8, 12)
+    first.load_state_dict({name: weights[f"forwards.lstm.{name}"] for name in first.state_dict()})
+    ids = lm.model.directions["forwards"].alphabet.of_text("\nAna ")
+    states = first(weights["forwards.table.weight"][ids])[0]
+    np.testing.assert_allclose(layers[0, 0, :12], states[-1].detach(), atol=1e-6)

@@ -15,7 +15,9 @@ SETTINGS = [option.removeprefix("--set=") for option in TINY]
 
 @pytest.fixture
 def files(tmp_path):
-    return write(tmp_path / "gold", as_columns(sentences(40, seed=1))), write(tmp_path / "raw", TEXT)
+    return write(tmp_path / "gold", as_columns(sentences(40, seed=1))), write(
+        tmp_path / "raw", TEXT
+    )
 
 
 def test_the_student_learns_what_only_the_teacher_knows(tmp_path, files):
@@ -27,7 +29,9 @@ def test_the_student_learns_what_only_the_teacher_knows(tmp_path, files):
     assert ("TEMPO", "1971") in found
     assert "taught by ner" in card(tmp_path / "student")["trained"]
     (shard,) = (tmp_path / "student.labels").glob("*.conllu")
-    assert shard.read_text() == output("tag", "-m", "ner", stdin=output("tokenize", "--no-offsets", stdin=TEXT))
+    assert shard.read_text() == output(
+        "tag", "-m", "ner", stdin=output("tokenize", "--no-offsets", stdin=TEXT)
+    )
 
 
 def test_labelling_carries_on_where_it_stopped_and_is_not_done_again(tmp_path, files, monkeypatch):
@@ -57,7 +61,11 @@ def test_any_task_can_be_taught_but_not_from_held_out_text(tmp_path, model, fiel
     gold = write(tmp_path / "gold", as_conllu(sentences(20, seed=1), fields))
     held_out = write(tmp_path / "held", "Ana\ncomeu\num\nbolo\n.\n")
     text = write(tmp_path / "raw", "Ele abriu mão do cargo ontem. Ana comeu um bolo.")
-    settings = ["training.epochs=1", f"exclude={held_out}", f"teacher={{model='{model}', text='{text}'}}"]
+    settings = [
+        "training.epochs=1",
+        f"exclude={held_out}",
+        f"teacher={{model='{model}', text='{text}'}}",
+    ]
     notes = train_here(tmp_path / "student", gold, "fast", [*SETTINGS, *settings], ["none"])
     assert any("1 sentences to train on, 0 for dev, 1 excluded" in note for note in notes)
     assert expected in output("models", tmp_path / "student")
@@ -66,7 +74,9 @@ def test_any_task_can_be_taught_but_not_from_held_out_text(tmp_path, model, fiel
 def test_a_teacher_of_another_task_and_text_that_is_not_raw(tmp_path, files):
     gold, text = files
     teaching = f"teacher={{model='macmorpho', text='{text}'}}"
-    message = failure("train", *train_arguments(gold, tmp_path / "student", "--dev=none"), f"--set={teaching}")
+    message = failure(
+        "train", *train_arguments(gold, tmp_path / "student", "--dev=none"), f"--set={teaching}"
+    )
     assert "macmorpho: predicts no NER" in message
     write(text, as_conllu(sentences(2, seed=1)))
     with pytest.raises(UserError, match="CoNLL-U already"):

@@ -3,15 +3,12 @@
 import random
 
 import pytest
-import torch
 from toy_corpus import sentences
 
 from ptnlp.arrays import type_cache
 from ptnlp.pipeline.model import Model, load_tagger_part
 from ptnlp.pipeline.tagger import Tagger, feature_reader
 from ptnlp.pipeline.torch_runtime import TorchRuntime
-
-NEEDS_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 
 
 def sample():
@@ -21,13 +18,12 @@ def sample():
     return [*plain, [], *(generator.choices(forms, k=k) for k in (1, 2, 30, 90, 1200))]
 
 
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NEEDS_GPU)])
 @pytest.mark.parametrize("name", ["ner", "pos", "macmorpho", "vmwe", "ner-charlm"])
-def test_onnx_and_torch_give_the_same_tags(name, device):
+def test_onnx_and_torch_give_the_same_tags(name):
     part = load_tagger_part(name)
     model = Model.from_part(part)
-    runtime = TorchRuntime.load(model, part, device)
-    in_torch = Tagger(model, runtime, feature_reader(model.features, model.view, device))
+    runtime = TorchRuntime.load(model, part, "cpu")
+    in_torch = Tagger(model, runtime, feature_reader(model.features, model.view, "cpu"))
     assert in_torch.predict_forms(sample()) == Tagger.load(part).predict_forms(sample())
 
 

@@ -31,9 +31,16 @@ def test_a_gazetteer_finds_names_that_training_never_saw_and_travels_in_the_mode
     listed = write(tmp_path / "places", "\ufeff" + "\r\n".join(names[::2]).upper())
     rows = (f"vi O\n{name} {'O' if i % 2 else 'B-LOCAL'}\n\n" for i, name in enumerate(names[:200]))
     corpus = write(tmp_path / "train", "".join(rows))
-    train_here(tmp_path / "model", corpus, "cw-window", ["training.epochs=3", f"features.gazetteers.places={listed}"])
+    train_here(
+        tmp_path / "model",
+        corpus,
+        "cw-window",
+        ["training.epochs=3", f"features.gazetteers.places={listed}"],
+    )
     listed.unlink()
-    found = entities(tag_text("".join(f"vi {name}\n\n" for name in names[200:]), tmp_path / "model"))
+    found = entities(
+        tag_text("".join(f"vi {name}\n\n" for name in names[200:]), tmp_path / "model")
+    )
     assert found == [("LOCAL", name) for name in names[200::2]]
     assert str(tmp_path).encode() not in (tmp_path / "model").read_bytes()
 
@@ -52,7 +59,10 @@ def propositions(count, seed):
         a, b, c, d = generator.choices(["Ana", "Rui", "Eva", "Gil"], k=4)
         cells = [(a, "_ _ A0 _"), ("viu", "Y see.01 _ _"), (b, "_ _ A1 _"), ("e", "_ _ _ _")]
         cells += [(c, "_ _ _ A0"), ("viu", "Y see.01 _ _"), (d, "_ _ _ A1")]
-        lines = ("\t".join([str(i), form, *"_" * 6, *rest.split()]) for i, (form, rest) in enumerate(cells, 1))
+        lines = (
+            "\t".join([str(i), form, *"_" * 6, *rest.split()])
+            for i, (form, rest) in enumerate(cells, 1)
+        )
         blocks.append("\n".join(lines) + "\n\n")
     return "".join(blocks)
 
@@ -68,7 +78,9 @@ def test_tasks_with_their_own_encoders_still_share_the_lookup_tables(tmp_path):
     spans = write(tmp_path / "spans", as_columns(sentences(80, seed=1)))
     tags = write(tmp_path / "tags", as_columns(sentences(80, seed=2), "UPOS"))
     config = write(tmp_path / "config", f"[[corpora]]\n[[corpora]]\ntrain = '{tags}'\n")
-    train_here(tmp_path / "model", spans, "cw-window", ["training.epochs=8"], config_file=str(config))
+    train_here(
+        tmp_path / "model", spans, "cw-window", ["training.epochs=8"], config_file=str(config)
+    )
     names = load_part(tmp_path / "model").arrays
     assert sum(name.endswith("encoder.layers.0.weight") for name in names) == 2
     assert sum(name.endswith("words.table.weight") for name in names) == 1
@@ -78,7 +90,15 @@ def test_tasks_with_their_own_encoders_still_share_the_lookup_tables(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "pair", ["acção ação", "Direcções Direções", "ACTOR ATOR", "óptimo ótimo", "António Antônio", "prémio prêmio"]
+    "pair",
+    [
+        "acção ação",
+        "Direcções Direções",
+        "ACTOR ATOR",
+        "óptimo ótimo",
+        "António Antônio",
+        "prémio prêmio",
+    ],
 )
 def test_each_spelling_gives_the_other(pair):
     old, new = pair.split()
@@ -86,7 +106,7 @@ def test_each_spelling_gives_the_other(pair):
 
 
 def test_copies_keep_their_spans(tmp_path):
-    path = str(write(tmp_path / "train", as_conllu(sentences(120, seed=1), ("NER",))))
+    path = str(write(tmp_path / "train", as_conllu(sentences(400, seed=1), ("NER",))))
     corpus = load_corpus(CorpusConfig([path]), read_sentences, "gappy")
     reader = feature_reader(WordFeatures([], None, None, {}), corpus.view, "cpu")
 
@@ -106,7 +126,7 @@ def test_copies_keep_their_spans(tmp_path):
     assert {("LOCAL", "Rio do Sul"), ("LOCAL", "Rio de o Sul")} <= names(copies(recut_share=1))
     swapped = copies(swapped_share=1)
     assert names(swapped) == names(copies(respelled_share=1))
-    assert sum(x.columns["FORM"][0] != x.sentence.forms()[0] for x in swapped) > 60
+    assert sum(x.columns["FORM"][0] != x.sentence.forms()[0] for x in swapped) > 200
 
 
 def test_a_batch_that_overflows_is_taken_in_parts_with_the_same_result(tmp_path, monkeypatch):
@@ -121,7 +141,9 @@ def test_a_batch_that_overflows_is_taken_in_parts_with_the_same_result(tmp_path,
         return forward(network, inputs, heads)
 
     monkeypatch.setattr(TaggerNetwork, "forward", in_little_memory)
-    assert any("out of memory" in x for x in train_here(tmp_path / "parts", corpus, "cw-window", settings))
+    assert any(
+        "out of memory" in x for x in train_here(tmp_path / "parts", corpus, "cw-window", settings)
+    )
     whole, parts = load_part(tmp_path / "whole"), load_part(tmp_path / "parts")
     for name in (name for name in whole.arrays if name.startswith("weights/")):
         np.testing.assert_allclose(parts.arrays[name], whole.arrays[name], rtol=2e-3, atol=1e-6)

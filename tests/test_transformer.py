@@ -46,7 +46,10 @@ def test_it_tags_in_a_pipe_and_a_sentence_far_longer_than_its_window(model):
 
 
 def test_only_what_is_not_frozen_is_fine_tuned(model, tiny_encoder):
-    before, after = fetch_pretrained(TransformerConfig(tiny_encoder)).weights, load_part(model).arrays
+    before, after = (
+        fetch_pretrained(TransformerConfig(tiny_encoder)).weights,
+        load_part(model).arrays,
+    )
     changed = {
         name.split(".")[2]
         for name, weight in before.items()
@@ -99,18 +102,31 @@ def test_no_code_of_an_encoder_or_of_a_model_file_is_run(tmp_path, tiny_encoder,
     subwords = part.needs["subwords"]
     code |= {"_name_or_path": str(folder), "_attn_implementation": str(folder)}
     changed = part.with_header()
-    changed.needs = {"subwords": subwords.with_header(architecture=subwords.header["architecture"] | code)}
+    changed.needs = {
+        "subwords": subwords.with_header(architecture=subwords.header["architecture"] | code)
+    }
     save_part(changed, tmp_path / "model")
     words = [["Pedro", "saiu"]]
-    assert Tagger.load(load_part(tmp_path / "model")).predict_forms(words) == Tagger.load(part).predict_forms(words)
+    assert Tagger.load(load_part(tmp_path / "model")).predict_forms(words) == Tagger.load(
+        part
+    ).predict_forms(words)
     assert not (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize("command", ["tag", "train"])
 def test_without_the_extra_one_line_says_what_to_install(model, command):
-    script = f"import sys; sys.modules['transformers'] = None; from ptnlp.cli.{command} import main; main()"
-    training = ["--preset=transformer", "--train", model.with_name("train"), "-o", model.with_name("new")]
+    script = "import sys; sys.modules['transformers'] = None\n"
+    script += f"from ptnlp.cli.{command} import main; main()"
+    training = [
+        "--preset=transformer",
+        "--train",
+        model.with_name("train"),
+        "-o",
+        model.with_name("new"),
+    ]
     arguments = ["-m", model] if command == "tag" else training
-    done = subprocess.run([sys.executable, "-c", script, *arguments], input="", capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", script, *arguments], input="", capture_output=True, text=True
+    )
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "pip install '.[transformer]'" in done.stderr

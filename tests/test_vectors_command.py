@@ -15,11 +15,24 @@ ANIMALS, COLOURS = ["gato", "cão", "rato", "boi"], ["azul", "verde", "preto", "
 
 def test_words_of_a_kind_become_neighbours(tmp_path):
     pick, path = random.Random(0).choice, tmp_path / "words.vec.gz"
-    text = "".join(f"O {pick(ANIMALS)} comeu tudo e ficou muito {pick(COLOURS)} ontem.\n" for _ in range(500))
-    output("vectors", "train", "-o", path, "--set=width=12", "--set=training.epochs=6", stdin=text + "Raro.")
+    text = "".join(
+        f"O {pick(ANIMALS)} comeu tudo e ficou muito {pick(COLOURS)} ontem.\n" for _ in range(500)
+    )
+    output(
+        "vectors",
+        "train",
+        "-o",
+        path,
+        "--set=width=12",
+        "--set=training.epochs=6",
+        stdin=text + "Raro.",
+    )
     header, *lines = gzip.decompress(path.read_bytes()).decode().splitlines()
     assert (header, len(lines), lines[0].split()[0]) == ("16 12", 16, ".")
-    rows = [x.split("\t") for x in output("vectors", "neighbours", "-n3", path, "Gato", "azul").splitlines()]
+    rows = [
+        x.split("\t")
+        for x in output("vectors", "neighbours", "-n3", path, "Gato", "azul").splitlines()
+    ]
     assert {row[1] for row in rows[:3]} == set(ANIMALS[1:])
     assert {row[1] for row in rows[3:]} == set(COLOURS[1:])
 
@@ -37,7 +50,10 @@ def test_a_file_of_text_is_never_overwritten(tmp_path):
 
 
 def test_a_word_of_two_languages_takes_the_vector_where_it_is_commoner(tmp_path):
-    first, second = write(tmp_path / "es", "el 1 0\nson 1 0\na 1 0\n"), write(tmp_path / "en", "a 0 1\nthe 0 1\nson 0 1\n")
+    first, second = (
+        write(tmp_path / "es", "el 1 0\nson 1 0\na 1 0\n"),
+        write(tmp_path / "en", "a 0 1\nthe 0 1\nson 0 1\n"),
+    )
     described = load_vectors(str(first), str(second)).describe(["el", "son", "a", "the"])
     assert described[:, :2].argmax(axis=1).tolist() == [0, 0, 1, 1]
     with pytest.raises(UserError, match="has 3 numbers a word"):

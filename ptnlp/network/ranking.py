@@ -12,6 +12,8 @@ class RankingNetwork(nn.Module):
         self.table = nn.Embedding(n_rows, width)
         nn.init.normal_(self.table.weight, std=0.05)
         self.context = nn.Linear((window - 1) * width, hidden_width)
+        # On the bend of the HardTanh. Where that is straight, the context cancels out of the loss.
+        nn.init.ones_(self.context.bias)
         self.middle = nn.Linear(width, hidden_width, bias=False)
         self.score = nn.Linear(hidden_width, 1, bias=False)
 
