@@ -35,7 +35,7 @@ def tokens():
 
 @pytest.fixture(scope="module")
 def many():
-    """More than one window, and enough to have the Viterbi compiled."""
+    """More than one window."""
     return as_conllu(sentences(3000, seed=5), ())
 
 
@@ -184,14 +184,15 @@ def test_what_precedes_a_bad_line_is_still_written(many):
     assert done.stdout.count("\n") == many.count("\n")
 
 
-def test_tagging_imports_no_torch_and_a_short_input_no_numba(tokens, many):
+def test_tagging_imports_no_torch_and_a_short_input_starts_no_process(tokens, many):
     def imported(text):
         environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
-        log = run("tag", "-m", "ner", "-m", "vmwe", stdin=text, env=environment).stderr
-        return {line.rpartition("|")[2].strip() for line in log.splitlines()} & {"torch", "numba"}
+        log = run("tag", "-m", "ner", "-m", "vmwe", "-j2", stdin=text, env=environment).stderr
+        names = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+        return names & {"torch", "multiprocessing"}
 
     assert imported(tokens) == set()
-    assert imported(many) == {"numba"}
+    assert imported(many) == {"multiprocessing"}
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from ptnlp.arrays.batching import by_step
+
 Doubles = NDArray[np.float64]
 
 
@@ -27,11 +29,8 @@ class Lattice:
         self._firsts = self._lasts + 1 - lengths
         inner = self._weights[:-1, :-1].copy()
         opening, closing = self._weights[-1, :-1], self._weights[:-1, -1]
-        # In order of step, and then of falling length: the sentences that go on are a prefix.
-        steps = np.arange(len(scores)) - np.repeat(self._firsts, lengths)
-        order = np.lexsort((-np.repeat(lengths, lengths), steps))
+        order, spans = by_step(lengths)
         places = np.argsort(order)
-        spans = list(pairwise([0, *np.bincount(steps).cumsum().tolist()]))
         peaks = scores.max(axis=1, keepdims=True).astype(np.float64)
         emissions = np.exp(scores - peaks)[order]
 

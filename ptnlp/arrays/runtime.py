@@ -44,7 +44,7 @@ class OnnxGraphs:
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
-        # Batches run side by side on threads of our own, which scales better than splitting one.
+        # Batches run side by side in workers of our own, which scales better than splitting one.
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False
         options.log_severity_level = 3
@@ -59,7 +59,8 @@ class OnnxGraphs:
 
 
 class OnnxRuntime:
-    batch_cells = 768
+    # Larger batches are no faster for each cell, and hold more padding.
+    batch_cells = 384
 
     def __init__(self, part: Part) -> None:
         self._graphs = OnnxGraphs(part)

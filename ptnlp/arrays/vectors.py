@@ -48,7 +48,9 @@ class Vectors:
     def find(self, words: Sequence[str]) -> NDArray[np.intp]:
         """The entry of each word as it is spelled, or MISSING."""
         keys, hashes = self.part.arrays["keys"], hash_words(words)
-        entries = np.minimum(np.searchsorted(keys, hashes), len(keys) - 1)
+        # In order, each search follows much of the last one's path, which is still in the cache.
+        order, entries = hashes.argsort(), np.empty(len(hashes), np.intp)
+        entries[order] = np.minimum(keys.searchsorted(hashes[order]), len(keys) - 1)
         return np.where(keys[entries] == hashes, entries, MISSING)
 
     def commonness(self, words: Sequence[str]) -> NDArray[np.float32]:

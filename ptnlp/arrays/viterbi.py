@@ -1,16 +1,16 @@
 """The best legal tag sequence of each sentence of a ragged batch."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import cache
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ptnlp.arrays.batching import by_step
 from ptnlp.text.schemes import Transitions
 
-# Importing numba takes about as long as the interpreter takes over this many transitions.
-WORTH_COMPILING = 1_500_000
+# Transitions weighed in one step, over all its sentences: this bounds the memory.
+MOST_PER_STEP = 400_000
 
 
 def legal_transitions(labels: Sequence[str], scheme: Transitions | None) -> NDArray[np.bool_]:
@@ -22,70 +22,56 @@ def legal_transitions(labels: Sequence[str], scheme: Transitions | None) -> NDAr
 
 
 class Viterbi:
+    """Takes each step in all the sentences at once, so it is fastest on hundreds of them."""
+
     def __init__(self, transitions: NDArray[np.float32], legal: NDArray[np.bool_]) -> None:
         weights = self.transitions = np.where(legal, transitions, -np.inf).astype(np.float32)
+        self._into = weights[:-1].T.copy()
         # Most transitions are illegal, so each label lists only those that may come before it.
-        afters, befores = np.nonzero(legal[:-1, :-1].T)
-        bounds = np.searchsorted(afters, np.arange(len(legal)))
-        edges = weights[-1, :-1].copy(), weights[:-1, -1].copy()
-        self._model = (bounds, befores.copy(), weights[befores, afters], *edges)
-        self._work_per_word = len(befores)
-        self._work_done = 0
+        # Labels whose lists are equally long make one array, [n_befores, n_labels].
+        counts = legal[:-1, :-1].sum(axis=0)
+        self._groups = []
+        for count in set(counts.tolist()):
+            afters = np.flatnonzero(counts == count)
+            befores = np.nonzero(legal[:-1, afters].T)[1].reshape(len(afters), count).T.copy()
+            self._groups.append((afters, befores, weights[befores, afters][..., None]))
+        self._most_sentences = max(MOST_PER_STEP // max(int(counts.sum()), 1), 1)
 
     def decode(self, scores: NDArray[np.float32], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
         """`scores` is [n_words, n_labels], the sentences end to end; so is the result."""
-        self._work_done += len(scores) * self._work_per_word
-        search = compiled_search() if self._work_done > WORTH_COMPILING else best_paths
-        return search(scores, lengths, *self._model)
+        paths, end = np.empty(len(scores), np.int64), 0
+        for first in range(0, len(lengths), self._most_sentences):
+            some = lengths[first : first + self._most_sentences]
+            start, end = end, end + some.sum()
+            order, steps = by_step(some)
+            paths[start + order] = self._trace_back(
+                self._climb(scores[start + order], steps), steps
+            )
+        return paths
 
-    def expect(self, n_words: int) -> None:
-        """Compile now if this many more words would call for it part of the way through."""
-        if self._work_done + n_words * self._work_per_word > WORTH_COMPILING:
-            self._work_done = WORTH_COMPILING
+    def _climb(
+        self, best: NDArray[np.float32], steps: list[tuple[int, int]]
+    ) -> NDArray[np.float32]:
+        """Turn each score, in place, into that of the best path that ends there."""
+        best[: steps[0][1]] += self.transitions[-1, :-1]
+        for (before, _), (start, end) in pairwise(steps):
+            # With the sentences along the last axis, numpy's inner loops are long.
+            behind = best[before : before + end - start].T.copy()
+            reached = np.empty_like(behind)
+            for afters, befores, weights in self._groups:
+                ways = behind.take(befores, axis=0)
+                ways += weights
+                reached[afters] = np.maximum.reduce(ways, initial=-np.inf)
+            best[start:end] += reached.T
+        return best
 
-
-def best_paths(
-    scores: NDArray[np.float32],
-    lengths: NDArray[np.int64],
-    bounds: NDArray[np.int64],
-    befores: NDArray[np.int64],
-    weights: NDArray[np.float32],
-    opening: NDArray[np.float32],
-    closing: NDArray[np.float32],
-) -> NDArray[np.int64]:
-    """Plain loops, which give the same paths interpreted or compiled."""
-    n_words, n_labels = scores.shape
-    paths = np.zeros(n_words, np.int64)
-    came_from = np.zeros((n_words, n_labels), np.int32)
-    best = np.empty(n_labels, np.float32)
-    following = np.empty(n_labels, np.float32)
-    end = 0
-    for length in lengths:
-        start, end = end, end + length
-        for label in range(n_labels):
-            best[label] = opening[label] + scores[start, label]
-        for word in range(start + 1, end):
-            for label in range(n_labels):
-                top, top_before = np.float32(-np.inf), 0
-                for edge in range(bounds[label], bounds[label + 1]):
-                    score = best[befores[edge]] + weights[edge]
-                    if score > top:
-                        top, top_before = score, befores[edge]
-                following[label] = top + scores[word, label]
-                came_from[word, label] = top_before
-            best, following = following, best
-        paths[end - 1] = np.argmax(best + closing)
-        for word in range(end - 1, start, -1):
-            paths[word - 1] = came_from[word, paths[word]]
-    return paths
-
-
-@cache
-def compiled_search() -> Callable[..., NDArray[np.int64]]:
-    import numba
-
-    compiled = numba.njit(best_paths, nogil=True)
-    # Where neither the install folder nor the user's cache is writable, every run compiles.
-    with suppress(RuntimeError):
-        compiled.enable_caching()
-    return compiled  # type: ignore[no-any-return]
+    def _trace_back(
+        self, best: NDArray[np.float32], steps: list[tuple[int, int]]
+    ) -> NDArray[np.int64]:
+        """Finding one label's way in again costs less than noting every label's on the climb."""
+        labels = np.empty(len(best), np.int64)
+        following = np.full(steps[0][1], len(self._into) - 1)
+        for start, end in reversed(steps):
+            ways = best[start:end] + self._into.take(following[: end - start], axis=0)
+            labels[start:end] = following[: end - start] = ways.argmax(axis=1)
+        return labels

@@ -14,7 +14,6 @@ import functools
 import os
 import sys
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 import click
@@ -23,7 +22,7 @@ from ptnlp.cli.command import data_stream, describe, note
 from ptnlp.cli.options import files_argument
 from ptnlp.cli.progress import counting_files
 from ptnlp.text.atomic import atomic_file
-from ptnlp.text.errors import UserError
+from ptnlp.text.errors import FatalError, UserError
 from ptnlp.text.folders import find_inputs, place_results
 from ptnlp.text.source import STDIN
 
@@ -48,9 +47,12 @@ class Batch:
         self.output_dir, self._skip_existing = output_dir, skip_existing
         self._inputs = find_inputs(files, output_dir or sys.stdout.fileno())
         self.paths = [path for path, _ in self._inputs]
-        # Those of `paths` that `run` goes through: all, less what --skip-existing finds done.
-        self.pending = self.paths
         self.n_failed = 0
+        self._plan = functools.cache(self._find_pending)
+
+    def pending(self, suffix: str | None) -> list[str]:
+        """The paths that `run` will go through, for a command that reads ahead."""
+        return list(self._plan(suffix)) if self.output_dir else self.paths
 
     def run(self, suffix: str | None, write: Callable[[Output], object]) -> None:
         """`suffix` replaces that of each input in the name of its result; None keeps it.
@@ -67,35 +69,40 @@ class Batch:
             try:
                 process(path)
             except UserError as error:
-                if len(self.paths) == 1:
+                if len(self.paths) == 1 or isinstance(error, FatalError):
                     raise
                 self._report(error)
+
+    def _find_pending(self, suffix: str | None) -> dict[str, str]:
+        """The result of each input that is still to be done."""
+        assert self.output_dir
+        pairs = zip(self.paths, place_results(self._inputs, self.output_dir, suffix), strict=True)
+        return {path: to for path, to in pairs if not (self._skip_existing and os.path.isfile(to))}
 
     def _write_folder(
         self, folder: str, suffix: str | None, write: Callable[[Output], object]
     ) -> None:
-        results = dict(zip(self.paths, place_results(self._inputs, folder, suffix), strict=True))
-        if self._skip_existing:
-            self.pending = [path for path in self.paths if not os.path.isfile(results[path])]
+        results = self._plan(suffix)
         os.makedirs(folder, exist_ok=True)
-        for path in counting_files(self.pending, quiet=False):
+        for path in counting_files(list(results), quiet=False):
             try:
-                _write_result(path, Path(results[path]), write)
+                _write_result(path, results[path], write)
             except (UserError, OSError) as error:
-                if isinstance(error, OSError) and error.errno in DISK_ERRORS:
+                if isinstance(error, FatalError) or getattr(error, "errno", 0) in DISK_ERRORS:
                     remedy = "finished results are kept, and --skip-existing carries on"
-                    raise UserError(f"{describe(error)}; {remedy}") from None
+                    raise FatalError(f"{describe(error)}; {remedy}") from None
                 self._report(error)
-        if self.n_failed and len(self.pending) > 1:
-            note(f"{self.n_failed:,} of {len(self.pending):,} files failed; the others are done")
+        if self.n_failed and len(results) > 1:
+            note(f"{self.n_failed:,} of {len(results):,} files failed; the others are done")
 
     def _report(self, error: UserError | OSError) -> None:
         self.n_failed += 1
         note(describe(error))
 
 
-def _write_result(path: str, result: Path, write: Callable[[Output], object]) -> None:
-    os.makedirs(result.parent, exist_ok=True)
+def _write_result(path: str, result: str, write: Callable[[Output], object]) -> None:
+    if not os.path.isdir(folder := os.path.dirname(result)):
+        os.makedirs(folder, exist_ok=True)
     # Waiting for the disk would take longer than tagging a small file does.
     with atomic_file(result, durable=False) as stream:
         write(Output(stream, lambda process: process(path)))

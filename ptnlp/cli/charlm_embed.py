@@ -1,19 +1,19 @@
 """ptnlp-charlm-embed"""
 
-from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 
-from ptnlp.cli.command import command, data_stream
-from ptnlp.cli.options import device_option, files_argument, noting_guessed_columns, read_options
+from ptnlp.cli.batch import Batch, batch_options
+from ptnlp.cli.command import command
+from ptnlp.cli.jobs import jobs_option, quieten_blas, run_job
+from ptnlp.cli.options import device_option, read_options
 from ptnlp.text.atomic import atomic_file
-from ptnlp.text.reader import ReadOptions, read_files
-from ptnlp.text.sentence import Sentence
-from ptnlp.text.source import OnStall
-from ptnlp.text.writer import SentenceWriter
+from ptnlp.text.errors import UserError
+from ptnlp.text.folders import identify
+from ptnlp.text.reader import ReadOptions
+from ptnlp.text.writer import SentenceWriter, render_all
 
 EXAMPLES = """
 ptnlp-tokenize doc.txt | ptnlp-charlm-embed | ptnlp-tag --model ner-charlm
@@ -22,7 +22,6 @@ ptnlp-tokenize doc.txt | ptnlp-charlm-embed --npy doc.npy > doc.tsv
 
 
 @command("ptnlp-charlm-embed", examples=EXAMPLES)
-@files_argument
 @click.option(
     "--model",
     "-m",
@@ -43,13 +42,16 @@ ptnlp-tokenize doc.txt | ptnlp-charlm-embed --npy doc.npy > doc.tsv
     metavar="FILE.npy",
     help="Save a float32 array with a row per word instead, and print its index as TSV.",
 )
+@jobs_option
+@batch_options
 @device_option
 @read_options
 def main(
-    files: tuple[str, ...],
+    batch: Batch,
     model: str,
     view: str,
     npy: Path | None,
+    jobs: int | None,
     device: str,
     reading: ReadOptions,
 ) -> None:
@@ -57,31 +59,29 @@ def main(
 
     Reads CoNLL-U from each FILE, or else stdin, and adds the column PTNLP:VECTOR (base64 of
     little-endian float16) and a comment that names the model's hash and the view. A tagger that
-    was trained over the same model and view uses them instead of computing its own.
+    was trained over the same model and view uses them instead of computing its own. Results in
+    --output-dir keep their inputs' names.
     """
     if npy and npy.suffix != ".npy":
         raise click.UsageError("the name after --npy has to end in .npy")
+    if npy and batch.output_dir:
+        raise click.UsageError("--npy saves one array for all the input, so not in --output-dir")
+    if npy and npy.exists() and identify(str(npy)) in map(identify, batch.paths):
+        raise UserError("is an input too; give --npy another name", str(npy))
+    quieten_blas()
     from ptnlp.arrays.model_file import load_of_kind
     from ptnlp.pipeline.charlm import CharLm
-    from ptnlp.pipeline.stream import run_stream
-    from ptnlp.pipeline.vector_array import ArrayWriter
-    from ptnlp.pipeline.vector_column import embed_words, write_column
+    from ptnlp.pipeline.vector_array import ArrayWriter, embed_rows
+    from ptnlp.pipeline.vector_column import add_column
+    from ptnlp.pipeline.windows import Job
 
-    def read(on_stall: OnStall) -> Iterable[Sentence]:
-        return noting_guessed_columns(read_files(files, reading, on_stall), reading)
-
-    lm, stream = CharLm(load_of_kind(model, "charlm"), device), data_stream()
-    embed = partial(embed_words, lm, view=view)
-    if npy:
-        with atomic_file(npy) as array:
-            rows = ArrayWriter(array, stream, lm.model.width)
-            run_stream(read, embed, rows.write, stream.flush, lm.window_words)
-            rows.finish()
+    lm = CharLm(load_of_kind(model, "charlm"), device)
+    work, pack = (embed_rows, list) if npy else (add_column, render_all)
+    job = Job(partial(work, lm, view=view), pack, lm.window_words, runs_in_torch=device != "cpu")
+    if not npy:
+        run_job(job, jobs, batch, reading, lambda stream: SentenceWriter(stream).write_rendered)
         return
-    writer = SentenceWriter(stream)
-
-    def write(sentence: Sentence, vectors: Any) -> None:
-        write_column(sentence, vectors, lm, view)
-        writer.write(sentence)
-
-    run_stream(read, embed, write, stream.flush, lm.window_words)
+    with atomic_file(npy) as array:
+        rows = ArrayWriter(array, lm.model.width)
+        run_job(job, jobs, batch, reading, rows.start_index)
+        rows.finish()

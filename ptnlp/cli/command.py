@@ -34,8 +34,12 @@ class Command(click.Command):
             self._fail(f"{error.format_message().rstrip('.')}; see --help", 2)
         except (UserError, OSError) as error:
             self._fail(describe(error), 1)
+        except MemoryError:
+            self._fail("out of memory", 1)
         except click.Abort:
             sys.exit(128 + signal.SIGINT)
+        # Python would search the caches for cycles on its way out.
+        gc.freeze()
         sys.exit(status or 0)
 
     def _fail(self, message: str, status: int) -> NoReturn:

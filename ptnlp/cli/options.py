@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from ptnlp.cli.command import note
-from ptnlp.text.layout import FORMATS, TAG
+from ptnlp.pipeline.devices import DEVICES
+from ptnlp.text.layout import FORMATS, TAG, Layout
 from ptnlp.text.reader import ReadOptions
 from ptnlp.text.sentence import Sentence
 
@@ -34,9 +35,10 @@ def _parse_columns(
 files_argument = click.argument("files", nargs=-1, metavar="[FILE]...")
 device_option = click.option(
     "--device",
-    type=click.Choice(["cpu", "cuda"]),
+    type=click.Choice(DEVICES),
     default="cpu",
-    help="Where the network runs (default: cpu).",
+    help="Where the network runs (default: cpu). cuda-half is a GPU in 16-bit arithmetic: "
+    "faster, but a close call may fall the other way.",
 )
 encoding_option = click.option(
     "--encoding",
@@ -80,9 +82,14 @@ def noting_guessed_columns(
     seen = None
     for sentence in sentences:
         if sentence.source != seen:
-            seen, (kind, columns, _) = sentence.source, sentence.layout
-            unusual = TAG in columns and (columns[0], columns[-1]) != ("FORM", TAG)
-            if kind == "columns" and unusual and not reading.columns:
-                form, tag = columns.index("FORM") + 1, columns.index(TAG) + 1
-                note(f"{seen}: the form is column {form} and the tag column {tag} (see --columns)")
+            seen = sentence.source
+            note_guessed_columns(sentence.layout, seen, reading)
         yield sentence
+
+
+def note_guessed_columns(layout: Layout, source: str, reading: ReadOptions) -> None:
+    kind, columns, _ = layout
+    unusual = TAG in columns and (columns[0], columns[-1]) != ("FORM", TAG)
+    if kind == "columns" and unusual and not reading.columns:
+        form, tag = columns.index("FORM") + 1, columns.index(TAG) + 1
+        note(f"{source}: the form is column {form} and the tag column {tag} (see --columns)")

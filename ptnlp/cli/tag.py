@@ -1,23 +1,23 @@
 """ptnlp-tag"""
 
-import os
-
 import click
 
-from ptnlp.cli.command import command, data_stream
-from ptnlp.cli.options import device_option, files_argument, noting_guessed_columns, read_options
-from ptnlp.text.reader import ReadOptions, read_files
-from ptnlp.text.writer import SentenceWriter
+from ptnlp.cli.batch import Batch, batch_options
+from ptnlp.cli.command import command
+from ptnlp.cli.jobs import jobs_option, quieten_blas, run_job
+from ptnlp.cli.options import device_option, read_options
+from ptnlp.text.reader import ReadOptions
+from ptnlp.text.writer import SentenceWriter, render_all
 
 EXAMPLES = """
 cat doc.txt | ptnlp-tokenize | ptnlp-tag --model ner
 ptnlp-tokenize doc.txt | ptnlp-tag --model pos --model ner
 ptnlp-tag --model my.ptnlp test.conll | ptnlp-score
+ptnlp-tag --model ner --confidence tokens/ --output-dir tagged/ --skip-existing
 """
 
 
 @command("ptnlp-tag", examples=EXAMPLES)
-@files_argument
 @click.option(
     "--model",
     "-m",
@@ -37,12 +37,22 @@ ptnlp-tag --model my.ptnlp test.conll | ptnlp-score
     "several fields, write only this one. Give it once for each --model; "
     "default leaves that model its own fields.",
 )
+@click.option(
+    "--confidence",
+    is_flag=True,
+    help="Give the first word of each entity or expression its probability: NERConfidence=0.93 "
+    "or MWEConfidence=0.93 in MISC, or a further column of plain columns.",
+)
+@jobs_option
+@batch_options
 @device_option
 @read_options
 def main(
-    files: tuple[str, ...],
+    batch: Batch,
     models: tuple[str, ...],
     output_fields: tuple[str, ...],
+    confidence: bool,
+    jobs: int | None,
     device: str,
     reading: ReadOptions,
 ) -> None:
@@ -52,20 +62,20 @@ def main(
     ner writes NER= in MISC; pos fills UPOS, FEATS and LEMMA; macmorpho fills XPOS; and vmwe adds
     the PARSEME:MWE column. Plain columns get one more column for each model.
 
-    Raw text goes through ptnlp-tokenize first.
+    Raw text goes through ptnlp-tokenize first. Results in --output-dir keep their inputs' names.
     """
     if output_fields and len(output_fields) != len(models):
         raise click.UsageError("give --output-field once for each --model")
-    # Tagging makes no call to numpy's BLAS, whose idle threads only slow the start.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    quieten_blas()
     from ptnlp.pipeline.annotator import Annotator
-    from ptnlp.pipeline.stream import run_stream
+    from ptnlp.pipeline.windows import Job
 
-    annotator, writer = Annotator(models, output_fields, device), SentenceWriter(data_stream())
-    run_stream(
-        lambda on_stall: noting_guessed_columns(read_files(files, reading, on_stall), reading),
+    annotator = Annotator(models, output_fields, device, confidence)
+    job = Job(
         annotator.annotate,
-        lambda sentence, _: writer.write(sentence),
-        writer.flush,
+        render_all,
         annotator.window_words,
+        annotator.runs_in_torch,
+        annotator.reads_context,
     )
+    run_job(job, jobs, batch, reading, lambda stream: SentenceWriter(stream).write_rendered)

@@ -1,13 +1,18 @@
 """Several models over the same sentences, each writing where the format has a place for it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ptnlp.pipeline.model import load_tagger_part
 from ptnlp.pipeline.tagger import Tagger
+from ptnlp.pipeline.threads import count_threads, map_ahead
+from ptnlp.pipeline.windows import in_windows
+from ptnlp.text.confidence import confidence_key, write_confidences
 from ptnlp.text.errors import UserError
 from ptnlp.text.fields import check_writable, field_named
-from ptnlp.text.layout import TAG
+from ptnlp.text.layout import PROPOSITIONS, TAG
+from ptnlp.text.propositions import PREDICATE, by_predicate, fill_roles
 from ptnlp.text.sentence import Sentence
 
 # As an output field, it leaves a model its own.
@@ -20,12 +25,28 @@ class Step(NamedTuple):
     # The field that each wanted head fills, by the head's number.
     fields: dict[int, str]
 
+    @property
+    def finds_roles(self) -> bool:
+        return PREDICATE in self.tagger.model.features.fields
+
+    @property
+    def finds_spans(self) -> bool:
+        heads = self.tagger.model.heads
+        return not self.finds_roles and any(heads[index].scheme for index in self.fields)
+
 
 class Annotator:
+    """Safe to call from several threads at once."""
+
     def __init__(
-        self, names: Sequence[str], output_fields: Sequence[str] = (), device: str = "cpu"
+        self,
+        names: Sequence[str],
+        output_fields: Sequence[str] = (),
+        device: str = "cpu",
+        confidence: bool = False,
     ) -> None:
         """`output_fields` is empty, or has one for each model."""
+        self._confidence = confidence
         self._steps = []
         writers: dict[str, str] = {}
         for index, name in enumerate(names):
@@ -39,17 +60,55 @@ class Annotator:
                     raise UserError(message)
                 writers[field] = name
             self._steps.append(Step(name, tagger, fields))
-        self.window_words = min(step.tagger.window_words for step in self._steps)
+        if confidence and not any(step.finds_spans for step in self._steps):
+            raise UserError("--confidence needs a model of entities or expressions, such as ner")
+        taggers = [step.tagger for step in self._steps]
+        self.window_words = min(tagger.window_words for tagger in taggers)
+        self.runs_in_torch = any(tagger.runs_in_torch for tagger in taggers)
+        self.reads_context = any(tagger.reads_context for tagger in taggers)
 
     def annotate(self, sentences: Sequence[Sentence]) -> Sequence[Sentence]:
-        """Changes the sentences in place."""
+        """Changes the sentences in place, all at once and on the caller's thread."""
         for step in self._steps:
-            heads, predictions = step.tagger.model.heads, step.tagger.predict(sentences)
-            for number, sentence in enumerate(sentences):
-                fields = step.fields if sentence.layout.is_conllu else _sole_place(step, sentence)
-                for index, field in fields.items():
-                    heads[index].write(sentence, field, predictions[index][number])
+            if step.finds_roles:
+                _annotate_roles(step, sentences)
+            else:
+                _annotate(step, sentences, self._confidence and step.finds_spans)
         return sentences
+
+    def annotate_stream(
+        self, sentences: Iterable[Sentence], n_threads: int | None = None
+    ) -> Iterator[Sentence]:
+        """The same for any number of sentences: in order, in flat memory, and on several cores."""
+        windows = in_windows(sentences, self.window_words, self.reads_context)
+        return chain.from_iterable(map_ahead(self.annotate, windows, n_threads or count_threads()))
+
+
+def _annotate(step: Step, sentences: Sequence[Sentence], with_confidence: bool) -> None:
+    heads = step.tagger.model.heads
+    if with_confidence:
+        predictions, probabilities = step.tagger.predict_confidently(sentences)
+    else:
+        predictions, probabilities = step.tagger.predict(sentences), [None] * len(heads)
+    outdated = tuple(f"{confidence_key(field)}=" for field in step.fields.values())
+    for number, sentence in enumerate(sentences):
+        sentence.remove_from_misc(outdated)
+        fields = step.fields if sentence.layout.is_conllu else _other_places(step, sentence)
+        for index, field in fields.items():
+            heads[index].write(sentence, field, predictions[index][number])
+            if chances := probabilities[index]:
+                write_confidences(sentence, field, predictions[index][number], chances[number])
+
+
+def _annotate_roles(step: Step, sentences: Sequence[Sentence]) -> None:
+    for sentence in sentences:
+        if sentence.words and sentence.layout.format != PROPOSITIONS.format:
+            need = "which needs predicates marked as in Universal Propositions"
+            raise sentence.error(f"{step.name} labels semantic roles, {need}; see --format")
+    instances = list(map(by_predicate, sentences))
+    _annotate(step, list(chain.from_iterable(instances)), with_confidence=False)
+    for sentence, own in zip(sentences, instances, strict=True):
+        fill_roles(sentence, own)
 
 
 def _choose_fields(name: str, tagger: Tagger, wanted: str) -> dict[int, str]:
@@ -59,18 +118,22 @@ def _choose_fields(name: str, tagger: Tagger, wanted: str) -> dict[int, str]:
         return dict(enumerate(own))
     if wanted in own:
         return {own.index(wanted): wanted}
+    if PREDICATE in tagger.model.features.fields:
+        raise UserError(f"{name} fills a column for each predicate; leave out --output-field")
     if len(own) > 1:
         raise UserError(f"{name} fills {', '.join(own)}; --output-field can only pick from those")
     check_writable(wanted, heads[0].kind == "vmwe")
     return {0: wanted}
 
 
-def _sole_place(step: Step, sentence: Sentence) -> dict[int, str]:
-    """The formats other than CoNLL-U take the labels of one head."""
+def _other_places(step: Step, sentence: Sentence) -> dict[int, str]:
+    """The formats other than CoNLL-U take the labels of one head, or fill columns they have."""
     index = next(iter(step.fields))
     kind, layout = step.tagger.model.heads[index].kind, sentence.layout
     if layout.format == "columns" and kind != "vmwe":
         return {index: f"C{len(layout.columns) + 1}"}
+    if layout.format == PROPOSITIONS.format and {*step.fields.values()} <= {*layout.columns}:
+        return step.fields
     if (layout.format, kind) in (("wordtag", "tags"), ("parsemetsv", "vmwe")):
         return {index: TAG if kind == "tags" else step.fields[index]}
     message = f"{layout.format} has no place for the labels of {step.name}"

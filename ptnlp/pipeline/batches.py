@@ -1,6 +1,6 @@
 """Readings through a network, a batch at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -25,6 +25,28 @@ class ScoredBatch(NamedTuple):
     scores: Scores
 
 
+def joined(batches: Iterable[ScoredBatch], n_scores: int) -> Iterator[ScoredBatch]:
+    """Several batches as one, of about this many scores."""
+    held: list[ScoredBatch] = []
+    n_held = 0
+    for batch in batches:
+        held.append(batch)
+        n_held += sum(scores.size for scores in batch.scores)
+        if n_held >= n_scores:
+            yield _join(held)
+            held, n_held = [], 0
+    if held:
+        yield _join(held)
+
+
+def _join(batches: list[ScoredBatch]) -> ScoredBatch:
+    if len(batches) == 1:
+        return batches[0]
+    numbers, lengths, scores = zip(*batches, strict=True)
+    by_head = list(map(np.concatenate, zip(*scores, strict=True)))
+    return ScoredBatch(list(chain.from_iterable(numbers)), np.concatenate(lengths), by_head)
+
+
 class BatchScorer:
     def __init__(self, model: Model, runtime: Runtime) -> None:
         self._model, self._runtime = model, runtime
@@ -37,14 +59,17 @@ class BatchScorer:
             return
         per_unit = model.features.describe(readings)
         if model.forms:
-            per_unit["words"] = self._types.vectors(list(chain.from_iterable(sentences)))
+            table, types = self._types.find(list(chain.from_iterable(sentences)))
         lengths = np.array(list(map(len, sentences)), np.int64)
         starts = lengths.cumsum() - lengths
 
         def run(
             rows: NDArray[np.int64], sizes: NDArray[np.int64], texts: Iterator[list[str]]
         ) -> Scores:
-            inputs: Arrays = {name: x[rows] for name, x in per_unit.items()} | lay_out(sizes)
+            inputs: Arrays = lay_out(sizes)
+            inputs |= {name: x.take(rows, axis=0) for name, x in per_unit.items()}
+            if model.forms:
+                inputs["words"] = table.take(types[rows], axis=0)
             if subwords := model.features.subwords:
                 inputs |= subwords.describe(list(texts))
             return self._runtime.score_words(inputs)

@@ -1,64 +1,121 @@
-"""A stream of sentences through a model: in bounded windows, on every core, and in order."""
+"""Files through a model: in bounded windows that span them, on every core, and in order."""
 
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import ExitStack
+from functools import partial
+from typing import Any
 
-from ptnlp.pipeline.threads import count_threads
+from ptnlp.pipeline.threads import count_cores
+from ptnlp.pipeline.windows import Job, Outcome, count_words, run_window, whole_contexts
 from ptnlp.text.errors import UserError
-from ptnlp.text.sentence import Sentence
-from ptnlp.text.source import OnStall
+from ptnlp.text.layout import Layout
+from ptnlp.text.passages import Passage
+from ptnlp.text.reader import ReadOptions, read_passages
 
-Result = TypeVar("Result")
+# About as many as one process can feed.
+MOST_JOBS = 16
+# One parses or renders while the other is in the network, which has threads of its own.
+TORCH_THREADS = 2
 
-# Bounds a window in memory even where it holds little but comments.
-CHARACTERS_PER_WORD = 100
+# A file's number with a passage of it, or with its end: a mistake, or None.
+Piece = tuple[int, Passage | UserError | None]
 
 
-def run_stream(
-    read: Callable[[OnStall], Iterable[Sentence]],
-    work: Callable[[list[Sentence]], Sequence[Result]],
-    write: Callable[[Sentence, Result], None],
-    flush: Callable[[], None],
-    window_words: int,
-) -> None:
-    """`work` gives a result per sentence, on any thread. `read` is told what to call on a stall."""
-    running: deque[tuple[list[Sentence], Future[Sequence[Result]]]] = deque()
-    window: list[Sentence] = []
-    n_words, n_threads = 0, count_threads()
+class Stream(ExitStack):
+    """Reads ahead through `paths`, whose results are to be asked for in that order."""
 
-    def advance(n_left_running: int) -> None:
-        nonlocal window, n_words
-        if window:
-            running.append((window, pool.submit(work, window)))
-            window, n_words = [], 0
-        try:
-            while len(running) > n_left_running:
-                sentences, job = running.popleft()
-                for sentence, result in zip(sentences, job.result(), strict=True):
-                    write(sentence, result)
-        except UserError:
-            # What follows a failed window must not be written as if nothing were missing.
-            running.clear()
-            raise
+    def __init__(
+        self, paths: Sequence[str], reading: ReadOptions, job: Job, n_jobs: int | None
+    ) -> None:
+        super().__init__()
+        self._paths, self._reading, self._job = paths, reading, job
+        self._n_jobs = n_jobs or min(count_cores(), MOST_JOBS)
+        if job.runs_in_torch:
+            self._n_jobs = min(self._n_jobs, TORCH_THREADS)
+        self._run: Callable[[list[Passage]], list[Outcome]] = partial(run_window, job)
+        self._pool: ThreadPoolExecutor | None = None
+        # The file whose results are being given out. Those before it are no longer wanted.
+        self._current = -1
+        self._finished = self._finish_windows()
 
-    def drain() -> None:
-        advance(0)
-        flush()
+    def results(self, path: str, on_stall: Callable[[], object]) -> Iterator[tuple[Layout, Any]]:
+        """For each passage of a file, its layout and its packed results."""
+        self._current = self._paths.index(path, self._current + 1)
+        for finished in self._finished:
+            if finished is None:
+                on_stall()
+                continue
+            (number, content), outcome = finished
+            if number < self._current:
+                continue
+            if isinstance(content, UserError):
+                raise content
+            if content is None or outcome is None:
+                return
+            yield content.layout, outcome.packed
+            if outcome.error:
+                raise outcome.error
 
-    # A thread that is back from the network should not wait long for the interpreter.
-    sys.setswitchinterval(0.0001)
-    with ThreadPoolExecutor(n_threads) as pool:
-        try:
-            for sentence in read(drain):
-                window.append(sentence)
-                n_characters = sum(map(len, sentence.comments))
-                n_words += max(len(sentence.rows), n_characters // CHARACTERS_PER_WORD, 1)
-                if n_words >= window_words:
-                    advance(n_threads)
-        except UserError:
-            drain()
-            raise
-        drain()
+    def _finish_windows(self) -> Iterator[tuple[Piece, Outcome | None] | None]:
+        running: deque[tuple[list[Piece], Future[list[Outcome]]]] = deque()
+        for window, is_full in self._cut_windows():
+            passages = [content for _, content in window if isinstance(content, Passage)]
+            running.append((window, self._submit(passages, is_full)))
+            while len(running) > (self._n_jobs + 1 if is_full and self._pool else 0):
+                pieces, job = running.popleft()
+                outcomes = iter(job.result())
+                for piece in pieces:
+                    yield piece, next(outcomes) if isinstance(piece[1], Passage) else None
+            if not is_full:
+                yield None
+
+    def _cut_windows(self) -> Iterator[tuple[list[Piece], bool]]:
+        """Each window, and whether it is full, rather than cut short by a stall or the end."""
+        window: list[Piece] = []
+        n_words = 0
+        for number, path in enumerate(self._paths):
+            ending = None
+            try:
+                for group in self._read(path):
+                    if number < self._current:
+                        break
+                    window += [(number, passage) for passage in group or ()]
+                    n_words += sum(map(count_words, group or ()))
+                    if group is None or n_words >= self._job.window_words:
+                        yield window, group is not None
+                        window, n_words = [], 0
+            except UserError as error:
+                ending = error
+            window.append((number, ending))
+        yield window, False
+
+    def _read(self, path: str) -> Iterable[list[Passage] | None]:
+        """The groups of passages that a window may end after. None is a stall."""
+        passages = read_passages(path, self._reading)
+        if self._job.reads_context:
+            return whole_contexts(passages)
+        return (None if passage is None else [passage] for passage in passages)
+
+    def _submit(self, passages: list[Passage], is_full: bool) -> Future[list[Outcome]]:
+        if is_full and self._n_jobs > 1 and not self._pool:
+            self._start_pool()
+        if self._pool and passages:
+            return self._pool.submit(self._run, passages)
+        done: Future[list[Outcome]] = Future()
+        done.set_result(self._run(passages) if passages else [])
+        return done
+
+    def _start_pool(self) -> None:
+        # A thread that is back from waiting should not wait long for the interpreter too.
+        sys.setswitchinterval(0.0005)
+        self._pool = ThreadPoolExecutor(self._n_jobs)
+        self.callback(self._pool.shutdown, cancel_futures=True)
+        if not self._job.runs_in_torch:
+            from ptnlp.pipeline.workers import Workers
+
+            workers = Workers(self._run, self._n_jobs)
+            self.callback(workers.stop)
+            self._run = workers.call

@@ -1,6 +1,7 @@
 """Sentences through one model."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from ptnlp.arrays.lattice import Doubles, Lattice
 from ptnlp.arrays.model_file import Part
 from ptnlp.arrays.runtime import OnnxRuntime, Runtime
 from ptnlp.arrays.viterbi import Viterbi, legal_transitions
-from ptnlp.pipeline.batches import BatchScorer
+from ptnlp.pipeline.batches import BatchScorer, joined
 from ptnlp.pipeline.feature_reader import FeatureReader
 from ptnlp.pipeline.heads.base import Columns, Head
 from ptnlp.pipeline.model import Model, WordFeatures
@@ -21,8 +22,10 @@ from ptnlp.text.units import Units
 from ptnlp.text.views import View
 
 # Enough for sorting by length to leave little padding.
-BATCHES_PER_WINDOW = 10
-SMALLEST_WINDOW = 1000
+BATCHES_PER_WINDOW = 32
+SMALLEST_WINDOW, LARGEST_WINDOW = 1000, 160_000
+# Labels are chosen for several batches at a time, which spreads the cost of each call to numpy.
+SCORES_AT_ONCE = 300_000
 
 
 class Choice(NamedTuple):
@@ -70,7 +73,9 @@ class Tagger:
         """How many words to give `predict` at once."""
         if lm := self._features.lm:
             return lm.window_words
-        return max(BATCHES_PER_WINDOW * self.runtime.batch_cells, SMALLEST_WINDOW)
+        return min(
+            max(BATCHES_PER_WINDOW * self.runtime.batch_cells, SMALLEST_WINDOW), LARGEST_WINDOW
+        )
 
     def read(self, sentences: Sequence[Sentence]) -> list[Reading]:
         return self._features.read(sentences, list(map(self.model.view.see, sentences)))
@@ -103,10 +108,8 @@ class Tagger:
         heads = self.model.heads
         labels: ByHead = [[[]] * len(readings) for _ in heads]
         details: ByHead = [[None] * len(readings) for _ in heads]
-        for decoder in filter(None, self._decoders):
-            decoder.expect(sum(len(reading.units.forms) for reading in readings))
-        for numbers, lengths, scores in self._scorer.batches(readings):
-            columns = {"FORM": [form for i in numbers for form in readings[i].units.forms]}
+        for numbers, lengths, scores in joined(self._scorer.batches(readings), SCORES_AT_ONCE):
+            columns = {"FORM": list(chain.from_iterable(readings[i].units.forms for i in numbers))}
             ends = lengths.cumsum().tolist()
             places = list(zip(numbers, map(slice, [0, *ends], ends), strict=True))
             for index, head in enumerate(heads):

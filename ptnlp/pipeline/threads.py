@@ -1,10 +1,12 @@
-"""Keeping the cores busy from one process, while only one thread at a time can run Python."""
+"""How many cores there are to use, and results in order from work that runs ahead on them."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
+from contextlib import suppress
+from pathlib import Path
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -12,25 +14,46 @@ Result = TypeVar("Result")
 
 # Beyond this, the Python around the network is the limit and more threads only take memory.
 MOST_THREADS = 4
-AHEAD = 5
+
+
+def count_cores(root: Path = Path("/")) -> int:
+    """Those that the process may run on, or fewer where a container's quota says so."""
+    n_cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min([n_cores or 1, *_quotas(root)])
 
 
 def count_threads() -> int:
-    n_cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(n_cores or 1, MOST_THREADS)
+    return min(count_cores(), MOST_THREADS)
 
 
-def map_ahead(run: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """For a `run` that releases the interpreter: it goes on while the caller uses the results."""
+def map_ahead(
+    run: Callable[[Item], Result], items: Iterable[Item], n_threads: int
+) -> Iterator[Result]:
+    """For a `run` that often releases the interpreter. It takes only a few items ahead."""
     started: deque[Future[Result]] = deque()
-    for item in items:
-        started.append(_pool().submit(run, item))
-        if len(started) > AHEAD:
-            yield started.popleft().result()
-    for job in started:
-        yield job.result()
+    with ThreadPoolExecutor(n_threads) as pool:
+        for item in items:
+            started.append(pool.submit(run, item))
+            if len(started) > n_threads:
+                yield started.popleft().result()
+        for job in started:
+            yield job.result()
 
 
-@cache
-def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(count_threads())
+def _quotas(root: Path) -> Iterator[int]:
+    """In cores, of the process's control groups and of all above them."""
+    try:
+        memberships = (root / "proc/self/cgroup").read_text().splitlines()
+    except OSError:
+        return
+    for _, controllers, group in (line.split(":", 2) for line in memberships):
+        # Version 2 names no controller.
+        files = ["cpu.cfs_quota_us", "cpu.cfs_period_us"] if controllers else ["cpu.max"]
+        own = Path(group.lstrip("/"))
+        for level in (own, *own.parents):
+            folder = root / "sys/fs/cgroup" / controllers / level
+            # No limit is no file, `max` or -1.
+            with suppress(OSError, ValueError):
+                quota, period = map(int, " ".join((folder / f).read_text() for f in files).split())
+                if quota > 0:
+                    yield math.ceil(quota / period)

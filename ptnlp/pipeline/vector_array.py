@@ -1,31 +1,52 @@
 """Contextual vectors for NumPy: a `.npy` file written row by row, and an index of its rows."""
 
-from typing import BinaryIO
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.lib.format import write_array_header_1_0
 from numpy.typing import NDArray
 
+from ptnlp.pipeline.charlm import CharLm
+from ptnlp.pipeline.vector_column import embed_words
 from ptnlp.text.sentence import Sentence
 
 
+class Rows(NamedTuple):
+    sent_id: str
+    forms: list[str]
+    vectors: NDArray[np.float32]
+
+
+def embed_rows(lm: CharLm, sentences: Sequence[Sentence], view: str) -> list[Rows]:
+    return [
+        Rows(" ".join((sentence.comment("sent_id") or "_").split()), sentence.forms(), vectors)
+        for sentence, vectors in zip(sentences, embed_words(lm, sentences, view), strict=True)
+    ]
+
+
 class ArrayWriter:
-    def __init__(self, array: BinaryIO, index: BinaryIO, width: int) -> None:
-        self._array, self._index, self._width = array, index, width
+    def __init__(self, array: BinaryIO, width: int) -> None:
+        self._array, self._width = array, width
         self._n_rows = self._n_sentences = 0
         self.finish()
-        index.write(b"row\tsentence\tsent_id\tword\tform\n")
 
-    def write(self, sentence: Sentence, vectors: NDArray[np.float32]) -> None:
-        self._n_sentences += bool(sentence.words)
-        name = " ".join((sentence.comment("sent_id") or "_").split())
-        lines = [
-            f"{self._n_rows + position}\t{self._n_sentences}\t{name}\t{position + 1}\t{form}\n"
-            for position, form in enumerate(sentence.forms())
-        ]
-        self._index.write("".join(lines).encode())
-        self._array.write(vectors.astype("<f4", copy=False).tobytes())
-        self._n_rows += len(vectors)
+    def start_index(self, index: BinaryIO) -> Callable[[Iterable[Rows]], None]:
+        """Gives the function that adds sentences to both the array and the index."""
+        index.write(b"row\tsentence\tsent_id\tword\tform\n")
+        return partial(self._write, index)
+
+    def _write(self, index: BinaryIO, sentences: Iterable[Rows]) -> None:
+        for name, forms, vectors in sentences:
+            self._n_sentences += bool(forms)
+            lines = [
+                f"{self._n_rows + position}\t{self._n_sentences}\t{name}\t{position + 1}\t{form}\n"
+                for position, form in enumerate(forms)
+            ]
+            index.write("".join(lines).encode())
+            self._array.write(vectors.astype("<f4", copy=False).tobytes())
+            self._n_rows += len(vectors)
 
     def finish(self) -> None:
         """NumPy pads the header so that the number of rows can grow in place."""

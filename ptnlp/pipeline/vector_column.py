@@ -27,7 +27,13 @@ def embed_words(lm: CharLm, sentences: Sequence[Sentence], view: str) -> list[ND
     return [vectors[seen.to_words(list(range(*b)))] for seen, b in zip(units, bounds, strict=True)]
 
 
-def write_column(sentence: Sentence, vectors: NDArray[np.float32], lm: CharLm, view: str) -> None:
+def add_column(lm: CharLm, sentences: Sequence[Sentence], view: str) -> Sequence[Sentence]:
+    for sentence, vectors in zip(sentences, embed_words(lm, sentences, view), strict=True):
+        _write_column(sentence, vectors, lm, view)
+    return sentences
+
+
+def _write_column(sentence: Sentence, vectors: NDArray[np.float32], lm: CharLm, view: str) -> None:
     if not sentence.layout.is_conllu:
         remedy = "pipe it through ptnlp-convert --to conllu first, or use --npy"
         raise sentence.error(f"{sentence.layout.format} has no place for vectors; {remedy}")

@@ -8,22 +8,23 @@ from typing import BinaryIO
 
 
 @contextmanager
-def atomic_file(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
+def atomic_file(path: Path | str, durable: bool = True) -> Iterator[BinaryIO]:
     """After an error, a kill or a full disk, `path` holds what it held before.
 
     If `durable`, the data is on the disk before it takes the name, so this holds after a power cut.
     """
-    partial = path.with_name(f".{path.name[:50]}.{os.getpid()}.partial")
+    folder, name = os.path.split(path)
+    partial = os.path.join(folder, f".{name[:50]}.{os.getpid()}.partial")
     try:
-        with partial.open("wb") as stream:
+        with open(partial, "wb", buffering=1 << 16) as stream:
             yield stream
             if durable:
                 stream.flush()
                 os.fsync(stream.fileno())
-        partial.replace(path)
+        os.replace(partial, path)
     except BaseException as error:
         with suppress(OSError):
-            partial.unlink()
+            os.unlink(partial)
         if isinstance(error, OSError):
             raise OSError(error.errno, error.strerror, str(path)) from None
         raise

@@ -56,12 +56,13 @@ def could_be_row(line: str) -> bool:
     return bool(line.strip()) and not line.startswith("#") and not MARKER.match(line)
 
 
-def sentence_layout(lines: list[str], layout: Layout, is_guessed: bool) -> Layout:
+def sentence_layout(block: str, layout: Layout, is_guessed: bool) -> Layout:
     """Propositions vary in width, and until their first predicate they look like CoNLL-U."""
-    is_wide = is_guessed and layout is CONLLU and lines[-1].count("\t") >= len(layout.columns)
+    n_tabs = block.count("\t", block.rfind("\n") + 1)
+    is_wide = is_guessed and n_tabs >= len(layout.columns) and layout == CONLLU
     if not is_wide and layout.format != PROPOSITIONS.format:
         return layout
-    n_predicates = _count_predicates([line.split("\t") for line in lines])
+    n_predicates = _count_predicates([line.split("\t") for line in block.split("\n")])
     return layout if is_wide and not n_predicates else with_roles(n_predicates)
 
 

@@ -9,6 +9,10 @@ class UserError(Exception):
         super().__init__(f"{place}: {message}" if place else message)
 
 
+class FatalError(UserError):
+    """Not the fault of one input, so a batch does not go on to the next."""
+
+
 def excerpt(text: str) -> str:
     """Quote a user's text so that it keeps a message to one short line."""
     return repr(text if len(text) <= 40 else text[:40] + "…")

@@ -1,29 +1,16 @@
 """Annotated files of every format as a stream of sentences."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from typing import NamedTuple
 
-from ptnlp.text.detection import (
-    MARKER,
-    METADATA,
-    ROW_ID,
-    are_word_tag_lines,
-    could_be_row,
-    detect_layout,
-    is_comment,
-    sentence_layout,
-    split_cells,
-)
+from ptnlp.text.detection import MARKER, METADATA, ROW_ID, is_comment, split_cells
 from ptnlp.text.errors import UserError, excerpt
-from ptnlp.text.layout import FIXED_LAYOUTS, HEADER, WORDTAG, Layout
+from ptnlp.text.layout import WORDTAG, Layout
+from ptnlp.text.passages import Passage, cut_passages
 from ptnlp.text.prose import RAW_TEXT_REMEDY
 from ptnlp.text.sentence import Row, Sentence
-from ptnlp.text.source import STDIN, OnStall, read_text, source_name, whole_lines
+from ptnlp.text.source import STDIN, OnStall, read_text, source_name, text_and_stalls
 
-LONGEST_LINE = 4_000_000
-LONGEST_SENTENCE = 200_000
-SAMPLE_LINES = 500
 WORD_IDS = [str(number) for number in range(1, 1001)]
 
 
@@ -52,92 +39,36 @@ def read_sentences(
 
 def parse_text(text: Iterable[str], source: str, options: ReadOptions) -> Iterator[Sentence]:
     """The sentences of one file's decoded text, which may come in pieces of any size."""
-    rest = whole_lines(text, source, LONGEST_LINE, RAW_TEXT_REMEDY)
-    sample = _take_sample(rest)
-    layout = _choose_layout(sample[:SAMPLE_LINES], options, source)
-    chunks = chain([sample], rest)
-    if layout.format == "wordtag":
-        yield from _read_word_tag_lines(chain.from_iterable(chunks), source)
-        return
-    for number, block in _blocks(chunks, source):
-        if block[0].startswith(HEADER):
-            layout = _header_layout(block.pop(0), source, number)
-            number += 1
-        if block:
-            layout = sentence_layout(block, layout, is_guessed=not options.format)
-            yield _parse(block, layout, source, number)
+    for passage in filter(None, cut_passages(text, source, options.format, options.columns)):
+        yield from parse_passage(passage)
 
 
-def _take_sample(chunks: Iterator[list[str]]) -> list[str]:
-    """Read no further than the first whole sentence, since the producer may be slow."""
-    sample: list[str] = []
-    for lines in chunks:
-        sample += lines
-        first = next((i for i, line in enumerate(sample) if could_be_row(line)), len(sample))
-        rest = sample[first:]
-        if len(sample) >= SAMPLE_LINES or any(not line.strip() for line in rest):
-            break
-        if rest and " " in rest[0].strip() and are_word_tag_lines(rest):
-            break  # A word_TAG line is a whole sentence.
-    return sample
+def read_passages(path: str, options: ReadOptions) -> Iterator[Passage | None]:
+    """A file unparsed, with None wherever its producer stalls."""
+    text = text_and_stalls(path, options.encoding)
+    return cut_passages(text, source_name(path), options.format, options.columns)
 
 
-def _choose_layout(sample: list[str], options: ReadOptions, source: str) -> Layout:
-    if options.format in FIXED_LAYOUTS and not options.columns:
-        return FIXED_LAYOUTS[options.format]
-    for number, line in enumerate(sample, 1):
-        if line.startswith(HEADER):
-            return _header_layout(line, source, number)
-        if line.strip():
-            break
-    layout = detect_layout(sample, source, as_columns=bool(options.format or options.columns))
-    return layout._replace(format="columns", columns=options.columns) if options.columns else layout
+def parse_passage(passage: Passage) -> Iterator[Sentence]:
+    if passage.layout.format == "wordtag":
+        return _read_word_tag_lines(passage)
+    return (_parse(text, layout, passage.source, line) for text, line, layout in passage.blocks())
 
 
-def _header_layout(header: str, source: str, number: int) -> Layout:
-    columns = tuple(header.removeprefix(HEADER).split())
-    if "FORM" not in columns:
-        raise UserError("global.columns names no FORM column", source, number)
-    return Layout("plus", columns)
-
-
-def _blocks(chunks: Iterable[list[str]], source: str) -> Iterator[tuple[int, list[str]]]:
-    """Runs of lines between blank ones, each with the number of its first line."""
-    block: list[str] = []
-    first = 1
-    for lines in chunks:
-        if any(map(str.isspace, lines)):
-            lines = [line if line.strip(" \t") else "" for line in lines]
-        start = 0
-        for _ in range(lines.count("")):
-            end = lines.index("", start)
-            block += lines[start:end]
-            number, first, start = first, first + len(block) + 1, end + 1
-            if block:
-                yield number, block
-                block = []
-        block += lines[start:]
-        if len(block) > LONGEST_SENTENCE:
-            message = f"a sentence of over {LONGEST_SENTENCE:,} lines; end each with a blank line"
-            raise UserError(message, source, first)
-    if block:
-        yield first, block
-
-
-def _parse(block: list[str], layout: Layout, source: str, number: int) -> Sentence:
-    count = 0
+def _parse(text: str, layout: Layout, source: str, number: int) -> Sentence:
+    block, count = text.split("\n"), 0
     while count < len(block) and is_comment(block[count], layout):
         count += 1
     lines, number = block[count:], number + count
     separator, width = layout.separator, len(layout.columns)
     rows = [line.split(separator) for line in lines]
     regular = set(map(len, rows)) <= {width} and all(map(all, rows))
-    text = "\n".join(lines) + "\n"
-    irregular = not regular or " \n" in text or (separator == " " and "\t" in text)
+    has_tabs = separator == " " and any("\t" in line for line in lines)
+    irregular = not regular or has_tabs or " " in [line[-1] for line in lines]
     if irregular:
         rows = [_tidy_row(line, layout, source, number + i) for i, line in enumerate(lines)]
     sentence = Sentence(layout, block[:count], rows, source, number)
-    if irregular and separator == " " and "\t" not in text:
+    if irregular and separator == " " and not has_tabs:
         sentence.spacing = lines
     if layout.columns[0] == "ID":
         _check_ids(sentence)
@@ -192,8 +123,9 @@ def _check_ids(sentence: Sentence) -> None:
             covered = int(last)
 
 
-def _read_word_tag_lines(lines: Iterable[str], source: str) -> Iterator[Sentence]:
-    for number, line in enumerate(lines, 1):
+def _read_word_tag_lines(passage: Passage) -> Iterator[Sentence]:
+    source = passage.source
+    for number, line in enumerate(passage.text.split("\n"), passage.line):
         rows = [item.rsplit("_", 1) for item in split_cells(line, " ")]
         for row in rows:
             if len(row) < 2 or not all(row):

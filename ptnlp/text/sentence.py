@@ -1,7 +1,7 @@
 """A sentence of any format: its lines cut into cells, and nothing parsed until asked for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 from ptnlp.text.errors import UserError
@@ -72,6 +72,23 @@ class Sentence:
                 word[index] = value
         else:
             self._fill_misc(f"{field}=", values)
+
+    def add_to_misc(self, key: str, values: Mapping[int, str]) -> None:
+        """Give a key that MISC lacks to the words at some positions."""
+        index = self.layout.columns.index("MISC")
+        for position, value in values.items():
+            word = self.words[position]
+            word[index] = f"{key}={value}" if word[index] == "_" else f"{word[index]}|{key}={value}"
+
+    def remove_from_misc(self, prefixes: tuple[str, ...]) -> None:
+        """Remove the items that open with any of these."""
+        if "MISC" not in self.layout.columns:
+            return
+        index = self.layout.columns.index("MISC")
+        if any(map("".join(self.values("MISC")).__contains__, prefixes)):
+            for word in self.words:
+                kept = [item for item in word[index].split("|") if not item.startswith(prefixes)]
+                word[index] = "|".join(kept) or "_"
 
     def append_column(self, name: str, values: Sequence[str]) -> None:
         self.layout = self.layout.with_column(name)

@@ -40,11 +40,23 @@ def read_text(path: str, encoding: str = "utf-8", on_stall: OnStall = None) -> I
 
     `on_stall` is called before waiting for a slow producer, so that a filter can write what it has.
     """
+    for text in text_and_stalls(path, encoding):
+        if text:
+            yield text
+        elif on_stall:
+            on_stall()
+
+
+def text_and_stalls(path: str, encoding: str) -> Iterator[str]:
+    """The same chunks, and an empty one before each wait for a slow producer."""
     name = source_name(path)
     decoder = codecs.getincrementaldecoder(encoding)()
     remedy = "name its encoding with --encoding (such as cp1252 or utf-16)"
     line, at_start = 1, True
-    for data in _read_bytes(path, on_stall):
+    for data in _read_bytes(path):
+        if data is None:
+            yield ""
+            continue
         try:
             text = decoder.decode(data, final=not data)
         except UnicodeError as error:
@@ -65,39 +77,48 @@ def whole_lines(
     chunks: Iterable[str], source: str, longest_line: int, remedy: str
 ) -> Iterator[list[str]]:
     """Yield the complete lines of each chunk, without their ends (LF, CRLF or CR)."""
+    for text in filter(None, ending_at_lines(chunks, source, longest_line, remedy)):
+        yield text.split("\n")[:-1]
+
+
+def ending_at_lines(
+    chunks: Iterable[str], source: str, longest_line: int, remedy: str
+) -> Iterator[str]:
+    """The text in pieces of whole lines, each ending in LF. An empty chunk is passed on."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     unfinished: list[str] = []
     length = count = 0
     for chunk in chunks:
-        unfinished.append(piece := newlines.decode(chunk))
-        length += len(piece)
-        if "\n" in piece:
-            *lines, last = _without_boms("".join(unfinished)).split("\n")
-            unfinished, length, count = [last], len(last), count + len(lines)
-            yield lines
+        piece = newlines.decode(chunk)
+        if end := piece.rfind("\n") + 1:
+            yield _without_boms("".join([*unfinished, piece[:end]]))
+            unfinished, length, count = [], 0, count + piece.count("\n")
+        elif not chunk:
+            yield ""
+        unfinished.append(piece[end:])
+        length += len(piece) - end
         if length > longest_line:
             message = f"a line of over {longest_line:,} characters; {remedy}"
             raise UserError(message, source, count + 1)
     if last := _without_boms("".join(unfinished)):
-        yield [last]
+        yield last + "\n"
 
 
 def _without_boms(lines: str) -> str:
     """Files joined with `cat` bring theirs along."""
+    if "\ufeff" not in lines:
+        return lines
     return lines.replace("\n\ufeff", "\n").removeprefix("\ufeff")
 
 
-def _read_bytes(path: str, on_stall: OnStall) -> Iterator[bytes]:
-    """Yield what each read returns, ending with the empty one."""
+def _read_bytes(path: str) -> Iterator[bytes | None]:
+    """Yield what each read returns, ending with the empty one; and None before a long wait."""
     compressor = COMPRESSORS.get(splitext(path)[1])
     with _open(path, compressor) as stream:
+        may_stall = not compressor and not stream.seekable()
         while True:
-            if (
-                on_stall
-                and not compressor
-                and not select.select([stream], [], [], STALL_SECONDS)[0]
-            ):
-                on_stall()
+            if may_stall and not select.select([stream], [], [], STALL_SECONDS)[0]:
+                yield None
             try:
                 data = stream.read1(CHUNK_BYTES)
             except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:

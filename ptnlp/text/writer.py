@@ -1,9 +1,20 @@
 """Sentences back to a stream, as UTF-8 with LF line ends."""
 
+from collections.abc import Iterable
+from itertools import groupby
 from typing import BinaryIO
 
 from ptnlp.text.layout import HEADER, Layout
 from ptnlp.text.sentence import Sentence
+
+# Sentences of one layout: the first of them, and the text of them all.
+Rendered = tuple[Sentence, bytes]
+
+
+def render_all(sentences: Iterable[Sentence]) -> list[Rendered]:
+    """All of writing that does not depend on what came before, for a worker to do."""
+    runs = (list(run) for _, run in groupby(sentences, lambda x: (x.layout, bool(x.rows))))
+    return [(run[0], "".join(map(Sentence.render, run)).encode()) for run in runs]
 
 
 class SentenceWriter:
@@ -17,6 +28,12 @@ class SentenceWriter:
         if sentence.layout != self._layout:
             self._change_layout(sentence)
         self._stream.write(sentence.render().encode())
+
+    def write_rendered(self, runs: Iterable[Rendered]) -> None:
+        for first, data in runs:
+            if first.layout != self._layout:
+                self._change_layout(first)
+            self._stream.write(data)
 
     def flush(self) -> None:
         self._stream.flush()

@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -23,7 +25,7 @@ COMMON_WORD_BONUS = 12.0
 REACH = 9.0
 # The part of speech of every word, in a model that does not predict one.
 ANY = "_"
-CACHED_WORDS = 50_000
+CACHED_WORDS = 60_000
 # Longer ones are their own lemmas, which keeps them out of the cache and its memory bounded.
 LONGEST_WORD = 100
 WITHOUT_ACCENTS = str.maketrans("áéíóúâêô", "aeiouaeo")
@@ -31,13 +33,13 @@ WITHOUT_ACCENTS = str.maketrans("áéíóúâêô", "aeiouaeo")
 INFLECTABLE = re.compile(r"[^\W\d_]{1,50}(?:[-'’][^\W\d_]{1,50}){0,5}")
 
 
-# A word, the score of a rule, and a lemma that it gives.
-Contender = tuple[int, float, str]
-
-
 class Options(NamedTuple):
     rules: list[int]
     is_in_lexicon: bool
+
+
+# A word, the score of a rule, and a lemma that it gives.
+Contender = tuple[int, float, str]
 
 
 class LemmaHead(PerWordHead):
@@ -48,7 +50,9 @@ class LemmaHead(PerWordHead):
 
     def __init__(self, field: str, labels: list[str], memory: dict[str, Any]) -> None:
         super().__init__(field, labels, memory)
-        self._options = lru_cache(CACHED_WORDS)(self._find_options)
+        # Both by part of speech, then by word. Threads may share them, as full ones are replaced.
+        self._options: defaultdict[str, dict[str, str | Options]] = defaultdict(dict)
+        self._bonuses: defaultdict[str, dict[str, float]] = defaultdict(dict)
 
     def learn(self, sentences: Sequence[Columns]) -> None:
         seen: set[tuple[str, str, str]] = set()
@@ -81,42 +85,47 @@ class LemmaHead(PerWordHead):
     ) -> list[str]:
         """Gives the lemmas themselves, not their rules."""
         forms, tags = columns["FORM"], _parts_of_speech(columns)
-        choices = [
-            self._options(form, upos) if len(form) <= LONGEST_WORD else form
-            for form, upos in zip(forms, tags, strict=True)
-        ]
+        if sum(map(len, list(self._options.values()))) > CACHED_WORDS:
+            self._options, self._bonuses = defaultdict(dict), defaultdict(dict)
+        choices = list(map(dict.get, map(self._options.__getitem__, tags), forms))
+        undecided: dict[int, Options] = {}
+        for word in [i for i, choice in enumerate(choices) if type(choice) is not str]:
+            choice = choices[word] = choices[word] or self._remember(forms[word], tags[word])
+            if isinstance(choice, Options):
+                undecided[word] = choice
         lemmas = cast(list[str], choices)
         contenders: list[Contender] = []
-        for word, options in [(i, x) for i, x in enumerate(choices) if isinstance(x, Options)]:
-            row = scores[word].data
-            floor = max(map(row.__getitem__, options.rules)) - (
-                0 if options.is_in_lexicon else REACH
-            )
+        for word, within_reach in groupby(_within_reach(scores, undecided), itemgetter(0)):
             found = [
-                (word, row[rule], lemma)
-                for rule in options.rules
-                if row[rule] >= floor
+                (word, score, lemma)
+                for _, score, rule in within_reach
                 for lemma in _spellings(self._rules[rule], forms[word])
             ]
             lemmas[word] = found[0][2]
-            if len(found) > 1 and not options.is_in_lexicon:
+            if len(found) > 1 and not undecided[word].is_in_lexicon:
                 contenders += found
-        for word, lemma in self._likeliest(contenders, tags, vectors).items():
-            lemmas[word] = lemma
+        bonuses = self._weigh([(lemma, tags[word]) for word, _, lemma in contenders], vectors)
+        best: dict[int, float] = {}
+        for (word, score, lemma), bonus in zip(contenders, bonuses, strict=True):
+            if word not in best or score + bonus > best[word]:
+                best[word], lemmas[word] = score + bonus, lemma
         return lemmas
 
-    def _likeliest(
-        self, contenders: list[Contender], tags: list[str], vectors: Vectors | None
-    ) -> dict[int, str]:
-        words = [lemma for _, _, lemma in contenders]
+    def _weigh(self, lemmas: list[tuple[str, str]], vectors: Vectors | None) -> list[float]:
+        """What each lemma, with its part of speech, gains for being a real word."""
+        bonuses = self._bonuses
+        new = [(lemma, upos) for lemma, upos in lemmas if lemma not in bonuses[upos]]
+        words = [lemma for lemma, _ in new]
         commonness = vectors.commonness(words).tolist() if vectors else [0.0] * len(words)
-        best: dict[int, tuple[float, str]] = {}
-        for (word, score, lemma), common in zip(contenders, commonness, strict=True):
-            is_known = lemma.lower() in self._known_lemmas.get(tags[word], ())
-            score += KNOWN_LEMMA_BONUS * is_known + COMMON_WORD_BONUS * common
-            if word not in best or score > best[word][0]:
-                best[word] = score, lemma
-        return {word: lemma for word, (_, lemma) in best.items()}
+        for (lemma, upos), common in zip(new, commonness, strict=True):
+            is_known = lemma.lower() in self._known_lemmas.get(upos, ())
+            bonuses[upos][lemma] = KNOWN_LEMMA_BONUS * is_known + COMMON_WORD_BONUS * common
+        return [bonuses[upos][lemma] for lemma, upos in lemmas]
+
+    def _remember(self, form: str, upos: str) -> str | Options:
+        if len(form) > LONGEST_WORD:
+            return form
+        return self._options[upos].setdefault(form, self._find_options(form, upos))
 
     def _find_options(self, form: str, upos: str) -> str | Options:
         """The lemma itself, where only one is possible."""
@@ -153,6 +162,22 @@ class LemmaHead(PerWordHead):
             upos: {self._rules[rules[0]].apply(form).lower() for form, rules in lexicon.items()}
             for upos, lexicon in self.memory.items()
         }
+
+
+def _within_reach(
+    scores: NDArray[np.float32], undecided: dict[int, Options]
+) -> Iterable[tuple[int, float, int]]:
+    """The word, score and number of each rule that is the best for its word, or near enough."""
+    if not undecided:
+        return []
+    lists, in_lexicon = zip(*undecided.values(), strict=True)
+    counts = np.array(list(map(len, lists)))
+    words = np.repeat(list(undecided), counts)
+    rules = np.fromiter(chain.from_iterable(lists), np.intp, len(words))
+    own = scores[words, rules].astype(np.float64)
+    floors = np.maximum.reduceat(own, counts.cumsum() - counts) - np.where(in_lexicon, 0, REACH)
+    kept = np.flatnonzero(~(own < np.repeat(floors, counts)))
+    return zip(words[kept].tolist(), own[kept].tolist(), rules[kept].tolist(), strict=True)
 
 
 def _spellings(rule: Rule, form: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import filterfalse
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,8 +26,9 @@ class TagHead(PerWordHead):
 
     def restrict(self, scores: NDArray[np.float32], columns: Columns) -> None:
         if (label := self.memory.get("symbol label")) is not None:
-            forms = enumerate(columns["FORM"])
-            rows = [i for i, form in forms if not form.isalpha() and _is_symbol(form)]
+            forms = columns["FORM"]
+            symbols = set(filter(_is_symbol, set(filterfalse(str.isalpha, forms))))
+            rows = [i for i, form in enumerate(forms) if form in symbols] if symbols else []
             scores[rows] = np.where(np.arange(len(self.labels)) == label, 0, -np.inf)
 
 

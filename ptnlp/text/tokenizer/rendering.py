@@ -1,14 +1,11 @@
 """The tokens of a document's sentences as CoNLL-U."""
 
-from operator import attrgetter
-
 from ptnlp.text.spacing import SPACES_BEFORE, escape_spaces, has_final_punctuation, space_after_item
 from ptnlp.text.tokenizer.sentences import MOST_WORDS
 from ptnlp.text.tokenizer.tokens import Token
 
 _BLANKS = "\t_" * 7 + "\t"
 _IDS = [str(number) for number in range(MOST_WORDS + 10)]
-_spaced, _plain = attrgetter("spaced"), attrgetter("plain")
 
 
 def with_outer_spaces(tokens: list[Token], before: str, after: str, is_last: bool) -> list[Token]:
@@ -29,7 +26,7 @@ def _looks_finished(tokens: list[Token]) -> bool:
 
 
 def sentence_text(tokens: list[Token]) -> str:
-    return "".join(map(_spaced, tokens)).rstrip(" ")
+    return "".join([token.spaced for token in tokens]).rstrip(" ")
 
 
 def render_rows(tokens: list[Token], start: int, offsets: bool) -> tuple[str, int]:
@@ -39,12 +36,13 @@ def render_rows(tokens: list[Token], start: int, offsets: bool) -> tuple[str, in
     # Words so far, and how many more they are than the tokens.
     word = split = 0
     for token in tokens:
-        words = token.words
-        if token.test:
-            plain = plain or list(map(_plain, tokens))
-            words = words if token.test(plain, word - split) else ()
         word += 1
-        label = f"{_IDS[word]}-{_IDS[word + len(words) - 1]}" if words else _IDS[word]
+        label = _IDS[word]
+        if words := token.words:
+            if token.test:
+                plain = plain or [other.plain for other in tokens]
+                words = words if token.test(plain, word - 1 - split) else ()
+            label = f"{label}-{_IDS[word + len(words) - 1]}" if words else label
         if offsets:
             end = start + token.size
             lines.append(f"{label}\t{token.form}{_BLANKS}{token.misc}TokenRange={start}:{end}\n")

@@ -1,8 +1,6 @@
 """Cutting a stream of tokens into sentences, the same wherever its chunks happen to end."""
 
 from collections.abc import Iterator
-from itertools import compress, count
-from operator import attrgetter
 
 from ptnlp.text.tokenizer.abbreviations import Abbreviation, abbreviation_kind
 from ptnlp.text.tokenizer.lines import WIDEST, LineJudge
@@ -17,7 +15,6 @@ _HUGE = 10_000
 # Stands after the text, for the rules that look ahead.
 _END = Token("\0", "\n\n")
 _DETACHABLE = (Abbreviation.INITIAL, Abbreviation.DOUBTFUL)
-_may_end, _size = attrgetter("may_end"), attrgetter("size")
 
 
 class SentenceCutter:
@@ -62,7 +59,7 @@ class SentenceCutter:
         judged = self._judged
         if end <= judged:
             return
-        for last in compress(count(judged), map(_may_end, self._tokens[judged:end])):
+        for last in [i for i, x in enumerate(self._tokens[judged:end], judged) if x.may_end]:
             try:
                 ends = self._ends_sentence(last)
             except IndexError:
@@ -105,7 +102,7 @@ class SentenceCutter:
         tokens = self._tokens
         if (
             end - self._start <= MOST_WORDS // MOST_WORDS_IN_TOKEN
-            and sum(map(_size, tokens[self._start : end])) <= LONGEST_TOKEN
+            and sum([token.size for token in tokens[self._start : end]]) <= LONGEST_TOKEN
         ):
             return
         words = size = 0

@@ -10,7 +10,8 @@ from ptnlp.text.tokenizer.rendering import render_rows, sentence_text, with_oute
 from ptnlp.text.tokenizer.sentences import SentenceCutter
 from ptnlp.text.tokenizer.tokens import Lexer, Token, normal_gap
 
-_FEED_CHARACTERS = 1 << 16
+# Few enough for their tokens to stay in the processor's cache from one pass to the next.
+_FEED_CHARACTERS = 1 << 13
 
 
 class TokenizerOptions(NamedTuple):
@@ -75,8 +76,11 @@ class Tokenizer:
 
     def blocks(self, chunks: Iterable[str]) -> Iterator[str]:
         for chunk in chunks:
-            for start in range(0, len(chunk), _FEED_CHARACTERS):
-                self._lexer.feed(chunk[start : start + _FEED_CHARACTERS])
+            end = 0
+            while end < len(chunk):
+                # An unfinished token is scanned again with each feed, so a long one gets few.
+                start, end = end, end + max(_FEED_CHARACTERS, self._lexer.n_unfinished)
+                self._lexer.feed(chunk[start:end])
                 yield from map(self._render, self._cutter.complete())
         self._lexer.finish()
         yield from self._rest()

@@ -1,7 +1,8 @@
 """Text as tokens, each with the space after it. All that needs no context is done once per type."""
 
 import re
-from itertools import chain
+from functools import reduce
+from operator import iadd
 
 from ptnlp.text.normalisation import composed, plain_spelling
 from ptnlp.text.spacing import CLOSERS, FINAL_PUNCTUATION, space_after_item
@@ -133,6 +134,10 @@ class Lexer:
         self._further_space: list[str] = []
         self._unfinished = ""
 
+    @property
+    def n_unfinished(self) -> int:
+        return len(self._unfinished)
+
     def feed(self, text: str) -> None:
         if not self._unfinished:
             space = _GAP.match(text)
@@ -179,7 +184,7 @@ class Lexer:
     def _add(self, runs: list[str]) -> None:
         if runs:
             self._last_run = runs[-1]
-            self._tokens += chain.from_iterable(map(self._cache.__getitem__, runs))
+            reduce(iadd, map(self._cache.__getitem__, runs), self._tokens)
 
 
 _TOKENS_OF_RUN = {pretokenized: _TokensOfRun(pretokenized) for pretokenized in (False, True)}
