@@ -13,6 +13,7 @@ from torch import nn
 from tqdm import tqdm
 
 from ptnlp.text.errors import UserError
+from ptnlp.training.allocator import keep_freed_memory
 from ptnlp.training.checkpoint import Checkpoint, Progress, Tensors
 from ptnlp.training.config import TrainingConfig
 from ptnlp.training.optimiser import Autocast, autocast_for, build_optimiser, rate_share
@@ -79,6 +80,7 @@ class Trainer(Generic[Network]):
         """The best network, carrying on from the checkpoint if there is one."""
         # Weights that decay into denormal numbers halve a CPU's speed.
         torch.set_flush_denormal(True)
+        keep_freed_memory()
         unit, total = self._objective.unit, self._config.epochs
         if self._checkpoint.path.exists():
             self._restore()

@@ -73,7 +73,7 @@ class CharLmObjective:
                 return 0
             # The states before this window are kept, in case it has to be read again in parts.
             before, after = states[dealt // window % 2], states[1 - dealt // window % 2]
-            state = before[0, :, share].contiguous(), before[1, :, share].contiguous()
+            state = before[0, :, share].clone(), before[1, :, share].clone()
             with autocast():
                 loss, state = network.directions[name].loss(ids, state, self._generators[name])
             after[:, :, share] = torch.stack([x.float() for x in state])
