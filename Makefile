@@ -7,13 +7,17 @@ READY := $(VENV)/.ready
 SHELL := bash
 .SHELLFLAGS := -o pipefail -c
 .DELETE_ON_ERROR:
-.PHONY: demo test lint man clean
+.PHONY: demo test test-gpu lint man clean
 
 demo: $(READY)
 	$(BIN)/ptnlp-tokenize --no-offsets < docs/sample.txt | $(BIN)/ptnlp-tag --model pos --model ner
 
 test: $(READY)
 	$(BIN)/pytest -q
+
+test-gpu: $(READY)
+	@$(BIN)/python -c 'import sys, torch; sys.exit(None if torch.cuda.is_available() else "torch finds no CUDA GPU")'
+	$(BIN)/pytest -q -s tests/test_gpu.py
 
 lint: $(READY)
 	$(BIN)/ruff check
@@ -31,5 +35,6 @@ $(READY): pyproject.toml constraints.txt
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
+include recipes/data.mk
 include recipes/recipes.mk
 include recipes/experiments.mk

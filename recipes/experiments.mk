@@ -28,7 +28,6 @@ train.dimsum = --train $(call split,train)
 files.conll2000 = $(CORPORA)/conll2000/%.txt.gz
 train.conll2000 = --train $(call split,train)
 files.conll2002-es = $(CORPORA)/conll2002-es/%.txt.gz
-reading.conll2002-es = --encoding latin-1
 files.wnut17 = $(CORPORA)/wnut17/%.conll.gz
 scoring.wnut17 = --surface
 scoring.conll2002-es = --surface
@@ -43,15 +42,15 @@ cell = $(eval text := $(shell awk -F'\t' '$$1 == "$*" {print $$$(2)}' recipes/$(
 define train
 @mkdir -p $(@D)
 OMP_NUM_THREADS=1 $(BIN)/ptnlp-train --resume --preset $(firstword $(subst @, ,$(*F))) --output $@ \
-	$(or $(train.$(*D)),--train $(call split,train) --dev $(call split,dev)) $(reading.$(*D)) \
+	$(or $(train.$(*D)),--train $(call split,train) --dev $(call split,dev)) \
 	$(options.$(*D)) $(call cell,$(1),4) $(if $(SHORT),$(filter-out -,$(call cell,$(1),3))) $(2) \
 	> $(@:.ptnlp=.log) 2>&1 || { tail -n 1 $(@:.ptnlp=.log) >&2; false; }
 endef
 
 # Under another name until it is whole, since even a kill must not leave a score behind.
 define score
-$(BIN)/ptnlp-tag --jobs 1 --model $< $(reading.$(*D)) $(call split,test) | $(BIN)/ptnlp-score --json \
-	$(reading.$(*D)) --system-encoding utf-8 $(scoring.$(*D)) $(call split,test) > $@.partial
+$(BIN)/ptnlp-tag --jobs 1 --model $< $(call split,test) | $(BIN)/ptnlp-score --json \
+	$(scoring.$(*D)) $(call split,test) > $@.partial
 @mv $@.partial $@
 endef
 

@@ -1,5 +1,5 @@
 # What rebuilds the bundled models and the tables of docs/figures.md.
-# CORPORA is a folder laid out as docs/development.md says.
+# CORPORA is a folder laid out as docs/corpora.md says.
 MODELS := ner pos macmorpho vmwe ner-charlm
 SPACY_VENV ?= build/spacy
 FLAIR_VENV ?= build/flair

@@ -102,7 +102,7 @@ def test_tasks_with_their_own_encoders_still_share_the_lookup_tables(tmp_path):
 )
 def test_each_spelling_gives_the_other(pair):
     old, new = pair.split()
-    assert (respelled(old), respelled(new)) == (new, old) or respelled(old) == new == "ótimo"
+    assert (respelled(old), respelled(new)) == (new, old)
 
 
 def test_copies_keep_their_spans(tmp_path):

@@ -18,7 +18,7 @@ from ptnlp.training.corpus import Corpus
 from ptnlp.training.examples import Example, read_examples
 
 # Before and after the orthographic agreement of 1990, and in Portugal and Brazil.
-SPELLINGS = (
+TO_NEWER = (
     ("(?<=[aeiá])cç", "ç"),
     ("(?<=[aeoé])pç(?<!opç)", "ç"),
     ("(?<=[aeéá])ct(?=[oiu]|a[sr]?$)", "t"),
@@ -29,12 +29,13 @@ SPELLINGS = (
     ("ó(?=[nm][aeio])", "ô"),
     ("é(?=[nm][ei])", "ê"),
 )
-OLD_ENDINGS = (
+TO_OLDER = (
     (r"\b(a|rea|reda|atra|transa|dire|ele|sele|cole|corre|prote|inspe|infe)(?=ç[ãõ])", r"\1c"),
     (
         r"\b(a|dire|se|ele|arquite|proje|obje|cole|efe|inspe|prote|exa)(?=t(?:or|iv|ua|os?$|as?$))",
         r"\1c",
     ),
+    (r"\b(ó|o(?=timi)|ado(?=t[ao])|ba(?=tis))(?=t[iao])", r"\1p"),
     ("ô(?=[nm][aeio])", "ó"),
     ("ê(?=[nm][ei])", "é"),
 )
@@ -92,7 +93,7 @@ def without_accents(form: str) -> str:
 @lru_cache(100_000)
 def respelled(form: str) -> str:
     """`acção` for `ação` and the reverse, and likewise `António` and `Antônio`."""
-    for pattern, replacement in (*SPELLINGS, *OLD_ENDINGS):
+    for pattern, replacement in (*TO_NEWER, *TO_OLDER):
         changed = re.sub(pattern, replacement, form, flags=re.IGNORECASE)
         if changed != form:
             return changed.upper() if form.isupper() else changed
