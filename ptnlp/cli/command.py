@@ -68,7 +68,8 @@ def command(
         if subcommands:
             kind = {"cls": Group, "commands": subcommands, "no_args_is_help": False}
         make = click.command(name, examples=examples, context_settings=settings, **kind)
-        return version(make(function))
+        made: click.Command = make(function)
+        return version(made)
 
     return decorate
 
