@@ -1,5 +1,6 @@
 """ptnlp-tag with a model of semantic roles."""
 
+import os
 import random
 
 import pytest
@@ -20,7 +21,9 @@ def two_clauses(dice):
 def model(tmp_path_factory):
     folder, dice = tmp_path_factory.mktemp("roles"), random.Random(0)
     corpus = write(folder / "train", "".join(two_clauses(dice) for _ in range(300)))
-    output("train", *train_arguments(corpus, folder / "roles.ptnlp"))
+    # On a busy machine, torch's threads spend minutes waiting for each other.
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
+    output("train", *train_arguments(corpus, folder / "roles.ptnlp"), env=one_thread)
     return folder / "roles.ptnlp"
 
 

@@ -54,7 +54,8 @@ class Lattice:
 
     def marginals(self) -> Doubles:
         """[n_words, n_labels]: the probability of each label."""
-        return np.multiply(self._behind, self._ahead, dtype=np.float64)
+        marginals: Doubles = self._behind * self._ahead
+        return marginals
 
     def transition_counts(self) -> Doubles:
         """How often each transition is expected to be taken."""
