@@ -1,9 +1,13 @@
 """Small inputs for training, built once and on the spot."""
 
+import os
 import random
 
 import pytest
 from toy_corpus import sentences
+
+# On a busy machine, torch's threads spend most of a tiny run waiting for each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 FORMS = sorted({word["FORM"] for built in sentences(300, seed=1) for word in built.words})
 

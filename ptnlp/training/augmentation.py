@@ -17,28 +17,32 @@ from ptnlp.training.config import TrainingConfig
 from ptnlp.training.corpus import Corpus
 from ptnlp.training.examples import Example, read_examples
 
-# Before and after the orthographic agreement of 1990, and in Portugal and Brazil.
-TO_NEWER = (
-    ("(?<=[aeiá])cç", "ç"),
-    ("(?<=[aeoé])pç(?<!opç)", "ç"),
-    ("(?<=[aeéá])ct(?=[oiu]|a[sr]?$)", "t"),
-    ("(?<=[óo])pt(?=im|a[rd])", "t"),
+# Stems whose silent consonant, at the bar, the orthographic agreement of 1990 dropped.
+SILENT_C = (
+    "a|ç rea|ç reda|ç atra|ç transa|ç dire|ç sele|ç cole|ç corre|ç prote|ç inspe|ç infe|ç "
+    "a|to a|tiv a|tua a|triz fa|tor se|tor dire|t elé|tri ele|tr arquite|t proje|t obje|t "
+    "cole|tiv efe|t inspe|t prote|t exa|t espe|tácul perspe|tiv respe|tiv corre|t"
+)
+SILENT_P = "ó|tim o|timi ado|ç ado|ta ado|to ba|tis exce|ç exce|to rece|ç egi|to"
+RESPELLINGS = [
+    *(
+        rule
+        for letter, stems in (("c", SILENT_C), ("p", SILENT_P))
+        for before, after in (stem.split("|") for stem in stems.split())
+        for rule in (
+            (rf"\b({before}){letter}(?={after})", r"\1"),
+            (rf"\b({before})(?={after})", rf"\1{letter}"),
+        )
+    ),
+    # Brazil's old accents, and the vowels that Portugal and Brazil still write differently.
     ("(?<=[qg])ü", "u"),
     ("éi(?=as?$)", "ei"),
     ("ôo", "oo"),
     ("ó(?=[nm][aeio])", "ô"),
-    ("é(?=[nm][ei])", "ê"),
-)
-TO_OLDER = (
-    (r"\b(a|rea|reda|atra|transa|dire|ele|sele|cole|corre|prote|inspe|infe)(?=ç[ãõ])", r"\1c"),
-    (
-        r"\b(a|dire|se|ele|arquite|proje|obje|cole|efe|inspe|prote|exa)(?=t(?:or|iv|ua|os?$|as?$))",
-        r"\1c",
-    ),
-    (r"\b(ó|o(?=timi)|ado(?=t[ao])|ba(?=tis))(?=t[iao])", r"\1p"),
     ("ô(?=[nm][aeio])", "ó"),
-    ("ê(?=[nm][ei])", "é"),
-)
+    ("é(?=[nm]i|ner)", "ê"),
+    ("ê(?=[nm]i|ner)", "é"),
+]
 VIEWS = [
     View._make((*choice, "given"))
     for choice in product(("whole", "split"), ("whole", "split", "apart"), ("whole", "apart"))
@@ -93,7 +97,7 @@ def without_accents(form: str) -> str:
 @lru_cache(100_000)
 def respelled(form: str) -> str:
     """`acção` for `ação` and the reverse, and likewise `António` and `Antônio`."""
-    for pattern, replacement in (*TO_NEWER, *TO_OLDER):
+    for pattern, replacement in RESPELLINGS:
         changed = re.sub(pattern, replacement, form, flags=re.IGNORECASE)
         if changed != form:
             return changed.upper() if form.isupper() else changed
