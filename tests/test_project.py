@@ -19,6 +19,7 @@ import ptnlp
 ROOT = Path(__file__).parent.parent
 SCRIPTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
 COMMANDS = [script.removeprefix("ptnlp-") for script in SCRIPTS]
+HEAVY = {"numpy", "numba", "onnxruntime", "torch"}
 # Each layer may import its own libraries, and the layers before it with theirs.
 LAYERS = {
     "text": {"regex", "conllu", "numpy"},
@@ -47,15 +48,23 @@ def test_imports_point_up_the_layers():
                 assert ".".join(name.split(".")[: 1 + name.startswith("ptnlp")]) in allowed, path
 
 
-def test_init_files_import_nothing():
-    assert not [name for path in (ROOT / "ptnlp").rglob("__init__.py") for name in imports(path)]
+def test_init_files_import_nothing_heavy():
+    assert not [
+        name for path in (ROOT / "ptnlp").glob("*/**/__init__.py") for name in imports(path)
+    ]
+    script = "import sys, ptnlp; print(*sys.modules); ptnlp.tokenize('Olá.'); print(*sys.modules)"
+    at_first, later = subprocess.check_output(
+        [sys.executable, "-c", script], text=True
+    ).splitlines()
+    assert [name for name in at_first.split() if name.startswith("ptnlp")] == ["ptnlp"]
+    assert not HEAVY & set(later.split())
 
 
 def test_loading_the_commands_imports_nothing_heavy():
     modules = ", ".join(entry_point.partition(":")[0] for entry_point in SCRIPTS.values())
     script = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"numpy", "numba", "onnxruntime", "torch"} & set(loaded)
+    assert not HEAVY & set(loaded)
 
 
 @pytest.mark.parametrize("name", COMMANDS)

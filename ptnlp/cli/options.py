@@ -2,34 +2,36 @@
 
 import functools
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from ptnlp.cli.command import note
 from ptnlp.pipeline.devices import DEVICES
+from ptnlp.text.errors import UserError
 from ptnlp.text.layout import FORMATS, TAG, Layout
-from ptnlp.text.reader import ReadOptions
+from ptnlp.text.reader import ReadOptions, column_names
 from ptnlp.text.sentence import Sentence
+from ptnlp.text.source import check_encoding
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def check_encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:
-    try:
-        "a".encode(name)
-    except (LookupError, UnicodeError):
-        raise click.BadParameter(f"unknown encoding {name!r}") from None
-    return name
+def _checked_by(check: Callable[[str], object]) -> Callable[..., object]:
+    """A callback for an option, whose mistakes are then mistakes of usage."""
+
+    def callback(_context: click.Context, _option: click.Parameter, value: str | None) -> object:
+        try:
+            return None if value is None else check(value)
+        except UserError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return callback
 
 
-def _parse_columns(
-    _context: click.Context, _option: click.Parameter, names: str | None
-) -> tuple[str, ...] | None:
-    if names is None:
-        return None
-    columns = tuple(names.upper().replace(",", " ").split())
-    if columns.count("FORM") != 1:
-        raise click.BadParameter("name one column FORM, as in FORM,POS,TAG")
-    return columns
+def system_encoding_option(help_text: str) -> Callable[[Function], Function]:
+    callback = _checked_by(check_encoding)
+    return click.option("--system-encoding", metavar="NAME", callback=callback, help=help_text)
 
 
 files_argument = click.argument("files", nargs=-1, metavar="[FILE]...")
@@ -44,7 +46,7 @@ encoding_option = click.option(
     "--encoding",
     default="utf-8",
     metavar="NAME",
-    callback=check_encoding,
+    callback=_checked_by(check_encoding),
     help="Encoding of the input (default: UTF-8, with or without a BOM). Output is always UTF-8.",
 )
 
@@ -62,7 +64,7 @@ def read_options(function: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--columns",
         metavar="NAMES",
-        callback=_parse_columns,
+        callback=_checked_by(column_names),
         help="Names of the columns of any other layout, such as ID,FORM,POS,TAG. "
         "FORM is the word and TAG its label.",
     )

@@ -1,22 +1,22 @@
 """ptnlp-score: a system's labels against gold."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import click
 
 from ptnlp.cli.command import command, data_stream, note
 from ptnlp.cli.map_option import map_option
-from ptnlp.cli.options import check_encoding, noting_guessed_columns, read_options
+from ptnlp.cli.options import noting_guessed_columns, read_options, system_encoding_option
 from ptnlp.text.errors import UserError
 from ptnlp.text.label_map import LabelMap
-from ptnlp.text.layout import CONLLU, CUPT, NER, TAG
+from ptnlp.text.layout import CUPT, NER, TAG
 from ptnlp.text.reader import ReadOptions, read_files, read_sentences
 from ptnlp.text.schemes import SCHEMES
 from ptnlp.text.scoring.alignment import TextsDiffer
 from ptnlp.text.scoring.choice import TASKS, Settings
 from ptnlp.text.scoring.coverage import HasVectors
 from ptnlp.text.scoring.evaluation import evaluate
-from ptnlp.text.sentence import Sentence
+from ptnlp.text.scoring.system_file import read_system
 from ptnlp.text.source import STDIN
 
 EXAMPLES = """
@@ -102,11 +102,8 @@ ptnlp-score --train train.cupt test.cupt system.cupt
 )
 @map_option
 @click.option("--json", "as_json", is_flag=True, help="Write one JSON object instead of tables.")
-@click.option(
-    "--system-encoding",
-    metavar="NAME",
-    callback=lambda context, option, name: name and check_encoding(context, option, name),
-    help="Encoding of SYSTEM and OTHER, if not that of --encoding. ptnlp-tag always writes UTF-8.",
+@system_encoding_option(
+    "Encoding of SYSTEM and OTHER, if not that of --encoding. ptnlp-tag always writes UTF-8."
 )
 @read_options
 def main(
@@ -166,13 +163,13 @@ def main(
     gold_sentences = read_sentences(gold, reading)
     predictions = None
     if system:
-        predictions = _read_system(system, reading, system_encoding or reading.encoding)
+        predictions = read_system(system, reading, system_encoding or reading.encoding)
         if not field:
             gold_sentences = noting_guessed_columns(gold_sentences, reading)
     known = (
         read_files(train, reading if system else ReadOptions(reading.encoding)) if train else None
     )
-    others = _read_system(other, reading, system_encoding or reading.encoding) if other else None
+    others = read_system(other, reading, system_encoding or reading.encoding) if other else None
     has_vectors = _vector_lookup(vectors) if vectors else None
     try:
         report = evaluate(
@@ -210,19 +207,3 @@ def _field_name(name: str | None, reading: ReadOptions) -> str | None:
     """Names of columns are in capitals, whereas keys of MISC keep their case."""
     known = (*CUPT.columns, NER, TAG, *(reading.columns or ()))
     return name.upper() if name and name.upper() in known else name
-
-
-def _read_system(path: str, reading: ReadOptions, encoding: str) -> Iterator[Sentence]:
-    """--columns describes gold, and so the first columns of a copy that a tagger has added to."""
-    names = reading.columns or ()
-    # Content alone is never recognised as a layout whose labels come before the words.
-    labels_first = bool(names) and names[0] not in ("ID", "FORM")
-    options = ReadOptions(encoding, "columns" if labels_first else reading.format)
-    for sentence in read_sentences(path, options):
-        columns = sentence.layout.columns
-        if labels_first and columns[0] == "ID" and len(columns) == len(CONLLU.columns):
-            sentence.layout = CONLLU
-        elif names and sentence.layout.format == "columns" and len(columns) >= len(names):
-            added = (f"C{n + 1}" for n in range(len(names), len(columns)))
-            sentence.layout = sentence.layout._replace(columns=(*names, *added))
-        yield sentence

@@ -9,8 +9,7 @@ import click
 
 from ptnlp.cli.batch import Batch, Output, batch_options
 from ptnlp.cli.command import command, note
-from ptnlp.cli.options import check_encoding, noting_guessed_columns, read_options
-from ptnlp.cli.score import _read_system
+from ptnlp.cli.options import noting_guessed_columns, read_options, system_encoding_option
 from ptnlp.cli.span_options import span_options
 from ptnlp.text.display.comparison import compared_lines
 from ptnlp.text.display.marks import VERDICTS, Line, marked_lines
@@ -18,6 +17,7 @@ from ptnlp.text.display.page import Page
 from ptnlp.text.display.terminal import Terminal
 from ptnlp.text.mentions.selection import Selection
 from ptnlp.text.reader import ReadOptions, read_sentences
+from ptnlp.text.scoring.system_file import read_system
 from ptnlp.text.source import STDIN
 
 EXAMPLES = """
@@ -44,12 +44,7 @@ ptnlp-tag -m my.ptnlp test.conll | ptnlp-view --gold test.conll --html > errors.
 )
 @click.option("--only-errors", is_flag=True, help="With --gold, leave out faultless sentences.")
 @click.option("--gold-field", metavar="FIELD", help="Like --field, for GOLD.")
-@click.option(
-    "--system-encoding",
-    metavar="NAME",
-    callback=lambda context, option, name: name and check_encoding(context, option, name),
-    help="With --gold, the encoding of FILE where it is not that of GOLD.",
-)
+@system_encoding_option("With --gold, the encoding of FILE where it is not that of GOLD.")
 @span_options
 @batch_options
 @read_options
@@ -87,7 +82,7 @@ def main(
             sentences = noting_guessed_columns(sentences, reading)
         if not gold:
             return marked_lines(sentences, field, selection)
-        system = _read_system(path, reading, system_encoding or reading.encoding)
+        system = read_system(path, reading, system_encoding or reading.encoding)
         return compared_lines(sentences, system, gold_field, field, selection)
 
     def write(output: Output) -> None:

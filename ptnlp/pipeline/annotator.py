@@ -83,6 +83,18 @@ class Annotator:
         windows = in_windows(sentences, self.window_words, self.reads_context)
         return chain.from_iterable(map_ahead(self.annotate, windows, n_threads or count_threads()))
 
+    def name_tag_column(self, sentence: Sentence) -> Sentence:
+        """Of annotated plain columns, make TAG the new labels, as reading them again would."""
+        layout = sentence.layout
+        if layout.format == "columns" and sentence.words:
+            # The last model of spans, or else the last model. Its confidences follow it.
+            kinds = [step.finds_spans for step in reversed(self._steps)]
+            back = 1 + self._confidence + (kinds.index(True) if any(kinds) else 0)
+            names = [f"C{n}" if name == TAG else name for n, name in enumerate(layout.columns, 1)]
+            names[-back] = TAG
+            sentence.layout = layout.with_columns(tuple(names))
+        return sentence
+
 
 def _annotate(step: Step, sentences: Sequence[Sentence], with_confidence: bool) -> None:
     heads = step.tagger.model.heads

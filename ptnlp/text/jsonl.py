@@ -1,18 +1,17 @@
 """JSON Lines: an object on each line."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
 from ptnlp.text.errors import UserError, excerpt
+from ptnlp.text.normalisation import without_surrogates
 from ptnlp.text.source import OnStall, read_text, source_name, split_suffix, whole_lines
 
 SUFFIXES = (".jsonl", ".ndjson")
 LONGEST_RECORD = 100_000_000
 ONE_PER_LINE = "JSON Lines has one whole {...} on each line"
-_SURROGATE = re.compile("[\ud800-\udfff]")
 # Not strict, so that a raw tab may stand in a string.
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -49,7 +48,6 @@ def parse_records(text: Iterable[str], source: str) -> Iterator[tuple[int, Recor
 
 
 def record_text(record: Record, key: str, source: str, line: int, remedy: str = "") -> str:
-    """Half an emoji, as a truncated tweet ends in, becomes U+FFFD, so that offsets hold."""
     if key not in record:
         keys = ", ".join(map(excerpt, list(record)[:10])) or "none"
         message = f"no key {excerpt(key)} (it has {keys})"
@@ -57,7 +55,7 @@ def record_text(record: Record, key: str, source: str, line: int, remedy: str = 
     if not isinstance(record[key], str):
         found = excerpt(json.dumps(record[key], ensure_ascii=False))
         raise UserError(f"{excerpt(key)} has to be a string, not {found}", source, line)
-    return _SURROGATE.sub("\ufffd", record[key])
+    return without_surrogates(record[key])
 
 
 def record_id(record: Record, key: str) -> str | None:

@@ -26,6 +26,11 @@ def plain_spelling(text: str) -> str:
     return composed(text)
 
 
+def without_surrogates(text: str) -> str:
+    """Half an emoji, as a truncated tweet ends in, becomes U+FFFD, so that offsets hold."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
 def _in_canonical_order(run: re.Match[str]) -> str:
     letters = "".join([unicodedata.normalize("NFD", letter) for letter in run[0]])
     groups = groupby(letters, lambda letter: unicodedata.combining(letter) > 0)

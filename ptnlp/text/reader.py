@@ -22,6 +22,13 @@ class ReadOptions(NamedTuple):
     columns: tuple[str, ...] | None = None
 
 
+def column_names(listed: str) -> tuple[str, ...]:
+    columns = tuple(listed.upper().replace(",", " ").split())
+    if columns.count("FORM") != 1:
+        raise UserError("name one column FORM, as in FORM,POS,TAG")
+    return columns
+
+
 def read_files(
     paths: Sequence[str], options: ReadOptions = ReadOptions(), on_stall: OnStall = None
 ) -> Iterator[Sentence]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
-from ptnlp.text.errors import UserError
+from ptnlp.text.errors import UserError, excerpt
 from ptnlp.text.layout import MWE, NER, Layout
 
 Row = list[str]
@@ -38,6 +38,15 @@ class Sentence:
         self.line = line
         # The lines as read, where columns were aligned with runs of spaces.
         self.spacing: list[str] | None = None
+
+    def __repr__(self) -> str:
+        return f"<Sentence {excerpt(' '.join(self.forms()))}>"
+
+    def copy(self) -> "Sentence":
+        rows = [row.copy() for row in self.rows]
+        copied = Sentence(self.layout, self.comments.copy(), rows, self.source, self.line)
+        copied.spacing = self.spacing
+        return copied
 
     def forms(self) -> list[str]:
         return self.values("FORM")

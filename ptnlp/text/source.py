@@ -27,6 +27,14 @@ def source_name(path: str) -> str:
     return "<stdin>" if path == STDIN else path
 
 
+def check_encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, UnicodeError):
+        raise UserError(f"unknown encoding {name!r}") from None
+    return name
+
+
 def split_suffix(path: str) -> tuple[str, str]:
     """`a.txt.gz` is `a` and `.txt`. Only letters make a suffix, so `2021.03` has none."""
     stem, suffix = splitext(path)

@@ -28,6 +28,7 @@ def tokenize(
     chunks: Iterable[str],
     *,
     name: str | None = None,
+    source: str = "<text>",
     sentence_per_line: bool = False,
     paragraph_per_line: bool = False,
     pretokenized: bool = False,
@@ -42,7 +43,7 @@ def tokenize(
         lines = block[:-2].split("\n")
         comments = [line for line in lines if line[0] == "#"]
         rows = [line.split("\t") for line in lines[len(comments) :]]
-        yield Sentence(CONLLU, comments, rows, name or "<text>")
+        yield Sentence(CONLLU, comments, rows, name or source)
 
 
 class Tokenizer:
