@@ -132,6 +132,7 @@ MISTAKES = {
     "one text at a time": lambda ner: ptnlp.spans(ner.pipe(["um"])),
     "from_conllu": lambda ner: ner(ptnlp.to_conllu(ner("um"))),
     "no entities": lambda ner: ptnlp.spans(ptnlp.tokenize("um")),
+    "from 0 to 1": lambda ner: ptnlp.spans([], min_confidence=90),
     "No such file": lambda ner: list(ptnlp.read("missing")),
     "missing/out: No such file": lambda ner: ptnlp.write([], "missing/out"),
     "unknown encoding": lambda ner: ptnlp.read("a", encoding="utf-9"),

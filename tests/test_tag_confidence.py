@@ -71,3 +71,15 @@ def test_expressions_that_open_together_are_listed_as_their_codes_are(tokens):
 )
 def test_without_spans_or_a_place_it_is_an_error(model, given, message):
     assert message in failure("tag", "-m", model, "--confidence", stdin=given)
+
+
+def test_the_further_column_is_read_as_confidence_and_never_as_a_prediction():
+    gold = "Fui O\na O\nViana B-LOCAL\ndo I-LOCAL\nCastelo I-LOCAL\n"
+    tagged = output("tag", "-m", "ner", "--confidence", stdin=gold)
+    chance = tagged.split("\n")[2].split()[-1]
+    assert f"\t{chance}\t" in output("spans", "--min-confidence", chance, stdin=tagged)
+    doubtful = tagged.replace(chance, "0.10")
+    assert "Viana" not in output("spans", "--min-confidence", "0.5", stdin=doubtful)
+    assert "100.00" in output("score", stdin=tagged)
+    other_numbers = tagged.replace(" _", " 0.50")
+    assert '"confidence": null' in output("spans", "--json", stdin=other_numbers)

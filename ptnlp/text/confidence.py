@@ -1,10 +1,18 @@
 """Where the probability of a span is written: beside its label, on its first word."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from ptnlp.text.layout import MWE, VMWE_TAGS
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.spans import Span
+
+_CELL = re.compile(r"_|0\.[0-9]{2}|1\.00")
+
+
+def are_confidences(cells: Iterable[str]) -> bool:
+    """Whether a plain column is as `write_confidences` leaves one."""
+    return all(map(_CELL.fullmatch, cells))
 
 
 def confidence_key(field: str) -> str:

@@ -6,6 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+from ptnlp.text.confidence import are_confidences, confidence_key
 from ptnlp.text.errors import UserError, excerpt
 from ptnlp.text.fields import field_named
 from ptnlp.text.layout import MWE, NER, TAG, VMWE_TAGS
@@ -90,7 +91,9 @@ class SpanFinder:
 def _confidences(sentence: Sentence, field: str, spans: list[Span]) -> list[float | None]:
     """A word's MISC lists those of the spans that open there, in the order of their codes."""
     columns = sentence.layout.columns
-    key = "MWEConfidence" if field == MWE else f"{field}Confidence"
+    if sentence.layout.format == "columns" and field in columns[:-1]:
+        return _from_next_column(sentence.values(columns[columns.index(field) + 1]), spans)
+    key = confidence_key(field)
     misc = columns.index("MISC") if "MISC" in columns else None
     if misc is None or not any(key in sentence.words[span.start][misc] for span in spans):
         return [None] * len(spans)
@@ -106,6 +109,14 @@ def _confidences(sentence: Sentence, field: str, spans: list[Span]) -> list[floa
             raise sentence.error(message, span.start) from None
         opened[span.start] += 1
     return confidences
+
+
+def _from_next_column(cells: list[str], spans: list[Span]) -> list[float | None]:
+    """It holds confidences only if just the first words of the spans have a value."""
+    filled = [position for position, cell in enumerate(cells) if cell != BLANK]
+    if filled != [span.start for span in spans] or not are_confidences(cells):
+        return [None] * len(spans)
+    return [float(cells[position]) for position in filled]
 
 
 def _probability(listed: str, index: int) -> float | None:

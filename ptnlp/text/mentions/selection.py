@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from ptnlp.text.errors import UserError
 from ptnlp.text.mentions.finding import Found
 from ptnlp.text.sentence import Sentence
 
@@ -12,6 +13,8 @@ class Selection:
     """A class is named in any case, with or without accents, and brings its subclasses."""
 
     def __init__(self, classes: Iterable[str] = (), min_confidence: float | None = None) -> None:
+        if min_confidence is not None and not 0 <= min_confidence <= 1:
+            raise UserError(f"a confidence is from 0 to 1, not {min_confidence}")
         self._names = list(classes)
         self._min_confidence = min_confidence
         # Each class met so far, and whether it is wanted.

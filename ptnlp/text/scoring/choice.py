@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ptnlp.text.confidence import are_confidences
 from ptnlp.text.errors import UserError
 from ptnlp.text.label_map import LabelMap
 from ptnlp.text.layout import FILLPRED, MWE, NER, TAG
@@ -86,6 +87,8 @@ def combined_fields(file: Input, settings: Settings, note: Note) -> Settings:
             "expected a word, its gold tag and its predicted tag in plain columns; "
             "to score one file against another, give GOLD and SYSTEM"
         )
+    if len(labelled) > 2 and are_confidences(file.labels(labelled[-1])):
+        labelled = labelled[:-1]
     theirs = settings.system_field or labelled[-1]
     predicted = set(file.labels(theirs)) - NO_LABEL
     others = [name for name in reversed(labelled) if name != theirs]
