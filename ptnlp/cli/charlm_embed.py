@@ -7,8 +7,8 @@ import click
 
 from ptnlp.cli.batch import Batch, batch_options
 from ptnlp.cli.command import command
-from ptnlp.cli.jobs import jobs_option, quieten_blas, run_job
-from ptnlp.cli.options import device_option, read_options
+from ptnlp.cli.jobs import inference_device_option, jobs_option, quieten_blas, run_job
+from ptnlp.cli.options import read_options
 from ptnlp.text.atomic import atomic_file
 from ptnlp.text.errors import UserError
 from ptnlp.text.folders import identify
@@ -44,7 +44,7 @@ ptnlp-tokenize doc.txt | ptnlp-charlm-embed --npy doc.npy > doc.tsv
 )
 @jobs_option
 @batch_options
-@device_option
+@inference_device_option
 @read_options
 def main(
     batch: Batch,

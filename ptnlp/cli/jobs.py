@@ -1,4 +1,4 @@
-"""What the commands that run a model share: --jobs, and a batch of files through a stream."""
+"""What the commands that run a model share: --jobs, --device, and files through a stream."""
 
 import os
 from collections.abc import Callable
@@ -8,6 +8,7 @@ import click
 
 from ptnlp.cli.batch import Batch, Output
 from ptnlp.cli.options import note_guessed_columns
+from ptnlp.pipeline.devices import DEVICES
 from ptnlp.text.reader import ReadOptions
 from ptnlp.text.source import source_name
 
@@ -21,6 +22,13 @@ jobs_option = click.option(
     metavar="N",
     help="How many processes share the work (default: one for each core that the command may "
     "use, up to 16). The output is the same for any N.",
+)
+inference_device_option = click.option(
+    "--device",
+    type=click.Choice(DEVICES),
+    default="cpu",
+    help="Where the network runs (default: cpu). cuda-half is a GPU in 16-bit arithmetic: "
+    "faster, but a close call may fall the other way.",
 )
 
 

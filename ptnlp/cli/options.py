@@ -7,12 +7,13 @@ from typing import Any, TypeVar
 import click
 
 from ptnlp.cli.command import note
-from ptnlp.pipeline.devices import DEVICES
 from ptnlp.text.errors import UserError
 from ptnlp.text.layout import FORMATS, TAG, Layout
 from ptnlp.text.reader import ReadOptions, column_names
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.source import check_encoding
+
+TRAINING_DEVICES = ("cpu", "cuda")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -37,10 +38,9 @@ def system_encoding_option(help_text: str) -> Callable[[Function], Function]:
 files_argument = click.argument("files", nargs=-1, metavar="[FILE]...")
 device_option = click.option(
     "--device",
-    type=click.Choice(DEVICES),
+    type=click.Choice(TRAINING_DEVICES),
     default="cpu",
-    help="Where the network runs (default: cpu). cuda-half is a GPU in 16-bit arithmetic: "
-    "faster, but a close call may fall the other way.",
+    help="Where the network is trained (default: cpu).",
 )
 encoding_option = click.option(
     "--encoding",

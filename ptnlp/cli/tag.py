@@ -4,8 +4,8 @@ import click
 
 from ptnlp.cli.batch import Batch, batch_options
 from ptnlp.cli.command import command
-from ptnlp.cli.jobs import jobs_option, quieten_blas, run_job
-from ptnlp.cli.options import device_option, read_options
+from ptnlp.cli.jobs import inference_device_option, jobs_option, quieten_blas, run_job
+from ptnlp.cli.options import read_options
 from ptnlp.text.reader import ReadOptions
 from ptnlp.text.writer import SentenceWriter, render_all
 
@@ -45,7 +45,7 @@ ptnlp-tag --model ner --confidence tokens/ --output-dir tagged/ --skip-existing
 )
 @jobs_option
 @batch_options
-@device_option
+@inference_device_option
 @read_options
 def main(
     batch: Batch,
