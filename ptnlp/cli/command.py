@@ -27,6 +27,14 @@ class Command(click.Command):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         # Sentences are many small lists without cycles: collecting often only costs time.
         gc.set_threshold(200_000, 20, 20)
+        if sys.stdout is None:
+            _say(self.name, "stdout is closed; send it to /dev/null instead")
+            sys.exit(1)
+        # Click's completion scripts call the command with _PTNLP_NAME_COMPLETE set.
+        if any(name.startswith("_PTNLP_") for name in os.environ):
+            from ptnlp.cli.completion import add_completion
+
+            add_completion(self)
         try:
             status = super().main(*args, **{**kwargs, "standalone_mode": False})
             sys.stdout.flush()

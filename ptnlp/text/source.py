@@ -119,6 +119,12 @@ def _without_boms(lines: str) -> str:
     return lines.replace("\n\ufeff", "\n").removeprefix("\ufeff")
 
 
+def standard_input() -> io.BufferedReader:
+    if sys.stdin is None:
+        raise UserError("stdin is closed; name a file")
+    return cast(io.BufferedReader, sys.stdin.buffer)
+
+
 def _read_bytes(path: str) -> Iterator[bytes | None]:
     """Yield what each read returns, ending with the empty one; and None before a long wait."""
     compressor = COMPRESSORS.get(splitext(path)[1])
@@ -139,7 +145,7 @@ def _read_bytes(path: str) -> Iterator[bytes | None]:
 
 def _open(path: str, compressor: str | None) -> AbstractContextManager[io.BufferedIOBase]:
     if path == STDIN:
-        return nullcontext(cast(io.BufferedIOBase, sys.stdin.buffer))
+        return nullcontext(standard_input())
     try:
         opener = import_module(compressor).open if compressor else open
         return cast(io.BufferedIOBase, opener(path, "rb"))

@@ -1,10 +1,8 @@
 """What ptnlp-convert reads: the annotated formats, and raw documents with offsets."""
 
-import sys
 from collections.abc import Iterable, Iterator
-from io import BufferedReader
 from itertools import chain
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from ptnlp.text.conversion.document import Document, DocumentOptions, without_overlaps
 from ptnlp.text.conversion.json_documents import read_json_lines, read_json_list
@@ -13,7 +11,7 @@ from ptnlp.text.detection import XML_START
 from ptnlp.text.jsonl import is_named_jsonl
 from ptnlp.text.reader import ReadOptions, parse_text
 from ptnlp.text.sentence import Sentence
-from ptnlp.text.source import STDIN, OnStall, read_text, source_name, split_suffix
+from ptnlp.text.source import STDIN, OnStall, read_text, source_name, split_suffix, standard_input
 from ptnlp.text.tokenizer.guard import JSON_START
 
 # Enough of an opening bracket and what follows it to tell JSON or XML from a column file.
@@ -54,7 +52,7 @@ def read_input(
 
 def _is_xml(path: str) -> bool:
     if path == STDIN:
-        return cast(BufferedReader, sys.stdin.buffer).peek().startswith(b"<?xml")
+        return standard_input().peek().startswith(b"<?xml")
     return split_suffix(path)[1].lower() == ".xml"
 
 
