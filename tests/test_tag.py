@@ -15,6 +15,10 @@ from commands import command_line, failure, output, run
 from toy_corpus import as_conllu, sentences
 from training_runs import entities, tag_text, words
 
+import ptnlp
+from ptnlp.arrays.batching import lay_out
+from ptnlp.text.reader import ReadOptions, parse_text
+
 TEXT = "Maria Sousa mora no Rio Grande do Sul."
 TREEBANK = """\
 # newdoc id = d
@@ -114,6 +118,20 @@ def test_a_sentence_of_5000_words_is_read_in_windows():
         line.split("\t")[1] for line in output("tag", "-m", "ner", stdin=given).splitlines() if line
     ]
     assert tags[1:-1] == ["O", "B-PESSOA", "O", "O", "B-LOCAL", "O"] * 840
+
+
+def test_no_batch_is_padded_to_a_long_sentence(monkeypatch):
+    shapes = []
+
+    def watched(lengths):
+        shapes.append((len(lengths), lengths.max()))
+        return lay_out(lengths)
+
+    monkeypatch.setattr("ptnlp.pipeline.batches.lay_out", watched)
+    short = ptnlp.tokenize("Vi o mar. " * 50)
+    long = parse_text(["mar O\n" * 5000], "in", ReadOptions())
+    ptnlp.load("ner")([*short, *long, *short])
+    assert {n_sentences for n_sentences, longest in shapes if longest > 4} == {1}
 
 
 def test_a_word_of_300000_letters():
