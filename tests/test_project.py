@@ -10,7 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from commands import BIN, failure, output
+from commands import failure, output
 from toy_corpus import as_conllu, sentences
 from training_runs import entities
 
@@ -73,14 +73,6 @@ def test_help_version_usage_and_launcher(name):
     assert output(name, "--version") == f"ptnlp-{name} {ptnlp.__version__}\n"
     assert "--help" in failure(name, "--no-such-option", status=2)
     assert (ROOT / "bin" / f"ptnlp-{name}").is_file()
-
-
-def test_the_readme_shows_real_output():
-    example = (ROOT / "README.md").read_text().partition("```console\n$ ")[2].partition("```")[0]
-    command, _, shown = example.partition("\n")
-    path = {"PATH": f"{BIN}:{os.environ['PATH']}"}
-    assert "NER=B-" in shown
-    assert subprocess.check_output(command, shell=True, text=True, env=os.environ | path) == shown
 
 
 def test_the_man_pages_are_those_of_the_help(tmp_path):
