@@ -35,6 +35,7 @@ $(READY): pyproject.toml constraints.txt
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
+include recipes/bench.mk
 include recipes/data.mk
 include recipes/recipes.mk
 include recipes/experiments.mk
