@@ -152,3 +152,41 @@ def test_a_batch_that_overflows_is_taken_in_parts_with_the_same_result(tmp_path,
     reader = feature_reader(model.features, model.view, "cpu")
     in_torch = Tagger(model, TorchRuntime.load(model, whole, "cpu"), reader)
     assert in_torch.predict(given) == Tagger.load(whole).predict(given)
+
+
+def test_a_model_that_gains_an_lm_starts_as_its_parent(tmp_path, two_layer_lm):
+    corpus = write(tmp_path / "train", as_columns(sentences(60, seed=1)))
+    train_here(tmp_path / "parent", corpus, "fast", SETTINGS, ["none"])
+    settings = [
+        "training={epochs=1, learning_rate=0}",
+        f"charlm={{model='{two_layer_lm}', width=6}}",
+    ]
+    train_here(tmp_path / "child", corpus, "fast", settings, init_from=str(tmp_path / "parent"))
+    given = list(read_sentences(str(corpus)))
+    parent, child = (Tagger.load(load_part(tmp_path / name)) for name in ("parent", "child"))
+    assert child.model.features.charlm
+    expected, found = (x.predict_confidently(given)[1][0] for x in (parent, child))
+    np.testing.assert_allclose(np.concatenate(found), np.concatenate(expected), atol=1e-4)
+
+
+def test_confidences_are_softened_where_dev_shows_the_model_too_sure(tmp_path):
+    text, generator = as_columns(sentences(150, seed=1)), random.Random(0)
+    blocks = (
+        x.replace("LOCAL", "OUTRO") if generator.random() < 0.5 else x for x in text.split("\n\n")
+    )
+    corpus, dev = write(tmp_path / "train", text), write(tmp_path / "dev", "\n\n".join(blocks))
+
+    def mean_confidence(*settings):
+        train_here(
+            tmp_path / "model",
+            corpus,
+            "fast",
+            [*SETTINGS, f"corpora.0.dev={dev}", *settings],
+            ["none"],
+        )
+        tagger = Tagger.load(load_part(tmp_path / "model"))
+        return np.concatenate(
+            tagger.predict_confidently(list(read_sentences(str(dev))))[1][0]
+        ).mean()
+
+    assert 0.6 < mean_confidence() < 0.95 < mean_confidence("confidence_temperature=1")

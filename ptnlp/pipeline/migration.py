@@ -10,4 +10,5 @@ ADDED = {
 
 
 def migrated(header: dict[str, Any]) -> dict[str, Any]:
-    return header | {table: defaults | header[table] for table, defaults in ADDED.items()}
+    tables = {table: defaults | header[table] for table, defaults in ADDED.items()}
+    return {"temperature": 1.0} | header | tables

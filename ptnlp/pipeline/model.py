@@ -70,6 +70,8 @@ class Model:
     forms: FormFeatures
     features: WordFeatures
     heads: list[Head[Any]]
+    # Divides the scores before they become confidences.
+    temperature: float = 1.0
 
     @classmethod
     def from_part(cls, part: Part) -> "Model":
@@ -91,6 +93,7 @@ class Model:
                 features["reads_context"],
             ),
             [HEAD_KINDS[h["kind"]](h["field"], h["labels"], h["memory"]) for h in header["heads"]],
+            header["temperature"],
         )
 
     @property
@@ -103,6 +106,7 @@ class Model:
         return {
             "kind": "tagger",
             "network": self.network,
+            "temperature": self.temperature,
             "view": self.view._asdict(),
             "forms": self.forms.to_header(),
             "features": {

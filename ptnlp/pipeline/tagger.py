@@ -1,6 +1,7 @@
 """Sentences through one model."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -93,11 +94,21 @@ class Tagger:
         self, sentences: Sequence[Sentence]
     ) -> tuple[ByHead, list[list[list[float]] | None]]:
         """The same, and for each head of spans their probabilities in each sentence."""
-        readings = self.read(sentences)
-        predictions, chances = self.predict_readings(readings, _chances_along_path)
+        predictions, chances = self.weigh_readings(self.read(sentences), [self.model.temperature])
+        return predictions, [
+            [[row[0] for row in rows] for rows in own] if head.scheme else None
+            for head, own in zip(self.model.heads, chances, strict=True)
+        ]
+
+    def weigh_readings(
+        self, readings: list[Reading], temperatures: Sequence[float]
+    ) -> tuple[ByHead, ByHead]:
+        """The annotations, and each span's probability at each of the temperatures."""
+        detail = partial(_chances_along_path, temperatures)
+        predictions, chances = self.predict_readings(readings, detail)
         units = [reading.units for reading in readings]
         return predictions, [
-            list(map(_span_probabilities, spans, units, along)) if head.scheme else None
+            list(map(_span_probabilities, spans, units, along)) if head.scheme else []
             for head, spans, along in zip(self.model.heads, predictions, chances, strict=True)
         ]
 
@@ -153,15 +164,18 @@ def _deal(per_unit: Any, places: list[tuple[int, slice]], per_sentence: list[Any
         per_sentence[number] = per_unit[place]
 
 
-def _chances_along_path(choice: Choice) -> Doubles:
-    if choice.transitions is None or choice.path is None:
-        return np.empty((len(choice.scores), 0))
-    return Lattice(choice.scores, choice.lengths, choice.transitions).along(choice.path)
+def _chances_along_path(temperatures: Sequence[float], choice: Choice) -> Doubles:
+    """[n_units, 2, n_temperatures]"""
+    scores, lengths, transitions, path = choice
+    if transitions is None or path is None:
+        return np.empty((len(scores), 0))
+    lattices = (Lattice(scores / t, lengths, transitions / t) for t in temperatures)
+    return np.stack([lattice.along(path) for lattice in lattices], axis=2)
 
 
-def _span_probabilities(spans: list[Span], units: Units, chances: Doubles) -> list[float]:
+def _span_probabilities(spans: list[Span], units: Units, chances: Doubles) -> list[list[float]]:
     """That all the tags from a span's first unit to its last are as they were chosen."""
     return [
-        min(float(chances[seen.start, 0] * chances[seen.start + 1 : seen.end, 1].prod()), 1.0)
-        for seen in units.spans_from_words(spans)
+        np.minimum(chances[x.start, 0] * chances[x.start + 1 : x.end, 1].prod(axis=0), 1).tolist()
+        for x in units.spans_from_words(spans)
     ]

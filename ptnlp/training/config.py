@@ -128,6 +128,8 @@ class RunConfig(NetworkConfig):
     # Whether a word is in a span is learned first, as a feature; or along with the classes.
     two_phase: Literal["separate", "joint"] | None = None
     teacher: TeacherConfig | None = None
+    # Softens the confidences of spans; 0 fits it on dev.
+    confidence_temperature: float = bounded(0.0, 0, 100)
     training: TrainingConfig = TrainingConfig()
     card: CardConfig = CardConfig()
 

@@ -8,6 +8,7 @@ from ptnlp.pipeline.heads.base import Head
 from ptnlp.pipeline.tagger import Tagger
 from ptnlp.text.scoring.counts import ClassCounts, format_table
 from ptnlp.text.sentence import Sentence
+from ptnlp.training.calibration import fit_temperature
 from ptnlp.training.corpus import Corpus
 
 
@@ -37,6 +38,13 @@ class HeldOut:
                 for gold, system in zip(self._gold[head.field], annotations, strict=True):
                     head.count(scores[-1].counts, gold, system)
         return scores
+
+    def temperature(self, tagger: Tagger) -> float | None:
+        """For its first head of spans."""
+        for number, head in enumerate(tagger.model.heads):
+            if head.scheme and head.field in self._gold:
+                return fit_temperature(tagger, number, self._readings, self._gold[head.field])
+        return None
 
 
 def mean_score(scores: list[Score]) -> float:

@@ -27,7 +27,7 @@ def inherited_settings(
         settings["features"] = network["features"]
         fixed["features"] = ["fields", "source", "lexicon", "gazetteers"]
     for part, keys in fixed.items():
-        if any(key in (changes.get(part) or {}) for key in keys):
+        if network.get(part) and any(key in (changes.get(part) or {}) for key in keys):
             raise UserError(f"--init-from keeps that model's {part}; drop the setting")
     if preset_name != DEFAULT_PRESET and _shape(preset) != _shape(settings):
         raise UserError(f"--init-from keeps that model's network, which is not {preset_name}'s")

@@ -103,7 +103,9 @@ def _fit(
     # The card's scores are those of the model as it is saved, run as ptnlp-tag runs it.
     tagger = Tagger.load(part, request.device if config.transformer else "cpu")
     scores = {"dev": _score(dev_sets, tagger), "test": _score(test_sets, tagger)}
-    return Fitted(part, trainer.progress.best_epoch, scores)
+    fitted = (held_out.temperature(tagger) for held_out in dev_sets)
+    temperature = config.confidence_temperature or next(filter(None, fitted), 1.0)
+    return Fitted(part.with_header(temperature=temperature), trainer.progress.best_epoch, scores)
 
 
 def _score(sets: list[HeldOut], tagger: Tagger) -> list[Score]:

@@ -18,10 +18,13 @@ def inherit_weights(network: TaggerNetwork, model: Model, parent: Part) -> None:
         vocabulary.entries[: len(old_entries[name])] == old_entries[name]
         for name, vocabulary in model.features.vocabularies.items()
     )
+    adds_charlm = bool(model.features.charlm) and "charlm" not in parent.needs
     fresh = ("heads.",) if keeps_features else ("heads.", "features.")
     for name in (name for name in new if name in old and not name.startswith(fresh)):
         # A vocabulary only grows, so its table keeps its first rows.
         rows = new[name][: len(old[name])] if name.endswith("table.weight") else new[name]
+        if adds_charlm and name.endswith("weight_ih_l0") and ".0." in name and "encoder." in name:
+            rows = _first_columns(rows, old[name].shape[1])
         if rows.shape != old[name].shape:
             raise UserError(f"the settings change the shape of {name}, which --init-from keeps")
         rows.copy_(old[name])
@@ -29,9 +32,17 @@ def inherit_weights(network: TaggerNetwork, model: Model, parent: Part) -> None:
     for number, head in enumerate(model.heads):
         if found := parent_heads.get((head.field, head.kind)):
             old_head = _under(old, f"heads.{found[0]}.")
-            _inherit_head(
-                _under(new, f"heads.{number}."), head.labels, old_head, found[1]["labels"]
-            )
+            new_head = _under(new, f"heads.{number}.")
+            if adds_charlm:
+                first = "hidden.0.weight" if "hidden.0.weight" in old_head else "labels.weight"
+                new_head[first] = _first_columns(new_head[first], old_head[first].shape[1])
+            _inherit_head(new_head, head.labels, old_head, found[1]["labels"])
+
+
+def _first_columns(weight: torch.Tensor, count: int) -> torch.Tensor:
+    """The others read an LM that the parent lacked. At zero, the model starts as its parent."""
+    weight[:, count:] = 0
+    return weight[:, :count]
 
 
 def _under(weights: dict[str, torch.Tensor], prefix: str) -> dict[str, torch.Tensor]:
