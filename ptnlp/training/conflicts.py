@@ -3,9 +3,11 @@
 from ptnlp.arrays.subwords import require_transformers
 from ptnlp.text.errors import UserError
 from ptnlp.training.config import RunConfig
+from ptnlp.training.corpus import Corpus
 
 
-def check_settings(config: RunConfig, task: str) -> None:
+def check_settings(config: RunConfig, corpora: list[Corpus]) -> None:
+    task, has_roles = corpora[0].task, corpora[0].has_roles
     encoder, affixes, features = config.encoder, config.embeddings.affixes, config.features
     is_recurrent = encoder.kind in ("bilstm", "bigru")
     conflicts = {
@@ -28,6 +30,13 @@ def check_settings(config: RunConfig, task: str) -> None:
         "with two_phase = separate there can be no features.fields, lexicon or transformer": (
             config.two_phase == "separate"
             and (features.fields or features.lexicon or config.transformer)
+        ),
+        "semantic roles must be the first corpus, and any corpus of another task auxiliary": any(
+            corpus.has_roles != has_roles and (corpus.has_roles or not corpus.config.auxiliary)
+            for corpus in corpora
+        ),
+        "semantic roles need their predicates, so they take no teacher or two_phase = separate": (
+            has_roles and (config.teacher or config.two_phase == "separate")
         ),
         "features.lexicon does not go with training.swapped_share": (
             features.lexicon and config.training.swapped_share

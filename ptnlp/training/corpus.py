@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ptnlp.text.errors import UserError
 from ptnlp.text.layout import PROPOSITIONS
-from ptnlp.text.propositions import by_predicate
+from ptnlp.text.propositions import INSTANCE, ROLE, by_predicate
 from ptnlp.text.schemes import OUTSIDE
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.views import View
@@ -48,6 +48,10 @@ class Corpus:
     def task(self) -> str:
         kind = [target.head.kind for target in self.targets if not target.counterpart][-1]
         return self.config.task or TASK_OF_KIND.get(kind, kind)
+
+    @property
+    def has_roles(self) -> bool:
+        return self.train[0].layout == INSTANCE and any(t.column == ROLE for t in self.targets)
 
     def gold(self, sentence: Sentence, target: Target) -> Any:
         annotation = target.head.read(sentence, target.column_in(sentence))

@@ -3,6 +3,7 @@
 from ptnlp.arrays.model_file import Part
 from ptnlp.arrays.settings import parse_settings
 from ptnlp.text.errors import UserError
+from ptnlp.text.propositions import PREDICATE
 from ptnlp.training.config import DEFAULT_PRESET, RunConfig, Table
 from ptnlp.training.corpus import Corpus
 
@@ -14,6 +15,11 @@ def inherited_scheme(parent: Part) -> Table:
     return {"vmwe_scheme": schemes[0]} if schemes else {}
 
 
+def is_same_task(kind: str, fields: list[str], corpus: Corpus) -> bool:
+    """By a model's first head and its input fields. Another task has other uses for features."""
+    return kind == corpus.targets[0].head.kind and (PREDICATE in fields) == corpus.has_roles
+
+
 def inherited_settings(
     parent: Part, preset: Table, preset_name: str, changes: Table, corpora: list[Corpus]
 ) -> Table:
@@ -22,8 +28,7 @@ def inherited_settings(
     settings = preset | {key: network.get(key) for key in KEPT}
     settings["heads"] = preset.get("heads", {}) | {kind: network["heads"][kind] for kind in kinds}
     fixed = {"charlm": ["model"], "transformer": ["model"]}
-    # A model of another task has other uses for input features than this one.
-    if kinds[0] == corpora[0].targets[0].head.kind:
+    if is_same_task(kinds[0], parent.header["features"]["fields"], corpora[0]):
         settings["features"] = network["features"]
         fixed["features"] = ["fields", "source", "lexicon", "gazetteers"]
     for part, keys in fixed.items():

@@ -9,9 +9,10 @@ from ptnlp.pipeline.charlm_model import CharLmModel
 from ptnlp.pipeline.model import Model, WordFeatures, load_tagger_part
 from ptnlp.text.errors import UserError
 from ptnlp.text.gazetteer import Gazetteer
-from ptnlp.text.propositions import PREDICATE, ROLE
+from ptnlp.text.propositions import PREDICATE
 from ptnlp.training.config import RunConfig
 from ptnlp.training.corpus import Corpus
+from ptnlp.training.inheritance import is_same_task
 from ptnlp.training.request import Request
 from ptnlp.training.vector_file import load_vectors
 
@@ -40,7 +41,7 @@ def choose_features(
         raise UserError(
             f"the model would read {names}, which it is to predict; see features.fields"
         )
-    if parent and parent.heads[0].kind == corpora[0].targets[0].head.kind:
+    if parent and is_same_task(parent.heads[0].kind, parent.features.fields, corpora[0]):
         features = replace(parent.features, vocabularies=dict(parent.features.vocabularies))
     else:
         features = WordFeatures(*_choose_fields(request, config.features, corpora), None, {})
@@ -48,7 +49,9 @@ def choose_features(
         features.gazetteers = {name: Gazetteer.read(path, corpora[0].view) for name, path in paths}
     features.charlm = _choose_charlm(config, parent)
     features.mixes_charlm = bool(config.charlm and config.charlm.mix)
-    features.reads_context = bool(config.transformer and config.transformer.context)
+    # The neighbours of a predicate's sentence are mostly copies of it.
+    wants_context = bool(config.transformer and config.transformer.context)
+    features.reads_context = wants_context and not corpora[0].has_roles
     features.subwords = parent.features.subwords if parent and config.transformer else None
     return features
 
@@ -57,7 +60,7 @@ def _choose_fields(
     request: Request, config: FeaturesConfig, corpora: list[Corpus]
 ) -> tuple[list[str], Part | None]:
     wanted, source = config.fields, config.source
-    if any(target.column == ROLE for target in corpora[0].targets):
+    if corpora[0].has_roles:
         wanted, source = list(dict.fromkeys([*wanted, PREDICATE])), "input"
     if not wanted:
         return [], None

@@ -8,6 +8,7 @@ from typing import Any
 from ptnlp.arrays.model_file import Part
 from ptnlp.arrays.settings import parse_settings
 from ptnlp.text.errors import UserError
+from ptnlp.text.propositions import PREDICATE
 from ptnlp.training.config import (
     PRESET_FOLDER,
     RunConfig,
@@ -61,7 +62,10 @@ def resolve(request: Request, parent: Part | None) -> tuple[RunConfig, list[Corp
     config = parse_settings(RunConfig, merged(base, table))
     if set(request.vectors) - {"none"} and not config.embeddings.vectors:
         raise UserError("these settings use no word vectors; drop --vectors, or change the preset")
-    check_settings(config, corpora[0].task)
+    check_settings(config, corpora)
+    if corpora[0].has_roles:
+        for sentence in (s for corpus in corpora if not corpus.has_roles for s in corpus.train):
+            sentence.fill(PREDICATE, ["none"] * len(sentence.words))
     if config.two_phase == "joint":
         corpora[0].targets.append(membership_target(corpora[0].targets[0])._replace(is_kept=False))
     if corpora[0].config.dev is None:

@@ -1,0 +1,76 @@
+"""Options of ptnlp-train that are used together."""
+
+import pytest
+from commands import output
+from test_train_inputs import SETTINGS, propositions
+from toy_corpus import as_columns, as_conllu, sentences
+from training_runs import train_here, write
+
+from ptnlp.arrays.model_file import load_part
+from ptnlp.pipeline.model import Model
+from ptnlp.text.errors import UserError
+
+BRIEFLY = [*SETTINGS, "training.epochs=1"]
+TOY = sentences(30, seed=1)
+
+
+@pytest.fixture
+def names(tmp_path):
+    return write(tmp_path / "names", as_columns(TOY))
+
+
+@pytest.fixture
+def roles(tmp_path):
+    return write(tmp_path / "roles", propositions(20, 1))
+
+
+def trained(model, corpus, *settings, **options):
+    vectors = [] if "init_from" in options else ["none"]
+    train_here(model, corpus, "fast", [*BRIEFLY, *settings], vectors, **options)
+    return load_part(model)
+
+
+def beside(corpus, *lines):
+    text = "\n".join(["[[corpora]]", "[[corpora]]", f"train = '{corpus}'", *lines])
+    return str(write(corpus.with_name("config"), text))
+
+
+def test_fine_tuning_between_entities_and_roles_gains_and_drops_the_predicate(
+    tmp_path, names, roles
+):
+    trained(tmp_path / "first", names)
+    second = trained(tmp_path / "second", roles, init_from=str(tmp_path / "first"))
+    third = trained(tmp_path / "third", names, init_from=str(tmp_path / "second"))
+    assert [x.header["features"]["fields"] for x in (second, third)] == [["PREDICATE"], []]
+
+
+@pytest.mark.parametrize(
+    "text", [as_columns(TOY), as_conllu(TOY), "Ana_N saiu_V\n"], ids=["columns", "ud", "wordtag"]
+)
+def test_roles_are_learned_with_an_auxiliary_task(tmp_path, roles, text):
+    config = beside(write(tmp_path / "other", text), "auxiliary = true")
+    model = Model.from_part(trained(tmp_path / "model", roles, config_file=config))
+    assert ([head.field for head in model.heads], model.features.fields) == (
+        ["ROLE"],
+        ["PREDICATE"],
+    )
+
+
+def test_roles_are_never_learned_without_their_predicates(tmp_path, names, roles):
+    for first, second in ((names, roles), (roles, names)):
+        with pytest.raises(UserError, match="must be the first corpus"):
+            trained(tmp_path / "model", first, config_file=beside(second))
+    for setting in ("two_phase=separate", f"teacher={{model='ner', text='{names}'}}"):
+        with pytest.raises(UserError, match="need their predicates"):
+            trained(tmp_path / "model", roles, setting)
+
+
+def test_a_transformer_reads_each_predicate_s_sentence_alone(tmp_path, roles, tiny_encoder):
+    part = trained(tmp_path / "model", roles, f"transformer.model={tiny_encoder}")
+    assert not Model.from_part(part).features.reads_context
+
+
+def test_a_field_of_one_s_own_may_be_called_role(tmp_path):
+    corpus = write(tmp_path / "train", as_conllu(TOY, ("NER",)).replace("NER=", "ROLE="))
+    trained(tmp_path / "model", corpus, "corpora.0.target=ROLE")
+    assert "ROLE=" in output("tag", "-m", tmp_path / "model", stdin=as_conllu(TOY[:1]))
