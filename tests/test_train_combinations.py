@@ -74,3 +74,24 @@ def test_a_field_of_one_s_own_may_be_called_role(tmp_path):
     corpus = write(tmp_path / "train", as_conllu(TOY, ("NER",)).replace("NER=", "ROLE="))
     trained(tmp_path / "model", corpus, "corpora.0.target=ROLE")
     assert "ROLE=" in output("tag", "-m", tmp_path / "model", stdin=as_conllu(TOY[:1]))
+
+
+def test_both_phases_are_fine_tuned_with_the_parent_s_lists_and_vectors(tmp_path, names):
+    listed = write(tmp_path / "places", "Braga\nFaro\n")
+    parent = trained(
+        tmp_path / "parent", names, "two_phase=separate", f"features.gazetteers.places={listed}"
+    )
+    still = ["two_phase=separate", "training.learning_rate=0"]
+    child = trained(tmp_path / "child", names, *still, init_from=str(tmp_path / "parent"))
+    before, after = parent.needs["features"], child.needs["features"]
+    assert (after.header["features"], after.needs) == (before.header["features"], {})
+    weight = "weights/heads.0.labels.weight"
+    assert (after.arrays[weight] == before.arrays[weight]).all()
+
+
+def test_what_two_phases_do_not_go_with(tmp_path, names):
+    trained(tmp_path / "parent", names)
+    with pytest.raises(UserError, match="which has one phase"):
+        trained(tmp_path / "model", names, "two_phase=separate", init_from=str(tmp_path / "parent"))
+    with pytest.raises(UserError, match="joint does not go with"):
+        trained(tmp_path / "model", names, "two_phase=joint", "training.swapped_share=1")

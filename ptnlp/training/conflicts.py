@@ -31,6 +31,10 @@ def check_settings(config: RunConfig, corpora: list[Corpus]) -> None:
             config.two_phase == "separate"
             and (features.fields or features.lexicon or config.transformer)
         ),
+        "two_phase = joint does not go with training.recut_share or swapped_share": (
+            config.two_phase == "joint"
+            and (config.training.recut_share or config.training.swapped_share)
+        ),
         "semantic roles must be the first corpus, and any corpus of another task auxiliary": any(
             corpus.has_roles != has_roles and (corpus.has_roles or not corpus.config.auxiliary)
             for corpus in corpora

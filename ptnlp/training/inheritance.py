@@ -2,6 +2,7 @@
 
 from ptnlp.arrays.model_file import Part
 from ptnlp.arrays.settings import parse_settings
+from ptnlp.pipeline.heads.membership import MembershipHead
 from ptnlp.text.errors import UserError
 from ptnlp.text.propositions import PREDICATE
 from ptnlp.training.config import DEFAULT_PRESET, RunConfig, Table
@@ -13,6 +14,15 @@ KEPT = ("embeddings", "charlm", "transformer", "encoder")
 def inherited_scheme(parent: Part) -> Table:
     schemes = [h["memory"]["scheme"] for h in parent.header["heads"] if h["kind"] == "vmwe"]
     return {"vmwe_scheme": schemes[0]} if schemes else {}
+
+
+def first_phase_of(parent: Part) -> Part:
+    source = parent.needs.get("features")
+    if not source or source.header["heads"][0]["kind"] != MembershipHead.kind:
+        raise UserError(
+            "--init-from keeps that model's network, which has one phase; see two_phase"
+        )
+    return source
 
 
 def is_same_task(kind: str, fields: list[str], corpus: Corpus) -> bool:

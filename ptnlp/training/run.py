@@ -19,6 +19,7 @@ from ptnlp.training.corpus import Corpus
 from ptnlp.training.dataset import Dataset
 from ptnlp.training.evaluation import HeldOut, Score, class_tables, summarise
 from ptnlp.training.export import export
+from ptnlp.training.inheritance import first_phase_of
 from ptnlp.training.inputs import choose_features, choose_vectors
 from ptnlp.training.loop import Trainer
 from ptnlp.training.objective import TaggerObjective
@@ -42,7 +43,10 @@ def train(request: Request, config: RunConfig, corpora: list[Corpus], parent: Pa
     if config.two_phase == "separate":
         request.note("first phase: whether a word is in a span")
         corpus = replace(corpora[0], targets=[membership_target(corpora[0].targets[0])])
-        first_phase = _fit(replace(request, output=first_output), config, [corpus], None, None).part
+        start = first_phase_of(parent) if parent else None
+        first_phase = _fit(
+            replace(request, output=first_output), config, [corpus], start, None
+        ).part
     part, epoch, scores = _fit(request, config, corpora, parent, first_phase)
     card = _card(request, config, corpora, scores, epoch)
     part = part.with_header(card=card, training=asdict(config.training))
