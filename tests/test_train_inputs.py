@@ -45,9 +45,11 @@ def test_a_gazetteer_finds_names_that_training_never_saw_and_travels_in_the_mode
     assert str(tmp_path).encode() not in (tmp_path / "model").read_bytes()
 
 
-@pytest.mark.parametrize(("view", "of_the"), [(TOKENS, "do"), (View("split"), "de o")])
+@pytest.mark.parametrize(
+    ("view", "of_the"), [(TOKENS, "do"), (View("split"), "de o"), (View(), "do")]
+)
 def test_a_gazetteer_marks_the_longest_name_in_the_model_s_view(tmp_path, view, of_the):
-    listed = write(tmp_path / "places", "Rio\n\n Rio Grande do Sul \nSul\nGrande Prémio\n")
+    listed = write(tmp_path / "places", '"Rio"\n\n Rio Grande do Sul \nSul\nGrande Prémio\n')
     marks = Gazetteer.read(str(listed), view).mark(f"RIO Grande {of_the} Sul e rio Grande".split())
     assert "".join(marks) == "BI" + "I" * len(of_the.split()) + "EOSO"
 

@@ -8,9 +8,10 @@ from ptnlp.text.schemes import BIOES
 from ptnlp.text.source import read_text, whole_lines
 from ptnlp.text.spans import Span
 from ptnlp.text.tokenizer.stream import tokenize
-from ptnlp.text.views import View
+from ptnlp.text.views import TOKENS, View
 
 LONGEST_LINE = 1000
+REMEDY = "give one name on each line, and no other column"
 
 
 class Gazetteer:
@@ -24,10 +25,12 @@ class Gazetteer:
     @classmethod
     def read(cls, path: str, view: View) -> "Gazetteer":
         """A name a line."""
-        chunks = whole_lines(read_text(path), path, LONGEST_LINE, "give one name on each line")
-        lines = (f"{line}\n" for lines in chunks for line in lines)
-        units = map(view._replace(case="lower").see, tokenize(lines, sentence_per_line=True))
-        gazetteer = cls(seen.forms for seen in units)
+        chunks = whole_lines(read_text(path), path, LONGEST_LINE, REMEDY)
+        lines = (f"{_unquoted(line)}\n" for lines in chunks for line in lines)
+        # As written too: a corpus of another language does not split its `do` or `da`.
+        views = [x._replace(case="lower") for x in (view, TOKENS)]
+        names = tokenize(lines, sentence_per_line=True)
+        gazetteer = cls(x.see(name).forms for name in names for x in views)
         if not gazetteer.names:
             raise UserError("holds no name", path)
         return gazetteer
@@ -46,3 +49,9 @@ class Gazetteer:
                 spans.append(Span.over("", start, found))
             start = max(found, start + 1)
         return BIOES.encode(spans, len(keys))
+
+
+def _unquoted(line: str) -> str:
+    """A spreadsheet quotes a name that holds a comma."""
+    name = line.strip()
+    return name[1:-1].replace('""', '"') if name[:1] == name[-1:] == '"' else name

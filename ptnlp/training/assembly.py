@@ -15,6 +15,8 @@ from ptnlp.pipeline.feature_reader import FeatureReader, with_lexicon
 from ptnlp.pipeline.heads.base import Columns, Head
 from ptnlp.pipeline.model import Model, WordFeatures
 from ptnlp.text.errors import UserError
+from ptnlp.text.gazetteer import REMEDY
+from ptnlp.text.schemes import OUTSIDE
 from ptnlp.training.augmentation import augmented_examples
 from ptnlp.training.config import RunConfig
 from ptnlp.training.corpus import Corpus
@@ -45,6 +47,7 @@ def assemble(
             group[:] = [x._replace(reading=with_lexicon(x.reading, lexicon)) for x in group]
         features.lexicon = lexicon
     everything = [example for group in examples for example in group]
+    _check_gazetteers(config.features.gazetteers, features, everything)
     for name in everything[0].reading.features:
         counts = Counter(value for x in everything for value in x.reading.features[name])
         known = features.vocabularies.get(name, Vocabulary([]))
@@ -75,6 +78,16 @@ def assemble(
         network["transformer"]["model"] = Path(config.transformer.model).name
     network["features"]["gazetteers"] = dict.fromkeys(features.gazetteers, "")
     return Model(network, corpora[0].view, forms, features, heads), examples
+
+
+def _check_gazetteers(
+    paths: dict[str, str], features: WordFeatures, examples: list[Example]
+) -> None:
+    """One that never matches would teach nothing. Those of a parent have no path."""
+    for name, path in paths.items():
+        marks = (features.gazetteers[name].mark(x.columns["FORM"]) for x in examples)
+        if path and not any(set(own) - {OUTSIDE} for own in marks):
+            raise UserError(f"none of its names is in the training text; {REMEDY}", path)
 
 
 def _learn_labels(head: Head[Any], sentences: list[Columns], parent: Model | None) -> None:
