@@ -102,3 +102,27 @@ def test_a_gazetteer_with_a_second_column_is_refused(tmp_path, names, separator)
     listed = write(tmp_path / "places", f"Braga{separator}LOCAL\nFaro{separator}LOCAL\n")
     with pytest.raises(UserError, match=r"places: none of its names .* no other column"):
         trained(tmp_path / "model", names, f"features.gazetteers.places={listed}")
+
+
+def test_a_teacher_that_reads_columns_is_refused_by_name(tmp_path):
+    corpus = write(tmp_path / "train", as_conllu(TOY, ("MWE", "LEMMA", "UPOS")))
+    trained(tmp_path / "teacher", corpus)
+    teaching = f"teacher={{model='{tmp_path}/teacher', text='{write(tmp_path / 'raw', 'Saiu.')}'}}"
+    with pytest.raises(UserError, match="teacher: reads LEMMA, UPOS from its input"):
+        trained(tmp_path / "model", corpus, teaching)
+
+
+def test_the_path_of_an_unused_source_of_features_is_not_saved(tmp_path, names):
+    part = trained(tmp_path / "model", names, f"features.source={tmp_path}/pos")
+    assert str(tmp_path).encode() not in part.description
+
+
+def test_xavier_leaves_the_sinusoids_of_the_positions(tmp_path, names):
+    attention = "encoder={kind='attention', state_width=8}"
+    part = trained(tmp_path / "model", names, attention, "training.xavier=true")
+    assert part.arrays["weights/encoder.positions.weight"][0].tolist() == [0, 1] * 4
+
+
+def test_no_vectors_and_a_file_of_them(tmp_path, names, vector_file):
+    with pytest.raises(UserError, match="--vectors none does not go with"):
+        train_here(tmp_path / "model", names, "fast", BRIEFLY, [vector_file, "none"])

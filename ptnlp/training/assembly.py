@@ -70,8 +70,8 @@ def assemble(
     settings = asdict(config)
     network = {part.name: settings[part.name] for part in fields(NetworkConfig)}
     # A model names other models by their hashes, and keeps no path of the machine it was made on.
-    if features.source:
-        network["features"]["source"] = features.source.digest
+    source = features.source.digest if features.source else Path(config.features.source).name
+    network["features"]["source"] = source
     if features.charlm:
         network["charlm"]["model"] = features.charlm.digest
     if config.transformer:

@@ -60,6 +60,8 @@ def resolve(request: Request, parent: Part | None) -> tuple[RunConfig, list[Corp
             raise UserError("--init-from keeps the vectors that its weights fit; drop --vectors")
         base = inherited_settings(parent, base, request.preset, table, corpora)
     config = parse_settings(RunConfig, merged(base, table))
+    if "none" in request.vectors and len(set(request.vectors)) > 1:
+        raise UserError("--vectors none does not go with a file of vectors; drop one of them")
     if set(request.vectors) - {"none"} and not config.embeddings.vectors:
         raise UserError("these settings use no word vectors; drop --vectors, or change the preset")
     check_settings(config, corpora)

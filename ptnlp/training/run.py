@@ -89,7 +89,7 @@ def _fit(
     torch.manual_seed(config.training.seed)
     network = build_network(full_model, for_training=True)
     if config.training.xavier:
-        for weight in (weight for weight in network.parameters() if weight.dim() > 1):
+        for weight in (x for x in network.parameters() if x.dim() > 1 and x.requires_grad):
             torch.nn.init.xavier_uniform_(weight)
     if pretrained:
         network.get_submodule("transformer.model").load_state_dict(pretrained)

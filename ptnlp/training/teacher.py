@@ -37,6 +37,9 @@ def labelled_corpus(
     """It trains the heads of `gold`, and is seen in its view."""
     part = load_tagger_part(config.model)
     model = Model.from_part(part)
+    if model.features.fields and not model.features.source:
+        lacking = f"reads {', '.join(model.features.fields)} from its input, which raw text lacks"
+        raise UserError(f"{lacking}; train the teacher with features.source=pos", config.model)
     targets = [target for target in gold.targets if target.is_kept]
     heads = [_matching_head(model, target, config.model) for target in targets]
     teacher = cache(partial(Tagger.load, part, device))
