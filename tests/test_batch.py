@@ -178,3 +178,13 @@ def test_other_keys():
 @pytest.mark.parametrize("line", ['{"text": "a', "[1]", '{"text": null}', "[" * 9999], ids=len)
 def test_a_bad_record_names_its_line(line):
     assert "<stdin>:2: " in failure("tokenize", "--jsonl", stdin='{"text": "Sim."}\n' + line)
+
+
+def test_a_pipe_does_not_read_the_file_that_its_end_is_filling(news):
+    (news / "b c.txt").write_text("Choveu em Faro. " * 5000)
+    expected = output("tokenize", "news")
+    (news / "names.tsv").touch()
+    with subprocess.Popen(command_line("tokenize", "news"), stdout=subprocess.PIPE) as process:
+        first = process.stdout.read(1)
+        (news / "names.tsv").write_text("Faro\tLOCAL\n")
+        assert (first + process.stdout.read()).decode() == expected

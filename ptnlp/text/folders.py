@@ -1,6 +1,7 @@
 """The files that a command is to read, and where the result of each goes."""
 
 import os
+import stat
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -37,7 +38,18 @@ def find_inputs(names: Sequence[str], output: str | int | None = None) -> list[I
             inputs += found
         else:
             raise UserError("this folder holds no files", name)
+    if isinstance(output, int):
+        # The end of our own pipe may be about to fill an empty file, which would feed it for ever.
+        return [found for found in inputs if not _is_empty(found.path)] or inputs
     return inputs
+
+
+def _is_empty(path: str) -> bool:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return False
+    return path != STDIN and stat.S_ISREG(status.st_mode) and not status.st_size
 
 
 def _walk(folder: Input, avoided: frozenset[Identity | None]) -> Iterator[Input]:
