@@ -188,3 +188,8 @@ def test_a_pipe_does_not_read_the_file_that_its_end_is_filling(news):
         first = process.stdout.read(1)
         (news / "names.tsv").write_text("Faro\tLOCAL\n")
         assert (first + process.stdout.read()).decode() == expected
+
+
+def test_a_clash_inside_one_folder_has_a_remedy_that_applies(news):
+    (news / "a.pdf").write_text("%PDF")
+    assert "choose by suffix" in failure("tokenize", "news", "--output-dir", "out")

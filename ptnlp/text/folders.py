@@ -83,7 +83,11 @@ def place_results(inputs: Sequence[Input], folder: str, suffix: str | None) -> l
             real_folders[parent] = os.path.realpath(parent)
         place = real_folders[parent], name
         if place in writers:
-            remedy = "rename one, or name a folder that holds both"
+            are_neighbours = os.path.dirname(writers[place]) == os.path.dirname(path)
+            other = (
+                "choose by suffix (*.txt)" if are_neighbours else "name a folder that holds both"
+            )
+            remedy = f"rename one, or {other}"
             raise UserError(f"{writers[place]} and {path} would both go to {result}; {remedy}")
         identity = identify(os.path.join(*place))
         if identity and identity in readers:
