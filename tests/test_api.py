@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import pickle
 import subprocess
 import sys
@@ -168,3 +169,27 @@ assert state() == before
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+def test_write_keeps_a_link_a_pipe_and_permissions(tmp_path):
+    sentences = ptnlp.tokenize("Sim.")
+    private, link, pipe = (tmp_path / name for name in ("private", "link", "pipe"))
+    private.touch(0o600)
+    link.symlink_to(private)
+    ptnlp.write(sentences, link)
+    assert (private.read_text(), private.stat().st_mode & 0o777) == (rendered(sentences), 0o600)
+    os.mkfifo(pipe)
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)) as reader:
+        ptnlp.write(sentences, pipe)
+        assert reader.read() == rendered(sentences)
+
+
+def test_writes_to_long_names_that_begin_alike_do_not_mix(tmp_path):
+    outer, inner = (tmp_path / f"{'x' * 60}{number}" for number in (1, 2))
+
+    def sentences():
+        ptnlp.write(ptnlp.tokenize("Não."), inner)
+        yield from ptnlp.tokenize("Sim.")
+
+    ptnlp.write(sentences(), outer)
+    assert [next(iter(ptnlp.read(path))).forms()[0] for path in (outer, inner)] == ["Sim", "Não"]

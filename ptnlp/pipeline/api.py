@@ -133,7 +133,9 @@ def write(sentences: Iterable[Sentence], path: PathName) -> None:
     path = os.fspath(path)
     try:
         with ExitStack() as files:
-            file = files.enter_context(atomic_file(path))
+            file = files.enter_context(
+                atomic_file(os.path.realpath(path) if os.path.isfile(path) else path)
+            )
             if compressor := COMPRESSORS.get(os.path.splitext(path)[1]):
                 file = files.enter_context(import_module(compressor).open(file, "wb"))
             writer = SentenceWriter(file)

@@ -1,6 +1,7 @@
 """Writing a file whole or not at all."""
 
 import os
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,10 +14,24 @@ def atomic_file(path: Path | str, durable: bool = True) -> Iterator[BinaryIO]:
 
     If `durable`, the data is on the disk before it takes the name, so this holds after a power cut.
     """
+    try:
+        mode = os.stat(path).st_mode
+    except OSError:
+        mode = None
+    if mode is not None and not stat.S_ISREG(mode):
+        # A pipe or a device has nothing to keep, and must not be replaced by a file.
+        with open(path, "wb") as stream:
+            yield stream
+        return
     folder, name = os.path.split(path)
-    partial = os.path.join(folder, f".{name[:50]}.{os.getpid()}.partial")
+    # Threads, and containers that share a folder, have one process id.
+    partial = os.path.join(folder, f".{name[:50]}.{os.urandom(6).hex()}.partial")
     try:
         with open(partial, "wb", buffering=1 << 16) as stream:
+            if mode is not None:
+                # Some file systems have no permissions.
+                with suppress(OSError):
+                    os.chmod(partial, mode & 0o777)
             yield stream
             if durable:
                 stream.flush()
