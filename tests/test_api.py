@@ -193,3 +193,15 @@ def test_writes_to_long_names_that_begin_alike_do_not_mix(tmp_path):
 
     ptnlp.write(sentences(), outer)
     assert [next(iter(ptnlp.read(path))).forms()[0] for path in (outer, inner)] == ["Sim", "Não"]
+
+
+def test_classes_are_listed_as_in_the_command(ner):
+    sentences = ner("A Joana mora no Porto.")
+    assert [s.text for s in ptnlp.spans(sentences, classes="pessoa, local")] == ["Joana", "Porto"]
+
+
+def test_a_wrong_path_is_our_error(tmp_path):
+    with pytest.raises(ptnlp.Error, match="one name or path, not list"):
+        ptnlp.load(["pos", "ner"])
+    with pytest.raises(ptnlp.Error, match="directory"):
+        ptnlp.score([], [], label_map=tmp_path)

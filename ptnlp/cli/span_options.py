@@ -37,8 +37,7 @@ def span_options(function: Callable[..., None]) -> Callable[..., None]:
     )
     @functools.wraps(function)
     def wrapper(classes: tuple[str, ...], min_confidence: float | None, **rest: Any) -> None:
-        names = [name.strip() for listed in classes for name in listed.split(",") if name.strip()]
-        selection = Selection(names, min_confidence)
+        selection = Selection(classes, min_confidence)
         function(selection=selection, **rest)
         if selection.seen and (unmatched := selection.unmatched()):
             present = ", ".join(sorted(selection.seen))

@@ -9,7 +9,7 @@ from importlib import import_module
 
 from ptnlp.pipeline.loaded import Pipeline as Pipeline
 from ptnlp.pipeline.loaded import Recipe
-from ptnlp.text.arguments import PathName, as_sentences, as_text, check_choice
+from ptnlp.text.arguments import PathName, as_path, as_sentences, as_text, check_choice
 from ptnlp.text.atomic import atomic_file
 from ptnlp.text.errors import UserError
 from ptnlp.text.fields import field_named
@@ -64,7 +64,7 @@ def load(
 ) -> Pipeline:
     """Models, by bundled name or by path, to be run in this order. The options are ptnlp-tag's."""
     fields = (output_fields,) if isinstance(output_fields, str) else tuple(output_fields)
-    names = tuple(os.fspath(name) for name in (model, *more))
+    names = tuple(as_path(name) for name in (model, *more))
     return Pipeline(Recipe(names, fields, device, confidence, threads))
 
 
@@ -77,9 +77,7 @@ def spans(
     context: int = CONTEXT_CHARACTERS,
 ) -> list[Mention]:
     """The entities and expressions of tagged sentences. The options are those of ptnlp-spans."""
-    selection = Selection(
-        classes.split(",") if isinstance(classes, str) else classes, min_confidence
-    )
+    selection = Selection([classes] if isinstance(classes, str) else classes, min_confidence)
     given = as_sentences(sentences)
     return list(find_mentions(given, field=field, selection=selection, context=max(context, 0)))
 
@@ -103,7 +101,7 @@ def score(
         field and field_named(field),
         system_field and field_named(system_field),
         strict,
-        label_map=None if label_map is None else load_label_map(os.fspath(label_map)),
+        label_map=None if label_map is None else load_label_map(as_path(label_map)),
     )
     known, other = (None if corpus is None else _sentences(corpus) for corpus in (train, compare))
     note = logging.getLogger("ptnlp").info
@@ -125,12 +123,12 @@ def read(
     check_choice("format", format, FORMATS)
     names = columns if columns is None or isinstance(columns, str) else ",".join(columns)
     options = ReadOptions(encoding, format, None if names is None else column_names(names))
-    return _File(os.fspath(path), options)
+    return _File(as_path(path), options)
 
 
 def write(sentences: Iterable[Sentence], path: PathName) -> None:
     """Save sentences in the format that they have, whole or not at all; compressed by name."""
-    path = os.fspath(path)
+    path = as_path(path)
     try:
         with ExitStack() as files:
             file = files.enter_context(

@@ -21,6 +21,12 @@ def as_text(text: object) -> str:
     return without_surrogates(text)
 
 
+def as_path(name: object) -> str:
+    if not isinstance(name, str | os.PathLike):
+        raise UserError(f"expected one name or path, not {type(name).__name__}")
+    return os.fsdecode(name)
+
+
 def as_sentences(given: object, expected: str = "expected sentences") -> Iterator[Sentence]:
     """One sentence may stand for a list of it."""
     items = given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]

@@ -69,6 +69,8 @@ def load_label_map(name: str) -> LabelMap:
         text = Path(name).read_text("utf-8-sig")
     except FileNotFoundError:
         raise UserError(f"no such file, nor one of {', '.join(BUILT_IN)}", name) from None
+    except OSError as error:
+        raise UserError(error.strerror or str(error), name) from None
     except UnicodeError:
         raise UserError("not UTF-8 text; save the map as UTF-8", name) from None
     rules: dict[str, str] = {}

@@ -15,7 +15,8 @@ class Selection:
     def __init__(self, classes: Iterable[str] = (), min_confidence: float | None = None) -> None:
         if min_confidence is not None and not 0 <= min_confidence <= 1:
             raise UserError(f"a confidence is from 0 to 1, not {min_confidence}")
-        self._names = list(classes)
+        names = (name.strip() for listed in classes for name in listed.split(","))
+        self._names = list(filter(None, names))
         self._min_confidence = min_confidence
         # Each class met so far, and whether it is wanted.
         self.seen: dict[str, bool] = {}
