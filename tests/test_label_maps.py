@@ -85,3 +85,13 @@ def test_faulty_maps(tmp_path, text, message):
 
 def test_an_unknown_name_lists_the_maps():
     assert "harem-selective, per-org-loc" in failure("score", "--map", "selective")
+
+
+@pytest.mark.parametrize("text", ["PESSOA,PER,\n,,\n", ";\nPESSOA;PER;;\n"])
+def test_a_spreadsheets_empty_cells_are_no_part_of_a_name(tmp_path, text):
+    assert load_label_map(str(write(tmp_path, "map", text))).label("PESSOA") == "PER"
+
+
+def test_a_new_name_is_not_a_tag(tmp_path):
+    path = write(tmp_path, "map", "PESSOA B-PER\n")
+    assert "write PER for B-PER" in failure("convert", "--map", path, stdin=columns(HAREM))

@@ -23,6 +23,8 @@ BUILT_IN = {
 }
 # Tried in turn, since a class may hold a space and a plain tag may be `,`.
 SEPARATORS = (r"\s*(?:[-=]>|→)\s*", r"\s*\t\s*", r"(?<=\S)\s*[,;=:]\s*(?=\S)", r"\s+")
+# What a spreadsheet leaves after a rule, or of an empty row.
+EMPTY_CELLS = re.compile(r"^(?:([^,;]+([,;])[^,;]+)\2+|[,;]+)$")
 # Neither MISC nor a VMWE code could hold more.
 WRITABLE = re.compile(r"[^\s|;:]+")
 MOST_NAMED = 20
@@ -75,7 +77,8 @@ def load_label_map(name: str) -> LabelMap:
         raise UserError("not UTF-8 text; save the map as UTF-8", name) from None
     rules: dict[str, str] = {}
     for number, line in enumerate(composed(text).split("\n"), 1):
-        if line := re.sub(r"^\s*#(?!\t).*|\s#\s.*", "", line).strip():
+        line = re.sub(r"^\s*#(?!\t).*|\s#\s.*", "", line).strip()
+        if line := EMPTY_CELLS.sub(r"\1", line):
             old, new = _rule(line, name, number)
             if rules.setdefault(old, new) != new:
                 message = f"{excerpt(old)} already becomes {rules[old]}; keep one of its rules"
@@ -89,8 +92,8 @@ def _rule(line: str, source: str, number: int) -> tuple[str, str]:
     for separator in SEPARATORS:
         cells = [re.sub(r'^"(.+)"$', r"\1", cell) for cell in re.split(separator, line)]
         if len(cells) == 2 and cells[0] and WRITABLE.fullmatch(cells[1]):
-            if cells[0].startswith(("B-", "I-")):
-                message = f"a map names classes, not tags; write {cells[0][2:]} for {cells[0]}"
+            if tag := next((cell for cell in cells if cell.startswith(("B-", "I-"))), None):
+                message = f"a map names classes, not tags; write {tag[2:]} for {tag}"
                 raise UserError(message, source, number)
             return cells[0], cells[1]
     expected = "a class and its new name (without spaces, `|`, `;` or `:`), as in `PESSOA PER`"
