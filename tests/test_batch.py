@@ -193,3 +193,10 @@ def test_a_pipe_does_not_read_the_file_that_its_end_is_filling(news):
 def test_a_clash_inside_one_folder_has_a_remedy_that_applies(news):
     (news / "a.pdf").write_text("%PDF")
     assert "choose by suffix" in failure("tokenize", "news", "--output-dir", "out")
+
+
+def test_the_text_of_one_document_does_not_run_into_the_next():
+    expected = "Fez sol.\nNevou.\n\nChoveu em Faro.\n"
+    assert output("convert", "--to", "text", stdin=output("tokenize", "news")) == expected
+    output("tokenize", "news", "--output-dir", "out")
+    assert output("convert", "--to", "text", "out") == expected

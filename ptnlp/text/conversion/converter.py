@@ -1,6 +1,6 @@
 """Files of any kind, one after another, into one output."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO, NamedTuple
 
 from ptnlp.text.conversion.columns import to_columns, to_wordtag
@@ -14,6 +14,7 @@ from ptnlp.text.conversion.report import Report
 from ptnlp.text.conversion.retagging import retag
 from ptnlp.text.conversion.standoff import annotated_sentences
 from ptnlp.text.conversion.treebank import to_conllu, to_cupt
+from ptnlp.text.documents import opened_document
 from ptnlp.text.reader import ReadOptions, read_sentences
 from ptnlp.text.schemes import SCHEMES
 from ptnlp.text.sentence import Sentence
@@ -55,6 +56,7 @@ class Converter:
         self._records = RecordWriter(stream, request.entities_key, self.report)
         # The last two characters of the text so far.
         self._ending = ""
+        self._opens_document = False
 
     def convert(self, path: str) -> None:
         request, report = self._request, self.report
@@ -85,7 +87,7 @@ class Converter:
     def _write_sentences(self, sentences: Iterable[Sentence]) -> None:
         request = self._request
         if request.target == TEXT:
-            for piece in rebuild_text(sentences):
+            for piece in rebuild_text(self._noting_documents(sentences)):
                 self._write_text(piece)
             return
         if request.target == JSONL:
@@ -100,6 +102,11 @@ class Converter:
         for sentence in sentences:
             self._writer.write(sentence)
 
+    def _noting_documents(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        for sentence in sentences:
+            self._opens_document |= opened_document(sentence) is not None
+            yield sentence
+
     def _write_texts(self, documents: Iterable[Document]) -> None:
         """A document's text is written as it is, and parted from the next by a blank line."""
         for document in documents:
@@ -108,5 +115,9 @@ class Converter:
             self._write_text(text if is_parted else "\n" + text)
 
     def _write_text(self, text: str) -> None:
+        # A document that ends without a space would run into the first word of the next.
+        if self._opens_document and self._ending[-1:].strip() and text[:1].strip():
+            text = "\n\n" + text
+        self._opens_document = False
         self._stream.write(text.encode())
         self._ending = text[-2:] or self._ending

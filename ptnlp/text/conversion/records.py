@@ -66,7 +66,7 @@ class RecordWriter:
             closing.write(b'", %s: [' % _as_json(self._key))
             offset, comma = 0, b""
             ours, spaced = tee(sentences)
-            # The line break that ends a text file is no part of a record.
+            # A last line break that MISC does not state is no part of a record.
             for sentence, text in zip(ours, rebuild_text(spaced), strict=False):
                 opening.write(_as_json(text)[1:-1])
                 if entities := self._entities(sentence, text, offset, chosen):
