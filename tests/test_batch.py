@@ -200,3 +200,11 @@ def test_the_text_of_one_document_does_not_run_into_the_next():
     assert output("convert", "--to", "text", stdin=output("tokenize", "news")) == expected
     output("tokenize", "news", "--output-dir", "out")
     assert output("convert", "--to", "text", "out") == expected
+
+
+def test_no_result_is_conllu_under_the_suffix_of_json(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": "Faro", "label": [[0, 4, "LOCAL"]]}')
+    arguments = ("convert", "--map", "per-org-loc", "a.jsonl", "--output-dir", "out")
+    assert "give --to" in failure(*arguments, status=2)
+    output(*arguments, "--to", "jsonl")
+    assert json.loads(tree(tmp_path / "out")["a.jsonl"])["label"] == [[0, 4, "LOC"]]

@@ -1,5 +1,6 @@
 """ptnlp-convert: between formats and tag schemes, and back to text."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import click
@@ -12,9 +13,10 @@ from ptnlp.text.conversion.converter import CONVERTERS, JSONL, TEXT, Converter, 
 from ptnlp.text.conversion.document import DocumentOptions
 from ptnlp.text.conversion.records import OBJECT_KEYS, TRIPLE_KEYS
 from ptnlp.text.fields import field_named
+from ptnlp.text.jsonl import is_named_jsonl
 from ptnlp.text.reader import ReadOptions
 from ptnlp.text.schemes import SCHEMES
-from ptnlp.text.source import STDIN
+from ptnlp.text.source import STDIN, split_suffix
 
 FORMATS = (*CONVERTERS, JSONL, TEXT)
 SUFFIXES = {name: f".{name}" for name in FORMATS} | {
@@ -121,6 +123,8 @@ def main(
     _check(request)
     if target in SCHEMES:
         request = request._replace(target=None, scheme=target)
+    if batch.output_dir and not request.target:
+        _check_suffixes_can_stay(batch.paths)
     remarks: dict[str, None] = {}
 
     def write(output: Output) -> None:
@@ -133,6 +137,13 @@ def main(
     batch.run(SUFFIXES.get(target or ""), write)
     for remark in (*remarks, *(documents.label_map.remarks() if documents.label_map else ())):
         note(remark)
+
+
+def _check_suffixes_can_stay(paths: Sequence[str]) -> None:
+    for path in paths:
+        if is_named_jsonl(path) or split_suffix(path)[1].lower() in (".json", ".xml"):
+            remedy = "give --to with a format, such as conllu or jsonl"
+            raise click.UsageError(f"{path} would become CoNLL-U under the same suffix; {remedy}")
 
 
 def _check(request: Request) -> None:
