@@ -95,3 +95,21 @@ def test_a_spreadsheets_empty_cells_are_no_part_of_a_name(tmp_path, text):
 def test_a_new_name_is_not_a_tag(tmp_path):
     path = write(tmp_path, "map", "PESSOA B-PER\n")
     assert "write PER for B-PER" in failure("convert", "--map", path, stdin=columns(HAREM))
+
+
+def test_a_dropped_span_takes_its_confidence_along(tmp_path):
+    path = write(tmp_path, "map", "OBRA O\nIRV O\n")
+
+    def mapped(text):
+        return output("convert", "--map", path, stdin=text)
+
+    assert mapped("Ana B-PESSOA 0.90\nleu O _\nHelena B-OBRA 0.20\n\n") == (
+        "Ana B-PESSOA 0.90\nleu O _\nHelena O _\n\n"
+    )
+    blanks = "\t_" * 7
+    assert "Confidence" not in mapped(f"1\tHelena{blanks}\tNER=B-OBRA|NERConfidence=0.20\n\n")
+    expressions = (
+        f"1\tDeu{blanks}\tMWEConfidence=0.20,0.90\t1:IRV;2:VID\n"
+        f"2\tse{blanks}\t_\t1\n3\tconta{blanks}\t_\t2\n4\t.{blanks}\t_\t*\n\n"
+    )
+    assert "\tMWEConfidence=0.90\t1:VID\n" in mapped(expressions)

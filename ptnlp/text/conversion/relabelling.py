@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from ptnlp.text.confidence import carry_confidences
 from ptnlp.text.conversion.retagging import as_spelt, span_tags
 from ptnlp.text.errors import UserError
 from ptnlp.text.label_map import LabelMap
@@ -33,7 +34,7 @@ def relabel(
                 if holds_spans is None:
                     holds_spans = field == NER or _look_like_spans(sentence.values(field))
                 tags = (
-                    _mapped_span_tags(span_tags(sentence, field), label_map)
+                    _map_spans(sentence, field, label_map)
                     if holds_spans
                     else label_map.tags(sentence.values(field))
                 )
@@ -62,10 +63,15 @@ def _look_like_spans(values: list[str]) -> bool:
     return has_classes or (are_span_tags(tags) and any(t == OUTSIDE or "-" in t for t in tags))
 
 
-def _mapped_span_tags(tags: list[str], label_map: LabelMap) -> list[str]:
-    """Prefixes stay, and with them the scheme, unless two neighbours would then merge."""
+def _map_spans(sentence: Sentence, field: str, label_map: LabelMap) -> list[str]:
+    """The new tags. Prefixes stay, and with them the scheme, unless two neighbours would merge."""
+    tags = span_tags(sentence, field)
+    spans = decode_spans(tags)
+    kept = label_map.spans(spans)
+    if len(kept) < len(spans):
+        carry_confidences(sentence, field, spans, label_map.label)
     mapped = [OUTSIDE] * len(tags)
-    for span in label_map.spans(decode_spans(tags)):
+    for span in kept:
         suffix = f"-{span.label}" if span.label else ""
         own = [tag[0] + suffix for tag in tags[span.start : span.end]]
         if span.start and mapped[span.start - 1] in (f"B{suffix}", f"I{suffix}"):
@@ -77,6 +83,7 @@ def _mapped_span_tags(tags: list[str], label_map: LabelMap) -> list[str]:
 def _map_expressions(sentence: Sentence, label_map: LabelMap) -> None:
     spans = read_expressions(sentence, allow_blind=True)
     if (mapped := label_map.spans(spans)) != spans:
+        carry_confidences(sentence, MWE, spans, label_map.label)
         blind = blind_positions(sentence)
         write_expressions(sentence, dict.fromkeys(mapped))
         for position in blind:

@@ -1,12 +1,11 @@
 """Which fields of a sentence hold spans, and the spans there with their confidence."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from ptnlp.text.confidence import are_confidences, confidence_key
+from ptnlp.text.confidence import read_confidences
 from ptnlp.text.errors import UserError, excerpt
 from ptnlp.text.fields import field_named
 from ptnlp.text.layout import MWE, NER, TAG, VMWE_TAGS
@@ -58,7 +57,7 @@ class SpanFinder:
             else:
                 spans = self._entities(sentence, field)
             if spans:
-                pairs = zip(spans, _confidences(sentence, field, spans), strict=True)
+                pairs = zip(spans, read_confidences(sentence, field, spans), strict=True)
                 found += [Found(span, field == MWE, confidence) for span, confidence in pairs]
         return sorted(found, key=lambda item: item.span.start)
 
@@ -86,42 +85,3 @@ class SpanFinder:
                     raise sentence.error(message, position)
             self._known_tags.update(tags)
         return [span if span.label else span._replace(label=UNTYPED) for span in decode_spans(tags)]
-
-
-def _confidences(sentence: Sentence, field: str, spans: list[Span]) -> list[float | None]:
-    """A word's MISC lists those of the spans that open there, in the order of their codes."""
-    columns = sentence.layout.columns
-    if sentence.layout.format == "columns" and field in columns[:-1]:
-        return _from_next_column(sentence.values(columns[columns.index(field) + 1]), spans)
-    key = confidence_key(field)
-    misc = columns.index("MISC") if "MISC" in columns else None
-    if misc is None or not any(key in sentence.words[span.start][misc] for span in spans):
-        return [None] * len(spans)
-    opened: Counter[int] = Counter()
-    confidences: list[float | None] = []
-    for span in spans:
-        word = Sentence(sentence.layout, [], [sentence.words[span.start]])
-        value = word.values(key)[0]
-        try:
-            confidences.append(_probability(value, opened[span.start]))
-        except (ValueError, IndexError):
-            message = f"expected a number from 0 to 1 for each span in {key}, not {excerpt(value)}"
-            raise sentence.error(message, span.start) from None
-        opened[span.start] += 1
-    return confidences
-
-
-def _from_next_column(cells: list[str], spans: list[Span]) -> list[float | None]:
-    """It holds confidences only if just the first words of the spans have a value."""
-    filled = [position for position, cell in enumerate(cells) if cell != BLANK]
-    if filled != [span.start for span in spans] or not are_confidences(cells):
-        return [None] * len(spans)
-    return [float(cells[position]) for position in filled]
-
-
-def _probability(listed: str, index: int) -> float | None:
-    if listed == BLANK:
-        return None
-    if not 0 <= (number := float(listed.split(",")[index])) <= 1:
-        raise ValueError(listed)
-    return number
