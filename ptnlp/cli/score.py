@@ -8,8 +8,8 @@ from ptnlp.cli.command import command, data_stream, note
 from ptnlp.cli.map_option import map_option
 from ptnlp.cli.options import noting_guessed_columns, read_options, system_encoding_option
 from ptnlp.text.errors import UserError
+from ptnlp.text.fields import field_named
 from ptnlp.text.label_map import LabelMap
-from ptnlp.text.layout import CUPT, NER, TAG
 from ptnlp.text.reader import ReadOptions, read_files, read_sentences
 from ptnlp.text.schemes import SCHEMES
 from ptnlp.text.scoring.alignment import TextsDiffer
@@ -204,6 +204,5 @@ def _vector_lookup(name: str) -> HasVectors:
 
 
 def _field_name(name: str | None, reading: ReadOptions) -> str | None:
-    """Names of columns are in capitals, whereas keys of MISC keep their case."""
-    known = (*CUPT.columns, NER, TAG, *(reading.columns or ()))
-    return name.upper() if name and name.upper() in known else name
+    """The names in --columns may be typed in any case too."""
+    return name and (name.upper() if name.upper() in (reading.columns or ()) else field_named(name))

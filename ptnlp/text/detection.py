@@ -27,7 +27,6 @@ MARKER = re.compile(r"-DOCSTART-(?:\s|$)|_{5}[0-9]+_{5}\s*$")
 METADATA = re.compile(r"# ?(?:new(?:doc|par)\b|[\w.:-]+(?: \w+)? =(?: |$))")
 WORD_TAG = re.compile(r"[^\t]+_([^\s_]+)")
 SPREADSHEET_ROW = re.compile(r'\S+[,;]"?(?:O|[BI]-\w+)"?')
-HAREM_JSON = re.compile(r'\s*\[\s*\{\s*"(?:doc_id|doc_text|entities)"')
 XML_START = re.compile(r"\s*<(?:\?xml\s|!DOCTYPE colHAREM|colHAREM\b|DOC\s+DOCID)", re.IGNORECASE)
 
 
@@ -74,7 +73,7 @@ def _count_predicates(rows: list[Row]) -> int:
 def detect_layout(lines: list[str], source: str, as_columns: bool = False) -> Layout:
     """`as_columns` takes the user's word that these are plain columns."""
     opening = "\n".join(lines[:10])
-    for name, start in (("HAREM's JSON", HAREM_JSON), ("JSON", JSON_START), ("XML", XML_START)):
+    for name, start in (("JSON", JSON_START), ("XML", XML_START)):
         if start.match(opening) and not as_columns:
             raise UserError(f"this is {name}; ptnlp-convert --to conllu reads it", source, 1)
     numbered = [(number, line) for number, line in enumerate(lines, 1) if could_be_row(line)]
