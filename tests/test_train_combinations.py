@@ -126,3 +126,12 @@ def test_xavier_leaves_the_sinusoids_of_the_positions(tmp_path, names):
 def test_no_vectors_and_a_file_of_them(tmp_path, names, vector_file):
     with pytest.raises(UserError, match="--vectors none does not go with"):
         train_here(tmp_path / "model", names, "fast", BRIEFLY, [vector_file, "none"])
+
+
+@pytest.mark.parametrize("change", ["n_layers=2", "kind='window', hidden_width=48"])
+def test_fine_tuning_never_starts_part_of_the_encoder_afresh(tmp_path, names, change):
+    trained(tmp_path / "parent", names)
+    with pytest.raises(UserError, match="layers of the encoder"):
+        trained(
+            tmp_path / "model", names, f"encoder={{{change}}}", init_from=str(tmp_path / "parent")
+        )

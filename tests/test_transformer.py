@@ -130,3 +130,20 @@ def test_without_the_extra_one_line_says_what_to_install(model, command):
     )
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "pip install '.[transformer]'" in done.stderr
+
+
+def test_an_encoder_laid_out_as_bertimbau_with_only_a_list_of_subwords(tmp_path, tiny_encoder):
+    import torch
+    from transformers import AutoConfig, AutoTokenizer, BertForMaskedLM
+
+    tokenizer, config = (x.from_pretrained(tiny_encoder) for x in (AutoTokenizer, AutoConfig))
+    config.save_pretrained(tmp_path)
+    weights = BertForMaskedLM(config).state_dict()
+    torch.save(weights, tmp_path / "pytorch_model.bin")
+    pieces = tokenizer.get_vocab()
+    write(tmp_path / "vocab.txt", "\n".join(sorted(pieces, key=pieces.get)) + "\n")
+    write(tmp_path / "tokenizer_config.json", '{"do_lower_case": false}')
+    subwords, found = fetch_pretrained(TransformerConfig(str(tmp_path)))
+    ids = subwords.describe([["Inês", "não", "comprou"]])["subwords"][0].tolist()
+    assert ids == tokenizer.encode("Inês não comprou")
+    assert all(torch.equal(weight, weights[f"bert.{name}"]) for name, weight in found.items())

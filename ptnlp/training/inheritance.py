@@ -37,7 +37,7 @@ def inherited_settings(
     network, kinds = parent.header["network"], [head["kind"] for head in parent.header["heads"]]
     settings = preset | {key: network.get(key) for key in KEPT}
     settings["heads"] = preset.get("heads", {}) | {kind: network["heads"][kind] for kind in kinds}
-    fixed = {"charlm": ["model"], "transformer": ["model"]}
+    fixed = {"charlm": ["model"], "transformer": ["model", "window"]}
     if is_same_task(kinds[0], parent.header["features"]["fields"], corpora[0]):
         settings["features"] = network["features"]
         fixed["features"] = ["fields", "source", "lexicon", "gazetteers"]

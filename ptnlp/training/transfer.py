@@ -13,6 +13,8 @@ from ptnlp.text.errors import UserError
 def inherit_weights(network: TaggerNetwork, model: Model, parent: Part) -> None:
     old = {name: torch.from_numpy(array) for name, array in read_weights(parent).items()}
     new = network.state_dict()
+    if _under(old, "encoder.").keys() != _under(new, "encoder.").keys():
+        raise UserError("the settings change the layers of the encoder, which --init-from keeps")
     old_entries = parent.header["features"]["vocabularies"]
     keeps_features = list(old_entries) == list(model.features.vocabularies) and all(
         vocabulary.entries[: len(old_entries[name])] == old_entries[name]
