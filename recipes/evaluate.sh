@@ -15,7 +15,16 @@ on_gold_tokens ner harem/total-test.conll.gz
 heading "ner: harem/documents-test, raw text"
 ptnlp-convert --to conllu harem/documents-test.json.gz > "$gold"
 ptnlp-convert --to text harem/documents-test.json.gz | on_text ner "$gold"
+for case in upper lower; do
+  heading "ner: harem/total-test in $case case"
+  python -c "import re, sys; sys.stdout.write(re.sub(r'(?m)^\S+', lambda form: form[0].$case(), sys.stdin.read()))" \
+    < <(gzip -dc harem/total-test.conll.gz) | ptnlp-tag --model ner | ptnlp-score
+done
+heading "ner: confidence on harem/total-test"
+python "$recipes/calibration.py" ner harem/total-test.conll.gz
 on_gold_tokens ner-charlm harem/total-test.conll.gz
+heading "charlm, as measured at the end of its training"
+ptnlp-models charlm | grep score
 
 on_gold_tokens macmorpho macmorpho/test.conll.gz --train macmorpho/train.conll.gz
 heading "macmorpho: the same with its contractions put together"

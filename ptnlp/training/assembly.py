@@ -66,7 +66,10 @@ def assemble(
 
     heads = _distinct_heads(corpora)
     for head in heads:
-        _learn_labels(head, [x.columns for x in everything if head.field in x.columns], parent)
+        # The lexicon of lemmas overrules the network, so a teacher's guesses stay out of it.
+        groups = examples[:-1] if config.teacher and head.kind == "lemmas" else examples
+        own = [x.columns for group in groups for x in group if head.field in x.columns]
+        _learn_labels(head, own, parent)
     settings = asdict(config)
     network = {part.name: settings[part.name] for part in fields(NetworkConfig)}
     # A model names other models by their hashes, and keeps no path of the machine it was made on.

@@ -68,6 +68,7 @@ if __name__ == "__main__":
         default="build/flair/bin/python",
         help="a Python with Flair, pytorch-crf, seqeval and udtools",
     )
+    add("--spacy-steps", type=int, default=20_000, help="the most that `spacy train` takes")
     add("--scale", type=float, default=1, help="multiplies the amounts of text")
     add("--rounds", type=int, default=1, help="the tables give the median of this many runs")
     options = vars(parser.parse_intermixed_args())

@@ -13,8 +13,6 @@ from measuring import ONE_CORE, run, start
 from tables import header, ratio, row
 from workload import Setup
 
-# spaCy's own default, which only a scale below 1 cuts. It stops sooner once it no longer gains.
-SPACY_STEPS = 20_000
 # Of a line of each log. spaCy's columns are epoch, step, two losses, F1, and three more.
 SPACY_F1 = r"^ *\d+ +\d+ +\S+ +\S+ +([\d.]+) "
 OUR_F1 = r"epoch \d+/\d+: .* F1 ([\d.]+)"
@@ -69,7 +67,7 @@ def training(setup: Setup) -> None:
         f"{spacy} train spacy.cfg --output spacy-model --paths.train train.spacy "
         f"--paths.dev dev.spacy --paths.vectors {shlex.quote(setup.spacy_model)} "
         "--components.tok2vec.model.embed.include_static_vectors true "
-        f"--training.max_steps {max(round(share * SPACY_STEPS), 1)}",
+        f"--training.max_steps {max(round(share * setup.spacy_steps), 1)}",
         SPACY_F1,
     )
     ours = follow("ptnlp-train --train train.conll --dev dev.conll -o lener.ptnlp", OUR_F1)

@@ -95,6 +95,7 @@ class Setup:
     spacy_python: str
     spacy_model: str
     flair_python: str
+    spacy_steps: int
     scale: float
     rounds: int
 
