@@ -19,11 +19,11 @@ import ptnlp
 ROOT = Path(__file__).parent.parent
 SCRIPTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
 COMMANDS = [script.removeprefix("ptnlp-") for script in SCRIPTS]
-HEAVY = {"numpy", "numba", "onnxruntime", "torch"}
+HEAVY = {"numpy", "onnxruntime", "torch"}
 # Each layer may import its own libraries, and the layers before it with theirs.
 LAYERS = {
     "text": {"regex", "conllu", "numpy"},
-    "arrays": {"numba", "onnxruntime", "safetensors", "tokenizers"},
+    "arrays": {"onnxruntime", "safetensors", "tokenizers"},
     "network": {"torch", "transformers"},
     "pipeline": set(),
     "training": {"onnx", "tqdm"},

@@ -139,4 +139,4 @@ def test_no_heavy_library_is_imported(tmp_path):
     done = run("score", write(tmp_path, "gold", GOLD), stdin=SYSTEM, env=environment)
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
-    assert not imported & {"torch", "numba", "numpy"}
+    assert not imported & {"torch", "numpy"}

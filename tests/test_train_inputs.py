@@ -107,6 +107,11 @@ def test_each_spelling_gives_the_other(pair):
     assert (respelled(old), respelled(new)) == (new, old)
 
 
+@pytest.mark.parametrize("word", ["Açores", "açúcar", "pacto", "atoleiro", "convicção"])
+def test_a_word_with_one_spelling_keeps_it(word):
+    assert respelled(word) == word
+
+
 def test_copies_keep_their_spans(tmp_path):
     path = str(write(tmp_path / "train", as_conllu(sentences(400, seed=1), ("NER",))))
     corpus = load_corpus(CorpusConfig([path]), read_sentences, "gappy")

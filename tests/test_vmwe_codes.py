@@ -181,4 +181,4 @@ def test_decoding_needs_tags_and_a_known_scheme():
 def test_nothing_heavy_is_imported():
     code = "import sys, ptnlp.cli.vmwe_encode, ptnlp.cli.vmwe_decode; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"torch", "numba", "numpy"} & set(modules)
+    assert not {"torch", "numpy"} & set(modules)

@@ -3,11 +3,12 @@
 from typing import Any
 
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModel
+from transformers import CONFIG_MAPPING, AutoConfig, AutoModel
 from transformers.initialization import no_init_weights
 
 from ptnlp.network.config import TransformerConfig
 from ptnlp.network.embeddings import Embedding
+from ptnlp.text.errors import UserError, excerpt
 
 # A model file is not to be trusted with the keys through which transformers picks or fetches code.
 CODE_KEYS = ("auto_map", "custom_pipelines", "quantization_config", "implementation")
@@ -22,6 +23,9 @@ class Transformer(Embedding):
             for key, value in architecture.items()
             if not key.startswith("_") and not key.endswith(CODE_KEYS)
         }
+        if settings.get("model_type") not in CONFIG_MAPPING:
+            kind = excerpt(str(settings.get("model_type")))
+            raise UserError(f"the installed transformers has no encoder {kind}; upgrade it")
         with no_init_weights():
             # Over a few hundred subwords, plain products beat the fused attention of a CPU.
             self.model = AutoModel.from_config(  # type: ignore[no-untyped-call]

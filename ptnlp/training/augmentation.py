@@ -19,8 +19,9 @@ from ptnlp.training.examples import Example, read_examples
 
 # Stems whose silent consonant, at the bar, the orthographic agreement of 1990 dropped.
 SILENT_C = (
-    "a|ç rea|ç reda|ç atra|ç transa|ç dire|ç sele|ç cole|ç corre|ç prote|ç inspe|ç infe|ç "
-    "a|to a|tiv a|tua a|triz fa|tor se|tor dire|t elé|tri ele|tr arquite|t proje|t obje|t "
+    "a|ç[ãõ] rea|ç reda|ç atra|ç transa|ç dire|ç sele|ç cole|ç corre|ç prote|ç inspe|ç infe|ç "
+    "a|tos?$ a|tor(?![dm]) a|tiv a|tua a|triz "
+    "fa|tor se|tor dire|t elé|tri ele|tr arquite|t proje|t obje|t "
     "cole|tiv efe|t inspe|t prote|t exa|t espe|tácul perspe|tiv respe|tiv corre|t"
 )
 SILENT_P = "ó|tim o|timi ado|ç ado|ta ado|to ba|tis exce|ç exce|to rece|ç egi|to"
