@@ -58,3 +58,10 @@ def test_a_word_of_two_languages_takes_the_vector_where_it_is_commoner(tmp_path)
     assert described[:, :2].argmax(axis=1).tolist() == [0, 0, 1, 1]
     with pytest.raises(UserError, match="has 3 numbers a word"):
         load_vectors(str(first), str(write(tmp_path / "fr", "le 1 2 3\n")))
+
+
+def test_a_file_that_no_option_reaches_is_to_be_saved_again(tmp_path):
+    (tmp_path / "v").write_bytes("pão 1 0\n".encode("cp1252"))
+    assert "v:1: not utf-8 text; save it as UTF-8" in failure(
+        "vectors", "neighbours", tmp_path / "v", "a"
+    )

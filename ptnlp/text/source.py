@@ -43,9 +43,10 @@ def split_suffix(path: str) -> tuple[str, str]:
     return (stem, suffix) if suffix[1:].isalpha() else (stem + suffix, "")
 
 
-def read_text(path: str, encoding: str = "utf-8", on_stall: OnStall = None) -> Iterator[str]:
+def read_text(path: str, encoding: str | None = None, on_stall: OnStall = None) -> Iterator[str]:
     """Yield non-empty chunks as they arrive, less the BOM and with line ends as given.
 
+    `encoding` is None for a file that the user's --encoding does not reach.
     `on_stall` is called before waiting for a slow producer, so that a filter can write what it has.
     """
     for text in text_and_stalls(path, encoding):
@@ -55,11 +56,13 @@ def read_text(path: str, encoding: str = "utf-8", on_stall: OnStall = None) -> I
             on_stall()
 
 
-def text_and_stalls(path: str, encoding: str) -> Iterator[str]:
+def text_and_stalls(path: str, encoding: str | None) -> Iterator[str]:
     """The same chunks, and an empty one before each wait for a slow producer."""
     name = source_name(path)
-    decoder = codecs.getincrementaldecoder(encoding)()
     remedy = "name its encoding with --encoding (such as cp1252 or utf-16)"
+    if encoding is None:
+        encoding, remedy = "utf-8", "save it as UTF-8"
+    decoder = codecs.getincrementaldecoder(encoding)()
     line, at_start = 1, True
     for data in _read_bytes(path):
         if data is None:
