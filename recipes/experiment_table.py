@@ -7,6 +7,7 @@ from pathlib import Path
 TABLES = {
     "spans": ["spans", "surface"],
     "accuracy": ["accuracy"],
+    "roles": ["roles"],
     "vmwe": ["mwe_based", "token_based"],
 }
 

@@ -6,13 +6,15 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from commands import output
 from conftest import FORMS
 from toy_corpus import as_columns, sentences
 from training_runs import entities, train_here, write
 
-from ptnlp.arrays.model_file import load_part, save_part
+from ptnlp.arrays.model_file import Part, load_part, save_part
+from ptnlp.arrays.subwords import Subwords
 from ptnlp.network.config import TransformerConfig
 from ptnlp.pipeline.tagger import Tagger
 from ptnlp.text.documents import CONTEXT_WORDS
@@ -87,6 +89,19 @@ def test_each_word_is_read_at_its_own_first_subword(tiny_encoder, seed):
     odd = subwords.describe([["\u200b", "[SEP]", "\u200b"]])
     assert len(odd["first_subwords"]) == 3
     assert odd["subwords"].flatten().tolist().count(tokenizer.sep_token_id) == 1
+
+
+def test_two_words_never_share_a_subword():
+    from tokenizers import Tokenizer, models, pre_tokenizers
+
+    pieces = ["<unk>", "▁a", "▁em", "▁2019.", "▁2019", "▁.", "."]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], 0))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    serialised = np.frombuffer(tokenizer.to_str().encode(), np.uint8)
+    subwords = Subwords(Part({"window": 64, "padding": 0}, {"tokenizer": serialised}))
+    arrays = subwords.describe([["em", "2019", ".", "em", "."]])
+    read = [pieces[i] for i in arrays["subwords"].flatten()[arrays["first_subwords"]]]
+    assert read == ["▁em", "▁2019", "▁.", "▁em", "."]
 
 
 def test_no_code_of_an_encoder_or_of_a_model_file_is_run(tmp_path, tiny_encoder, model):

@@ -63,13 +63,22 @@ class Subwords:
         }
 
     def _encode(self, forms: Sequence[str]) -> tuple[list[int], NDArray[np.int64]]:
-        pieces = [
-            form + ("" if form in OPENING or following in CLOSING else " ")
-            for form, following in pairwise([*map(plain_form, forms), "."])
-        ]
-        encoding = self._tokenizer.encode("".join(pieces), add_special_tokens=False)
-        # A tokenizer may drop every character of a text.
-        ids = encoding.ids or [self.part.header["padding"]]
-        starts = [0, *accumulate(map(len, pieces[:-1]))]
-        firsts = np.searchsorted([end for _, end in encoding.offsets], starts, side="right")
-        return ids, np.minimum(firsts, len(ids) - 1)
+        forms = list(map(plain_form, forms))
+        is_spaced = np.array(
+            [a not in OPENING and b not in CLOSING for a, b in pairwise([*forms, "."])]
+        )
+        while True:
+            pieces = [
+                form + " " * space for form, space in zip(forms, is_spaced.tolist(), strict=True)
+            ]
+            encoding = self._tokenizer.encode("".join(pieces), add_special_tokens=False)
+            # A tokenizer may drop every character of a text.
+            ids = encoding.ids or [self.part.header["padding"]]
+            lefts, rights = np.array(encoding.offsets or [(0, 0)]).T
+            starts = np.array([0, *accumulate(map(len, pieces[:-1]))])
+            firsts = np.minimum(np.searchsorted(rights, starts, side="right"), len(ids) - 1)
+            # `2019.` may be one subword, which cannot stand for both a date and a full stop.
+            is_fused = (lefts[firsts] < starts)[1:] & ~is_spaced[:-1]
+            if not is_fused.any():
+                return ids, firsts
+            is_spaced[:-1] |= is_fused
