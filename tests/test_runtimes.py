@@ -1,5 +1,6 @@
 """ONNX Runtime and torch run the same network."""
 
+import gc
 import random
 
 import pytest
@@ -32,3 +33,17 @@ def test_a_cache_that_overflows_changes_no_tag(monkeypatch):
     expected = Tagger.load(part).predict_forms(sample())
     monkeypatch.setattr(type_cache, "CAPACITY", 20)
     assert Tagger.load(part).predict_forms(sample()) == expected
+
+
+@pytest.mark.parametrize("name", ["ner", "vmwe", "ner-charlm"])
+def test_tagging_leaves_nothing_for_the_garbage_collector(name):
+    """The commands seldom run it, so a cycle would make their memory grow with the input."""
+    tagger, given = Tagger.load(load_tagger_part(name)), sample()[:20]
+    tagger.predict_forms(given)
+    gc.collect()
+    gc.disable()
+    try:
+        tagger.predict_forms(given)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()

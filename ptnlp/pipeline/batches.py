@@ -1,5 +1,6 @@
 """Readings through a network, a batch at a time."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -82,24 +83,26 @@ class BatchScorer:
                 pieces.append([x[first - start : last - start] for x in scores])
             return list(map(np.concatenate, zip(*pieces, strict=True)))
 
-        def scored(batch: list[list[int]]) -> Iterator[ScoredBatch]:
-            numbers = list(chain.from_iterable(batch))
+        def scored(batch: list[int]) -> ScoredBatch:
+            numbers = [number for index in batch for number in groups[index]]
             sizes = lengths[numbers]
-            texts = ([form for i in group for form in sentences[i]] for group in batch)
-            try:
-                yield ScoredBatch(
-                    numbers, sizes, run(ragged_range(starts[numbers], sizes), sizes, texts)
-                )
-            except MemoryError:
-                if len(batch) == 1:
-                    raise
-                self._runtime.batch_cells = min(self._runtime.batch_cells, int(sizes.sum()) // 2)
-                yield from chain(scored(batch[::2]), scored(batch[1::2]))
+            texts = ([form for i in groups[index] for form in sentences[i]] for index in batch)
+            return ScoredBatch(
+                numbers, sizes, run(ragged_range(starts[numbers], sizes), sizes, texts)
+            )
 
         totals = np.add.reduceat(lengths, [group[0] for group in groups]).tolist()
         order = sorted(range(len(groups)), key=totals.__getitem__)
         while order and totals[order[-1]] > model.window:
             for number in groups[order.pop()]:
                 yield ScoredBatch([number], lengths[[number]], run_long(number))
-        for batch in cut_batches(order, totals, self._runtime.batch_cells):
-            yield from scored([groups[index] for index in batch])
+        waiting = deque(cut_batches(order, totals, self._runtime.batch_cells))
+        while waiting:
+            try:
+                yield scored(batch := waiting.popleft())
+            except MemoryError:
+                if len(batch) == 1:
+                    raise
+                n_cells = sum(totals[index] for index in batch)
+                self._runtime.batch_cells = min(self._runtime.batch_cells, n_cells // 2)
+                waiting += batch[::2], batch[1::2]

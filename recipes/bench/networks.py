@@ -10,9 +10,10 @@ import sys
 import timeit
 
 import numpy as np
+from onnx import TensorProto, helper, numpy_helper
 
 from ptnlp.arrays.model_file import Part
-from ptnlp.arrays.runtime import read_weights
+from ptnlp.arrays.runtime import GRAPHS, OnnxGraphs, read_weights
 from ptnlp.pipeline.charlm_model import FORWARD, CharLmModel
 from ptnlp.pipeline.model import Model, load_tagger_part
 from ptnlp.text.reader import read_sentences
@@ -21,8 +22,17 @@ SIDE = 1536
 
 
 def peak() -> float:
+    """ONNX Runtime's product: NumPy's library does not use every CPU's widest instructions."""
     matrix, other = np.random.default_rng(1).random((2, SIDE, SIDE), np.float32)
-    return 2 * SIDE**3 / min(timeit.repeat(lambda: matrix @ other, number=1, repeat=8))
+    x, y = (helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in "xy")
+    product = helper.make_node("MatMul", ["x", "w"], ["y"])
+    graph = helper.make_graph([product], "peak", [x], [y], [numpy_helper.from_array(other, "w")])
+    model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
+    serialised = np.frombuffer(model.SerializeToString(), np.uint8)
+    run = OnnxGraphs(Part({"graph_weights": {"peak": []}}, {f"{GRAPHS}peak": serialised})).runner(
+        "peak"
+    )
+    return 2 * SIDE**3 / min(timeit.repeat(lambda: run({"x": matrix}), number=1, repeat=8))
 
 
 def per_step(part: Part, *graphs: str) -> int:
