@@ -3,7 +3,7 @@
 import pytest
 from commands import failure, output, run
 from toy_corpus import as_columns, as_conllu, sentences
-from training_runs import TINY, card, entities, tag_text, train_arguments, train_here, write
+from training_runs import TINY, card, entities, tag_text, train_arguments, train_here, words, write
 
 from ptnlp.text.errors import UserError
 from ptnlp.training import teacher
@@ -81,3 +81,15 @@ def test_a_teacher_of_another_task_and_text_that_is_not_raw(tmp_path, files):
     write(text, as_conllu(sentences(2, seed=1)))
     with pytest.raises(UserError, match="CoNLL-U already"):
         train_here(tmp_path / "student", gold, "fast", [f"teacher={{model='ner', text='{text}'}}"])
+
+
+def test_what_overrules_the_network_is_remembered_from_gold_alone(tmp_path):
+    treebank = as_conllu(sentences(20, seed=1)).replace("\tADV\t", "\tSYM\t")
+    gold, text = (
+        write(tmp_path / "gold", treebank),
+        write(tmp_path / "raw", "Ele vendeu 😀 barato."),
+    )
+    settings = ["training.epochs=1", f"teacher={{model='pos', text='{text}'}}"]
+    train_here(tmp_path / "student", gold, "fast", [*SETTINGS, *settings], ["none"])
+    assert b"vendeu" not in (tmp_path / "student").read_bytes()
+    assert words(tag_text("Ana 🎉 saiu.", tmp_path / "student"))[1]["upos"] == "SYM"

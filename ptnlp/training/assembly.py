@@ -3,6 +3,7 @@
 from collections import Counter
 from copy import deepcopy
 from dataclasses import asdict, fields
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -66,10 +67,14 @@ def assemble(
 
     heads = _distinct_heads(corpora)
     for head in heads:
-        # The lexicon of lemmas overrules the network, so a teacher's guesses stay out of it.
-        groups = examples[:-1] if config.teacher and head.kind == "lemmas" else examples
-        own = [x.columns for group in groups for x in group if head.field in x.columns]
-        _learn_labels(head, own, parent)
+        groups = [[x.columns for x in group if head.field in x.columns] for group in examples]
+        if config.teacher and head.kind in ("lemmas", "tags"):
+            # What these remember overrules the network, so a teacher's guesses stay out of it.
+            _learn_labels(head, list(chain.from_iterable(groups[:-1])), parent)
+            if head.kind == "tags":
+                head.add_labels(groups[-1])
+        else:
+            _learn_labels(head, list(chain.from_iterable(groups)), parent)
     settings = asdict(config)
     network = {part.name: settings[part.name] for part in fields(NetworkConfig)}
     # A model names other models by their hashes, and keeps no path of the machine it was made on.

@@ -37,8 +37,11 @@ class Head(ABC, Generic[Annotation]):
 
     def learn(self, sentences: Sequence[Columns]) -> None:
         """Take the labels, and whatever is to be remembered, from the training data."""
+        self.add_labels(sentences)
+
+    def add_labels(self, sentences: Sequence[Columns]) -> None:
         labels = {label for columns in sentences for label in columns[self.field]}
-        self.labels += sorted(labels - {NO_LABEL, *self.labels})
+        self.labels = self.labels + sorted(labels - {NO_LABEL, *self.labels})
 
     def parts(self, label: str) -> list[str]:
         """What a label shares with others, for the network to learn together."""
