@@ -90,6 +90,8 @@ def test_no_worker_is_left(tmp_path, ending):
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             start_new_session=True,
+            # A shell's background job, as this run may be, inherits an ignored Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         tagger.stdout.readline()
         # Nobody is reading, so it must not run on through its input.
