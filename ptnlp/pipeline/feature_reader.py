@@ -49,7 +49,7 @@ class FeatureReader:
         )
         for name, gazetteer in self._features.gazetteers.items():
             for own, seen in zip(values, units, strict=True):
-                own[f"gazetteer {name}"] = gazetteer.mark(seen.forms)
+                own[gazetteer_feature(name)] = gazetteer.mark(seen.forms)
         continues = [False] * len(units)
         if self.reads_context and sentences:
             continues = [i > 0 for run in in_contexts(sentences) for i in range(len(run))]
@@ -59,6 +59,10 @@ class FeatureReader:
         if lexicon := self._features.lexicon:
             return [with_lexicon(reading, lexicon) for reading in readings]
         return readings
+
+
+def gazetteer_feature(name: str) -> str:
+    return f"gazetteer {name}"
 
 
 def lexicon_keys(reading: Reading) -> list[str]:

@@ -12,7 +12,7 @@ from ptnlp.arrays.forms import FormFeatures
 from ptnlp.arrays.vectors import Vectors
 from ptnlp.arrays.vocabulary import Vocabulary
 from ptnlp.network.config import EmbeddingsConfig, NetworkConfig
-from ptnlp.pipeline.feature_reader import FeatureReader, with_lexicon
+from ptnlp.pipeline.feature_reader import FeatureReader, gazetteer_feature, with_lexicon
 from ptnlp.pipeline.heads.base import Columns, Head
 from ptnlp.pipeline.model import Model, WordFeatures
 from ptnlp.text.errors import UserError
@@ -48,7 +48,7 @@ def assemble(
             group[:] = [x._replace(reading=with_lexicon(x.reading, lexicon)) for x in group]
         features.lexicon = lexicon
     everything = [example for group in examples for example in group]
-    _check_gazetteers(config.features.gazetteers, features, everything)
+    _check_gazetteers(config.features.gazetteers, everything)
     for name in everything[0].reading.features:
         counts = Counter(value for x in everything for value in x.reading.features[name])
         known = features.vocabularies.get(name, Vocabulary([]))
@@ -88,12 +88,10 @@ def assemble(
     return Model(network, corpora[0].view, forms, features, heads), examples
 
 
-def _check_gazetteers(
-    paths: dict[str, str], features: WordFeatures, examples: list[Example]
-) -> None:
+def _check_gazetteers(paths: dict[str, str], examples: list[Example]) -> None:
     """One that never matches would teach nothing. Those of a parent have no path."""
     for name, path in paths.items():
-        marks = (features.gazetteers[name].mark(x.columns["FORM"]) for x in examples)
+        marks = (x.reading.features[gazetteer_feature(name)] for x in examples)
         if path and not any(set(own) - {OUTSIDE} for own in marks):
             raise UserError(f"none of its names is in the training text; {REMEDY}", path)
 
