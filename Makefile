@@ -17,7 +17,7 @@ test: $(READY)
 
 test-gpu: $(READY)
 	@$(BIN)/python -c 'import sys, torch; sys.exit(None if torch.cuda.is_available() else "torch finds no CUDA GPU")'
-	$(BIN)/pytest -q -s tests/test_gpu.py
+	$(BIN)/pytest -q -s tests/test_gpu.py tests/test_presets.py -k "test_gpu or cuda"
 
 lint: $(READY)
 	$(BIN)/ruff check

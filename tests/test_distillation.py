@@ -1,12 +1,15 @@
 """A student that learns from a teacher's labels on raw text."""
 
+import numpy as np
 import pytest
 from commands import failure, output, run
 from toy_corpus import as_columns, as_conllu, sentences
 from training_runs import TINY, card, entities, tag_text, train_arguments, train_here, words, write
 
+from ptnlp.pipeline.tagger import Tagger
 from ptnlp.text.errors import UserError
-from ptnlp.training import teacher
+from ptnlp.text.reader import read_sentences
+from ptnlp.training import ensemble, teacher
 
 # The gold sentences know of no date, so only the teacher can tell the student of one.
 TEXT = "".join(f"Ana saiu em {year}. Rui Matos voltou a Braga.\n\n" for year in range(1950, 1990))
@@ -93,3 +96,41 @@ def test_what_overrules_the_network_is_remembered_from_gold_alone(tmp_path):
     train_here(tmp_path / "student", gold, "fast", [*SETTINGS, *settings], ["none"])
     assert b"vendeu" not in (tmp_path / "student").read_bytes()
     assert words(tag_text("Ana 🎉 saiu.", tmp_path / "student"))[1]["upos"] == "SYM"
+
+
+def test_several_teachers_are_averaged(tmp_path, files):
+    gold, text = files
+    for seed in (1, 2):
+        settings = [*SETTINGS, "training.epochs=1", f"training={{seed={seed}, recased_share=0}}"]
+        train_here(tmp_path / f"{seed}", gold, "fast", settings, ["none"])
+    parts = ensemble.load_members([str(tmp_path / "1"), str(tmp_path / "2")])
+
+    def scores(tagger):
+        readings = tagger.read(list(read_sentences(str(gold))))
+        return np.concatenate(tagger.predict_readings(readings, lambda x: x.scores)[1][0])
+
+    first, second = (scores(Tagger.load(part)) for part in parts)
+    assert not np.allclose(first, second, atol=0.1)
+    assert np.allclose(scores(ensemble.averaged_tagger(parts, "cpu")), (first + second) / 2)
+
+    def teach(*models):
+        teaching = f"teacher={{model={list(map(str, models))}, text='{text}'}}"
+        train_here(tmp_path / "student", gold, "fast", [*SETTINGS, teaching], ["none"])
+
+    teach(tmp_path / "1", tmp_path / "2")
+    assert "taught by 1 and 2" in card(tmp_path / "student")["trained"]
+    with pytest.raises(UserError, match="cannot be averaged"):
+        teach(tmp_path / "1", "ner")
+
+
+def test_a_renamed_class_is_renamed_in_the_doubts_too(tmp_path, files):
+    gold, text = files
+    settings = [
+        *SETTINGS,
+        "corpora.0.rename={TEMPO='DATA'}",
+        f"teacher={{model='ner', text='{text}', soft_weight=20}}",
+    ]
+    train_here(tmp_path / "student", gold, "fast", settings, ["none"])
+    tokens = output("tokenize", stdin="Ana saiu em 1971.")
+    year = words(output("tag", "--confidence", "-m", tmp_path / "student", stdin=tokens))[3]["misc"]
+    assert (year["NER"], float(year["NERConfidence"]) > 0.8) == ("B-DATA", True)

@@ -6,7 +6,12 @@ import pytest
 import torch
 from commands import failure, output
 from toy_corpus import as_columns, as_conllu, sentences
-from training_runs import scores, train_arguments, write
+from training_runs import scores, train_arguments, train_here, write
+
+from ptnlp.pipeline.model import load_tagger_part
+from ptnlp.pipeline.tagger import Tagger
+from ptnlp.training.arithmetic import Arithmetic
+from ptnlp.training.config import TrainingConfig
 
 HAS_GPU = torch.cuda.is_available()
 needs_gpu = pytest.mark.skipif(not HAS_GPU, reason="there is no GPU")
@@ -52,6 +57,51 @@ def test_an_lm_and_vectors_are_trained_on_the_gpu(tmp_path):
     assert float(report.split("perplexity ")[1].split()[0]) < 3
     output("vectors", "train", "-o", tmp_path / "vectors", "--device=cuda", stdin=text)
     assert output("vectors", "neighbours", "-n1", tmp_path / "vectors", "ana").startswith("ana\t")
+
+
+@needs_gpu
+def test_small_gradients_reach_a_recurrent_layer():
+    def gradient(precision):
+        torch.manual_seed(0)
+        lstm, inputs = torch.nn.LSTM(16, 32).cuda(), torch.randn(20, 8, 16).cuda()
+        arithmetic = Arithmetic(TrainingConfig(precision=precision), torch.device("cuda"))
+        with arithmetic.autocast():
+            loss = 1e-7 * lstm(inputs)[0].float().square().sum()
+        arithmetic.backward(loss)
+        return lstm.weight_hh_l0.grad / arithmetic.scaler.get_scale()
+
+    exact = gradient("float32")
+    assert (gradient("bfloat16") - exact).norm() < 0.02 * exact.norm()
+
+
+@pytest.fixture
+def little_memory():
+    """This process may have 300 MB more of the GPU than it holds now."""
+    torch.cuda.empty_cache()
+    allowed = torch.cuda.memory_reserved() + 300e6
+    torch.cuda.set_per_process_memory_fraction(allowed / torch.cuda.mem_get_info()[1])
+    yield
+    torch.cuda.set_per_process_memory_fraction(1.0)
+
+
+@needs_gpu
+def test_tagging_carries_on_when_the_gpu_is_full(little_memory):
+    part = load_tagger_part("ner-charlm")
+    forms = [[word["FORM"] for word in built.words] for built in sentences(5000, seed=2)]
+    n_failures = torch.cuda.memory_stats().get("num_ooms", 0)
+    found = Tagger.load(part, "cuda").predict_forms(forms)[0]
+    assert torch.cuda.memory_stats()["num_ooms"] > n_failures
+    expected = Tagger.load(part).predict_forms(forms)[0]
+    assert sum(a != b for a, b in zip(found, expected, strict=True)) < len(forms) / 50
+
+
+@needs_gpu
+def test_training_carries_on_when_the_gpu_is_full(tmp_path, little_memory):
+    corpus = write(tmp_path / "train", as_columns(sentences(3000, seed=1)))
+    settings = ["training={epochs=1, batch_sentences=3000}", "encoder.hidden_width=256"]
+    notes = train_here(tmp_path / "model", corpus, "fast", settings, ["none"], device="cuda")
+    assert any("out of memory" in note for note in notes)
+    assert "saved epoch 1" in notes[-1]
 
 
 @pytest.mark.skipif(HAS_GPU, reason="there is a GPU")

@@ -1,6 +1,7 @@
 """Every preset trains, saves, loads and tags. In one process, as torch is slow to import."""
 
 import pytest
+import torch
 from commands import FIXTURES, output
 from toy_corpus import as_columns, as_conllu, sentences
 from training_runs import train_here, write
@@ -18,6 +19,7 @@ TEXTS = {
     "tags": as_columns(CORPUS, "UPOS", whole_tokens=False),
     "vmwe": as_conllu(CORPUS, ("LEMMA", "UPOS", "DEPREL", "MWE")),
 }
+DEVICES = ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]
 PRESETS = preset_names(PRESET_FOLDER)
 OWN_TASKS = {"deep-bgt": "vmwe", "cmu+two-phase": "spans", "cmu+joint": "spans"}
 # The tasks take turns, and the preset that has every part gets them all.
@@ -27,8 +29,11 @@ CASES = sorted(
 )
 
 
+@pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize(("preset", "task"), CASES)
-def test_the_preset_learns_and_runs_alike_in_onnx_and_torch(request, tmp_path, preset, task):
+def test_the_preset_learns_and_runs_alike_in_onnx_and_torch(
+    request, tmp_path, preset, task, device
+):
     path, table = str(write(tmp_path / "train", TEXTS[task])), read_preset(PRESET_FOLDER, preset)
     settings = ["training={epochs=4, clip_norm=3}", "encoder={hidden_width=16, dropout=0.05}"]
     if "charlm" in table:
@@ -41,7 +46,7 @@ def test_the_preset_learns_and_runs_alike_in_onnx_and_torch(request, tmp_path, p
     if "transformer" in table:
         settings.append(f"transformer.model={request.getfixturevalue('tiny_encoder')}")
     vectors = [request.getfixturevalue("vector_file")] if "vectors" in table["embeddings"] else []
-    notes = train_here(tmp_path / "model", path, preset, settings, vectors)
+    notes = train_here(tmp_path / "model", path, preset, settings, vectors, device=device)
     losses = [float(note.split("loss ")[1].split(";")[0]) for note in notes if "loss" in note]
     assert losses[-1] < losses[-4]
 
@@ -49,8 +54,8 @@ def test_the_preset_learns_and_runs_alike_in_onnx_and_torch(request, tmp_path, p
     model, tagger = Model.from_part(part), Tagger.load(part)
     in_torch = Tagger(
         model,
-        TorchRuntime.load(model, part, "cpu"),
-        feature_reader(model.features, model.view, "cpu"),
+        TorchRuntime.load(model, part, device),
+        feature_reader(model.features, model.view, device),
     )
     predicted = tagger.predict(given)
     assert len(predicted) == 1

@@ -60,13 +60,7 @@ class Tagger:
     @classmethod
     def load(cls, part: Part, device: str = "cpu") -> "Tagger":
         model = Model.from_part(part)
-        runtime: Runtime
-        if device == "cpu" and not model.features.subwords:
-            runtime = OnnxRuntime(part)
-        else:
-            from ptnlp.pipeline.torch_runtime import TorchRuntime
-
-            runtime = TorchRuntime.load(model, part, device)
+        runtime = load_runtime(model, part, device)
         return cls(model, runtime, feature_reader(model.features, model.view, device))
 
     @property
@@ -152,6 +146,14 @@ class Tagger:
         return Viterbi(
             np.zeros(legal.shape, np.float32) if transitions is None else transitions, legal
         )
+
+
+def load_runtime(model: Model, part: Part, device: str) -> Runtime:
+    if device == "cpu" and not model.features.subwords:
+        return OnnxRuntime(part)
+    from ptnlp.pipeline.torch_runtime import TorchRuntime
+
+    return TorchRuntime.load(model, part, device)
 
 
 def feature_reader(features: WordFeatures, view: View, device: str) -> FeatureReader:

@@ -89,7 +89,8 @@ class TrainingConfig:
 
 @dataclass(frozen=True)
 class TeacherConfig:
-    model: str
+    # Several are averaged.
+    model: list[str]
     # Files of raw text for it to label.
     text: list[str]
     paragraph_per_line: bool = False

@@ -14,9 +14,10 @@ from tqdm import tqdm
 
 from ptnlp.text.errors import UserError
 from ptnlp.training.allocator import keep_freed_memory
+from ptnlp.training.arithmetic import Arithmetic
 from ptnlp.training.checkpoint import Checkpoint, Progress, Tensors
 from ptnlp.training.config import TrainingConfig
-from ptnlp.training.optimiser import Autocast, autocast_for, build_optimiser, rate_share
+from ptnlp.training.optimiser import build_optimiser, rate_share
 from ptnlp.training.peers import ALONE, Peers
 
 Network = TypeVar("Network", bound=nn.Module)
@@ -37,7 +38,7 @@ class Objective(Protocol[Network_contra]):
         """What stands for each batch of an epoch."""
 
     def backpropagate(
-        self, network: Network_contra, dealt: Any, share: slice, autocast: Autocast
+        self, network: Network_contra, dealt: Any, share: slice, arithmetic: Arithmetic
     ) -> float:
         """Add the gradients of a share of the batch's rows, and return its part of the loss."""
 
@@ -63,10 +64,14 @@ class Trainer(Generic[Network]):
         # Frozen weights are neither copied nor saved.
         frozen = {name: x for name, x in network.named_parameters() if not x.requires_grad}
         self._frozen, shared = set(frozen), {id(weight): weight for weight in frozen.values()}
-        self._average, self._best = (copy.deepcopy(network, dict(shared)) for _ in range(2))
+        device = next(network.parameters()).device
+        # Moving a copy, even to where it is, packs its recurrent weights as cuDNN wants them.
+        self._average, self._best = (
+            copy.deepcopy(network, dict(shared)).to(device) for _ in range(2)
+        )
         self._optimiser = build_optimiser(config, network, objective.own_rates)
         self._n_parts = 1
-        self._autocast = partial(autocast_for, config, next(network.parameters()).device)
+        self._arithmetic = Arithmetic(config, device)
         self.progress = Progress()
 
     @property
@@ -144,19 +149,22 @@ class Trainer(Generic[Network]):
             shares = [slice(first, None, n_shares) for first in range(rank, n_shares, n_peers)]
             try:
                 learn = partial(self._objective.backpropagate, self._network, dealt)
-                return sum(learn(share, self._autocast) for share in shares)
+                return sum(learn(share, self._arithmetic) for share in shares)
             except torch.OutOfMemoryError:
                 self._n_parts *= 2
                 self._note(f"out of memory; taking each batch in {self._n_parts} parts")
         raise UserError("the GPU cannot hold this network; make it smaller, or use --device cpu")
 
     def _step(self, share: float) -> None:
+        scaler = self._arithmetic.scaler
+        scaler.unscale_(self._optimiser)
         if self._config.clip_norm:
             for part in self._objective.independent_parts(self._network):
                 nn.utils.clip_grad_norm_(part.parameters(), self._config.clip_norm, foreach=True)
         for group in self._optimiser.param_groups:
             group["lr"] = share * group["full_rate"]
-        self._optimiser.step()
+        scaler.step(self._optimiser)
+        scaler.update()
 
     @torch.no_grad()
     def _update_average(self, horizon: float) -> None:

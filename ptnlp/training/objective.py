@@ -9,10 +9,10 @@ from torch import Tensor, nn
 
 from ptnlp.network.tagger import TaggerNetwork
 from ptnlp.pipeline.torch_runtime import to_tensors
+from ptnlp.training.arithmetic import Arithmetic
 from ptnlp.training.config import RunConfig
 from ptnlp.training.dataset import Batch, Dataset
 from ptnlp.training.evaluation import Score, mean_score, summarise
-from ptnlp.training.optimiser import Autocast
 
 
 class TaggerObjective:
@@ -35,14 +35,14 @@ class TaggerObjective:
         return self._dataset.deal(generator)
 
     def backpropagate(
-        self, network: TaggerNetwork, dealt: Any, share: slice, autocast: Autocast
+        self, network: TaggerNetwork, dealt: Any, share: slice, arithmetic: Arithmetic
     ) -> float:
         corpus, groups = dealt
         if not groups[share]:
             return 0
-        with autocast():
+        with arithmetic.autocast():
             loss = self._loss(network, self._dataset.batch(corpus, groups[share]))
-        torch.autograd.backward(loss)
+        arithmetic.backward(loss)
         return loss.item()
 
     def independent_parts(self, network: TaggerNetwork) -> list[nn.Module]:

@@ -1,4 +1,4 @@
-"""How a step is taken: the optimiser, its rate, and the precision of the arithmetic."""
+"""How a step is taken: the optimiser and its rate."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -6,7 +6,6 @@ from functools import partial
 import torch
 from torch import nn
 
-from ptnlp.pipeline.torch_runtime import has_fast_bfloat16
 from ptnlp.training.checkpoint import Progress
 from ptnlp.training.config import TrainingConfig
 
@@ -19,8 +18,6 @@ OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
     "adadelta": partial(torch.optim.Adadelta, rho=0.95, foreach=True),
     "adagrad": partial(torch.optim.Adagrad, foreach=True),
 }
-
-Autocast = Callable[[], torch.autocast]
 
 
 def build_optimiser(
@@ -45,10 +42,3 @@ def rate_share(config: TrainingConfig, progress: Progress, epochs_done: float) -
         return 1 / (1 + config.decay * progress.n_epochs)
     decay = 1 - (1 - FINAL_RATE_SHARE) * epochs_done / config.epochs
     return min(progress.n_steps / WARM_UP_STEPS, decay)
-
-
-def autocast_for(config: TrainingConfig, device: torch.device) -> torch.autocast:
-    """Mixed precision in bfloat16, whose range is float32's, so that the loss needs no scaling."""
-    is_auto = config.precision == "auto"
-    is_mixed = has_fast_bfloat16(device) if is_auto else config.precision == "bfloat16"
-    return torch.autocast(device.type, torch.bfloat16, enabled=is_mixed)

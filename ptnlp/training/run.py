@@ -126,7 +126,8 @@ def _card(
     # Names without their folders, which are nobody's business when a model is passed on.
     files = [Path(path).name for corpus in corpora for path in corpus.config.train]
     start = f", from {Path(request.init_from).name}" if request.init_from else ""
-    start += f", taught by {Path(config.teacher.model).name}" if config.teacher else ""
+    if config.teacher:
+        start += f", taught by {' and '.join(Path(name).name for name in config.teacher.model)}"
     return {
         **config.card.filled(", ".join(files)),
         **{f"{name} score": summarise(of_set) for name, of_set in scores.items() if of_set},

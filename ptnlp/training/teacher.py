@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
 from ptnlp.arrays.lattice import Lattice
-from ptnlp.pipeline.model import Model, load_tagger_part
+from ptnlp.pipeline.model import Model
 from ptnlp.pipeline.tagger import Choice, Tagger
 from ptnlp.text.atomic import atomic_file, write_atomically
 from ptnlp.text.documents import in_contexts
 from ptnlp.text.errors import UserError
 from ptnlp.text.reader import read_sentences
+from ptnlp.text.schemes import OUTSIDE
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.source import read_text
 from ptnlp.text.tokenizer.guard import refusing_conllu
@@ -24,6 +25,7 @@ from ptnlp.text.tokenizer.stream import tokenize
 from ptnlp.text.writer import SentenceWriter
 from ptnlp.training.config import CorpusConfig, TeacherConfig
 from ptnlp.training.corpus import Corpus, SoftLabels
+from ptnlp.training.ensemble import averaged_tagger, load_members
 from ptnlp.training.targets import Target
 
 # A kill loses at most this much of the teacher's work.
@@ -35,20 +37,23 @@ def labelled_corpus(
     config: TeacherConfig, gold: Corpus, folder: Path, device: str, note: Callable[[str], None]
 ) -> Corpus:
     """It trains the heads of `gold`, and is seen in its view."""
-    part = load_tagger_part(config.model)
-    model = Model.from_part(part)
+    parts = load_members(config.model)
+    name, model = config.model[0], Model.from_part(parts[0])
     if model.features.fields and not model.features.source:
         lacking = f"reads {', '.join(model.features.fields)} from its input, which raw text lacks"
-        raise UserError(f"{lacking}; train the teacher with features.source=pos", config.model)
+        raise UserError(f"{lacking}; train the teacher with features.source=pos", name)
     targets = [target for target in gold.targets if target.is_kept]
-    heads = [_matching_head(model, target, config.model) for target in targets]
-    teacher = cache(partial(Tagger.load, part, device))
+    heads = [_matching_head(model, target, name) for target in targets]
+    # A close call that falls the other way does a student no harm.
+    teacher = cache(partial(averaged_tagger, parts, "cuda-half" if device == "cuda" else device))
     settings = CorpusConfig(config.text, share=config.share, rename=gold.config.rename)
     fields = [target._replace(column=target.head.field) for target in targets]
     corpus = replace(gold, config=settings, targets=fields, train=[], dev=[], test=[], soft={})
     if model.view != gold.view:
-        note(f"{config.model} cuts words otherwise, so the student learns only its best labels")
-    identity = repr((part.digest, config.temperature, [t.head.field for t in targets]))
+        note(f"{name} cuts words otherwise, so the student learns only its best labels")
+    identity = repr(
+        (*(part.digest for part in parts), config.temperature, [t.head.field for t in targets])
+    )
     folder.mkdir(parents=True, exist_ok=True)
     n_words = 0
     for sentences in _shards(config):
@@ -64,7 +69,7 @@ def labelled_corpus(
             arrays = load_file(path.with_suffix(".safetensors"))
             for number, target in zip(heads, targets, strict=True):
                 rows = np.split(arrays[target.head.field], arrays["ends"][:-1])
-                names = model.heads[number].labels
+                names = [_renamed(x, settings.rename) for x in model.heads[number].labels]
                 for sentence, own in zip(labelled, rows, strict=True):
                     soft = SoftLabels(names, own[:, 0], own[:, 1].view(np.float16))
                     corpus.soft.setdefault(sentence, {})[target.head.field] = soft
@@ -79,6 +84,14 @@ def _matching_head(teacher: Model, target: Target, name: str) -> int:
     if not alike or (len(teacher.heads) > 1 and not same):
         raise UserError(f"predicts no {target.head.field}, so it cannot teach that", name)
     return (same or alike)[0]
+
+
+def _renamed(label: str, names: dict[str, str]) -> str:
+    """A tag, or the class in a span's tag, as `Corpus.gold` reads it."""
+    prefix, _, kind = label.partition("-")
+    if label in names or kind not in names:
+        return names.get(label, label)
+    return OUTSIDE if names[kind] == OUTSIDE else f"{prefix}-{names[kind]}"
 
 
 def _shards(config: TeacherConfig) -> Iterator[list[Sentence]]:

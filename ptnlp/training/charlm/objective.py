@@ -14,8 +14,8 @@ from torch import Tensor, nn
 from ptnlp.network.charlm import CharLmNetwork
 from ptnlp.pipeline.charlm_model import BACKWARD, DIRECTIONS, CharLmModel
 from ptnlp.text.source import read_text
+from ptnlp.training.arithmetic import Arithmetic
 from ptnlp.training.charlm.config import TextConfig
-from ptnlp.training.optimiser import Autocast
 
 # A row starts without context, so a short text is cut into fewer rows.
 SHORTEST_ROW = 200
@@ -62,7 +62,7 @@ class CharLmObjective:
         return list(range(0, len(self._rows[BACKWARD]) - 1, self._config.window))
 
     def backpropagate(
-        self, network: CharLmNetwork, dealt: Any, share: slice, autocast: Autocast
+        self, network: CharLmNetwork, dealt: Any, share: slice, arithmetic: Arithmetic
     ) -> float:
         window = self._config.window
 
@@ -74,12 +74,12 @@ class CharLmObjective:
             # The states before this window are kept, in case it has to be read again in parts.
             before, after = states[dealt // window % 2], states[1 - dealt // window % 2]
             state = before[0, :, share].clone(), before[1, :, share].clone()
-            with autocast():
+            with arithmetic.autocast():
                 loss, state = network.directions[name].loss(ids, state, self._generators[name])
             after[:, :, share] = torch.stack([x.float() for x in state])
             loss = loss * ids.shape[1] / rows.shape[1]
             # The last window of a shard is short, and counts for less.
-            torch.autograd.backward(loss * (len(ids) - 1) / window if dealt else loss)
+            arithmetic.backward(loss * (len(ids) - 1) / window if dealt else loss)
             return loss.item()
 
         return fmean(self._pool.map(learn, DIRECTIONS))

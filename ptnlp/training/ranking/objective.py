@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from torch import nn
 
 from ptnlp.network.ranking import RankingNetwork
+from ptnlp.training.arithmetic import Arithmetic
 from ptnlp.training.dataset import FEWEST_BATCHES
-from ptnlp.training.optimiser import Autocast
 
 N_IMPOSTORS = 8
 # Drawn uniformly, impostors are nearly all rare words, and frequency alone gives them away.
@@ -33,16 +33,16 @@ class RankingObjective:
         return list(generator.integers(1 << 62, size=len(self._ids) // self._batch_words))
 
     def backpropagate(
-        self, network: RankingNetwork, dealt: Any, share: slice, autocast: Autocast
+        self, network: RankingNetwork, dealt: Any, share: slice, arithmetic: Arithmetic
     ) -> float:
         generator = np.random.default_rng(dealt)
         places = generator.integers(len(self._ids), size=self._batch_words)[share]
         impostors = self._chances.searchsorted(generator.uniform(0, self._chances[-1], N_IMPOSTORS))
         contexts = self._ids.take(places[:, None] + self._offsets, mode="wrap")
         arrays = (x.astype(np.int64) for x in (contexts, self._ids[places], impostors))
-        with autocast():
+        with arithmetic.autocast():
             loss = network(*(torch.from_numpy(x).to(self._device) for x in arrays))
-        torch.autograd.backward(loss / self._batch_words)
+        arithmetic.backward(loss / self._batch_words)
         return float(loss.item() / self._batch_words)
 
     def independent_parts(self, network: RankingNetwork) -> list[nn.Module]:
