@@ -17,7 +17,8 @@ test: $(READY)
 
 test-gpu: $(READY)
 	@$(BIN)/python -c 'import sys, torch; sys.exit(None if torch.cuda.is_available() else "torch finds no CUDA GPU")'
-	$(BIN)/pytest -q -s tests/test_gpu.py tests/test_presets.py -k "test_gpu or cuda"
+	$(BIN)/pytest -q tests/test_gpu.py tests/test_presets.py -k "test_gpu or cuda"
+	PATH="$(BIN):$$PATH" $(BIN)/python recipes/gpu_speed.py $(TEXT)
 
 lint: $(READY)
 	$(BIN)/ruff check

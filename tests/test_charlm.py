@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -17,10 +18,14 @@ from commands import command_line, failure, output, run
 from toy_corpus import as_columns, as_conllu, sentences
 from training_runs import card, scores, train_arguments, words, write
 
+from ptnlp.arrays.alphabet import Alphabet
 from ptnlp.arrays.model_file import load_of_kind
 from ptnlp.arrays.runtime import read_weights
+from ptnlp.network.charlm import DirectionConfig
 from ptnlp.pipeline.charlm import CharLm
+from ptnlp.pipeline.charlm_model import DIRECTIONS, CharLmModel, DirectionModel
 from ptnlp.pipeline.torch_runtime import build_charlm, charlm_steps, to_tensors
+from ptnlp.training.export import export_charlm
 
 SMALL = [
     "--set=network={embedding_width=12, hidden_width=24, dropout=0.1}",
@@ -148,7 +153,7 @@ def test_the_thesis_preset_anneals_when_dev_stops_improving(folder, tmp_path):
 
 
 def test_vectors_are_the_states_after_and_before_each_word(lm, tokens, tmp_path):
-    """Against the LSTMs run plainly over each whole sentence."""
+    """Against the LSTMs run plainly over each whole sentence, and not in bytes."""
     part = load_of_kind(str(lm), "charlm")
     model = CharLm(part).model
     network = build_charlm(model).eval()
@@ -167,7 +172,7 @@ def test_vectors_are_the_states_after_and_before_each_word(lm, tokens, tmp_path)
     options = ["-m", lm, "--view", "words"]
     index = output("charlm-embed", *options, "--npy", tmp_path / "v.npy", stdin=tokens).splitlines()
     saved = np.load(tmp_path / "v.npy")
-    assert saved == pytest.approx(np.vstack(expected), abs=1e-5)
+    assert saved == pytest.approx(np.vstack(expected), abs=0.04)
     assert np.array_equal(
         column(output("charlm-embed", *options, stdin=tokens)), saved.astype("<f2")
     )
@@ -175,13 +180,28 @@ def test_vectors_are_the_states_after_and_before_each_word(lm, tokens, tmp_path)
     assert index[-1] == f"{len(saved) - 1}\t3\t3\t3\t."
 
 
-def test_torch_gives_the_vectors_that_onnx_does(lm):
-    part, given = load_of_kind(str(lm), "charlm"), [TEXT.split(), [], ["a"]]
+@pytest.mark.parametrize(
+    ("shape", "is_exact", "error"),
+    [
+        ({}, False, 0.002),
+        ({"projection_width": 7}, False, 0.002),
+        ({"projection_width": 7}, True, 1e-5),
+        ({"n_layers": 2}, False, 1e-5),
+    ],
+)
+def test_torch_gives_the_vectors_that_onnx_does(shape, is_exact, error):
+    network = asdict(DirectionConfig(embedding_width=8, hidden_width=20, **shape))
+    model = CharLmModel(
+        dict.fromkeys(DIRECTIONS, DirectionModel(network, Alphabet(["a", " "]))), {}
+    )
+    torch.manual_seed(0)
+    part = export_charlm(model, build_charlm(model), is_exact)
+    given = [TEXT.split(), [], ["a"]]
     in_torch = CharLm(part)
     in_torch._steps = charlm_steps(
         in_torch.model, part, "cuda" if torch.cuda.is_available() else "cpu"
     )
-    assert in_torch.embed(given) == pytest.approx(CharLm(part).embed(given), abs=1e-4)
+    assert in_torch.embed(given) == pytest.approx(CharLm(part).embed(given), abs=error)
 
 
 def test_the_words_of_a_token_share_its_vector_and_nothing_else_changes(lm, tokens):

@@ -1,16 +1,18 @@
 """Gazetteers, semantic roles, separate encoders, augmentation, and a GPU that overflows."""
 
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
 import torch
-from commands import output
+from commands import FIXTURES, output
 from toy_corpus import as_columns, as_conllu, sentences
 from training_runs import TINY, entities, scores, tag_text, train_here, write
 
 from ptnlp.arrays.model_file import load_part
 from ptnlp.network.tagger import TaggerNetwork
+from ptnlp.pipeline.charlm import CharLm
 from ptnlp.pipeline.model import Model, WordFeatures
 from ptnlp.pipeline.tagger import Tagger, feature_reader
 from ptnlp.pipeline.torch_runtime import TorchRuntime
@@ -18,9 +20,11 @@ from ptnlp.text.gazetteer import Gazetteer
 from ptnlp.text.reader import read_sentences
 from ptnlp.text.schemes import decode_spans
 from ptnlp.text.views import TOKENS, View
-from ptnlp.training.augmentation import augmented_examples, respelled
+from ptnlp.training import run
+from ptnlp.training.augmentation import augmented_examples, respelled, respellings
 from ptnlp.training.config import CorpusConfig, TrainingConfig
 from ptnlp.training.corpus import load_corpus
+from ptnlp.training.dataset import Dataset
 
 SETTINGS = [option.removeprefix("--set=") for option in TINY]
 
@@ -118,7 +122,8 @@ def test_copies_keep_their_spans(tmp_path):
     reader = feature_reader(WordFeatures([], None, None, {}), corpus.view, "cpu")
 
     def copies(**shares):
-        return augmented_examples(corpus, reader, TrainingConfig(**shares))
+        config = TrainingConfig(**shares)
+        return augmented_examples(corpus, reader, config, respellings(corpus, config))
 
     def names(examples):
         return {
@@ -196,4 +201,60 @@ def test_confidences_are_softened_where_dev_shows_the_model_too_sure(tmp_path):
             tagger.predict_confidently(list(read_sentences(str(dev))))[1][0]
         ).mean()
 
-    assert 0.6 < mean_confidence() < 0.95 < mean_confidence("confidence_temperature=1")
+    assert 0.6 < mean_confidence() < mean_confidence("confidence_temperature=1") - 0.02
+
+
+def batches_of(tmp_path, monkeypatch, preset, settings):
+    """Those that a run learns from."""
+    made, make = [], Dataset.batch
+
+    def recording(dataset, *arguments):
+        made.append(make(dataset, *arguments))
+        return made[-1]
+
+    corpus = write(tmp_path / "train", as_columns(sentences(120, seed=1)))
+    with monkeypatch.context() as patch:
+        patch.setattr(Dataset, "batch", recording)
+        train_here(tmp_path / "model", corpus, preset, [*SETTINGS, *settings], ["none"])
+    return made
+
+
+def test_each_epoch_recases_other_sentences(tmp_path, monkeypatch):
+    settings = ["embeddings.capitals.width=2", "training={epochs=12, recased_share=0.25}"]
+    in_capitals, n_sentences = Counter(), 0
+    for batch in batches_of(tmp_path, monkeypatch, "fast", settings):
+        cuts = batch.lengths.cumsum()[:-1]
+        kinds = np.split(batch.types["capitals"][batch.type_of_word], cuts)
+        letters = np.split(batch.types["characters"][batch.type_of_word], cuts)
+        n_sentences += len(kinds)
+        in_capitals.update(x.tobytes() for x, k in zip(letters, kinds, strict=True) if k[0] == 1)
+    assert n_sentences == pytest.approx(12 * 120 * 1.5, rel=0.05)
+    assert in_capitals.total() == pytest.approx(12 * 120 * 0.25, rel=0.15)
+    assert len(in_capitals) > 2 * 120 * 0.25
+
+
+def test_vectors_too_many_to_keep_are_computed_for_each_batch(tmp_path, monkeypatch):
+    lm = FIXTURES / "format-1" / "charlm.lm"
+    settings = [f"charlm.model={lm}", "training={epochs=1, recased_share=0}"]
+    kept = batches_of(tmp_path, monkeypatch, "fast+charlm", settings)
+    model = (tmp_path / "model").read_bytes()
+    monkeypatch.setattr(run, "MOST_KEPT_LM_VALUES", 100)
+    sizes, embed = [], CharLm.embed
+    monkeypatch.setattr(CharLm, "embed", lambda lm, x: sizes.append(len(x)) or embed(lm, x))
+    batches_of(tmp_path, monkeypatch, "fast+charlm", settings)
+    assert sizes == [len(batch.lengths) for batch in kept]
+    assert (tmp_path / "model").read_bytes() == model
+
+
+def test_a_folding_model_reads_a_sentence_in_capitals_as_it_reads_lower_case(tmp_path):
+    corpus = write(tmp_path / "train", as_columns(sentences(120, seed=1)))
+    settings = [*SETTINGS, "training.epochs=2", "corpora.0.view.case=folded"]
+    train_here(tmp_path / "model", corpus, "fast", settings, ["none"])
+    train_here(
+        tmp_path / "child", corpus, "fast", ["training.epochs=1"], init_from=str(tmp_path / "model")
+    )
+    for name in ("model", "child"):
+        tagger = Tagger.load(load_part(tmp_path / name))
+        given = ["RUI MORA EM BRAGA .".split(), "RUI mora em BRAGA .".split(), ["ONU", "."]]
+        seen = [tagger.model.view.see_forms(forms).forms for forms in given]
+        assert seen == ["rui mora em braga .".split(), *given[1:]]

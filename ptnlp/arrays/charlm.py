@@ -1,12 +1,12 @@
 """Reading word vectors off one direction of a character LM, for sentences of any length."""
 
 from collections.abc import Callable, Sequence
-from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ptnlp.arrays.alphabet import Alphabet
+from ptnlp.arrays.batching import ragged_range
 from ptnlp.arrays.model_file import Arrays
 
 # Rows that have ended are dropped after this many characters, so there is little padding.
@@ -31,22 +31,20 @@ def read_vectors(
     `state_shape` is the LM's layers and hidden width; `n_rows` sentences are read side by side.
     """
     texts = [f"{opening}{' '.join(words)} " for words in sentences]
-    firsts = [0, *accumulate(map(len, sentences))]
+    counts = np.fromiter(map(len, sentences), np.int64)
+    firsts = counts.cumsum() - counts
+    # The characters before each word, with a space after each.
+    ends = np.cumsum([0, *(len(word) + 1 for words in sentences for word in words)])
     order = sorted((i for i, words in enumerate(sentences) if words), key=lambda i: -len(texts[i]))
     for start in range(0, len(order), n_rows):
         batch = order[start : start + n_rows]
         lengths = np.array([len(texts[i]) for i in batch])
         ids, starts = alphabet.of_text("".join(texts[i] for i in batch)), lengths.cumsum() - lengths
         # For each word: the step at which it is read off, its row, and its place in `out`.
-        wanted = np.array(
-            [
-                (end, row, firsts[i] + number - 1)
-                for row, i in enumerate(batch)
-                for number, end in enumerate(_ends(sentences[i], len(opening)))
-                if number
-            ]
-        )
-        steps, rows, places = wanted[np.argsort(wanted[:, 0])].T
+        rows = np.repeat(np.arange(len(batch)), counts[batch])
+        places = ragged_range(firsts[batch], counts[batch])
+        steps = ends[places + 1] - ends[firsts[batch]][rows] + len(opening) - 1
+        steps, rows, places = np.stack([steps, rows, places])[:, np.argsort(steps)]
         hidden = memory = np.zeros((state_shape[0], len(batch), state_shape[1]), np.float32)
         for first in range(0, lengths[0], steps_per_call):
             n_live = int((lengths > first).sum())
@@ -69,8 +67,3 @@ def of_all_layers(step: Step) -> Step:
         return hidden[:, inputs["cells"]].swapaxes(0, 1), hidden, memory
 
     return layered
-
-
-def _ends(words: Sequence[str], n_before: int) -> "accumulate[int]":
-    """The position before the first word, then that of the space after each."""
-    return accumulate((len(word) + 1 for word in words), initial=n_before - 1)

@@ -21,7 +21,7 @@ from safetensors.numpy import save
 from ptnlp.text.atomic import write_atomically
 from ptnlp.text.errors import UserError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # Far above a tagger over the largest encoders. A file is read into memory whole.
 LARGEST_FILE = 20 * 10**9
 SUFFIX = ".ptnlp"

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from ptnlp.arrays.model_file import Arrays, Part
 
 WEIGHTS = "weights/"
+# Of the rows of a matrix that is stored in bytes.
+SCALES = "scales/"
 GRAPHS = "graphs/"
 
 
@@ -29,8 +31,13 @@ class Runtime(Protocol):
 
 
 def read_weights(part: Part) -> dict[str, NDArray[np.float32]]:
-    stored = ((name, array) for name, array in part.arrays.items() if name.startswith(WEIGHTS))
-    return {name.removeprefix(WEIGHTS): array.astype(np.float32) for name, array in stored}
+    weights = {}
+    for key in (key for key in part.arrays if key.startswith(WEIGHTS)):
+        name = key.removeprefix(WEIGHTS)
+        weights[name] = part.arrays[key].astype(np.float32)
+        if SCALES + name in part.arrays:
+            weights[name] *= part.arrays[SCALES + name]
+    return weights
 
 
 class OnnxGraphs:

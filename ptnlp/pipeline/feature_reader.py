@@ -31,6 +31,7 @@ class FeatureReader:
         )
         self.reads_context = features.reads_context
         self.reads_input = bool(features.fields) and not source
+        self.has_features = bool(features.fields or features.gazetteers or features.charlm)
 
     def read(self, sentences: Sequence[Sentence], units: list[Units]) -> list[Reading]:
         fields = self._features.fields

@@ -47,10 +47,8 @@ class WordFeatures:
                 for name, vocabulary in self.vocabularies.items()
             ]
             arrays["features"] = np.stack(columns, axis=1)
-        if self.charlm:
-            arrays["charlm"] = np.concatenate(
-                [x.vectors for x in readings if x.vectors is not None]
-            )
+        if vectors := [x.vectors for x in readings if x.vectors is not None]:
+            arrays["charlm"] = np.concatenate(vectors)
         return arrays
 
     @property

@@ -13,6 +13,8 @@ PREPOSITIONS = frozenset(
     casing(word) for word in ("de", "em", "a", "por") for casing in (str, str.title, str.upper)
 )
 INNER_HYPHEN = re.compile(r"(?<=\w)(-)(?=\w)")
+# Fewer words in capitals may well be acronyms.
+SHORTEST_FOLDED = 5
 
 
 class View(NamedTuple):
@@ -24,7 +26,8 @@ class View(NamedTuple):
     clitics: Literal["given", "whole", "split", "apart"] = "given"
     # `norte-americano`, or `norte` `-` `americano`.
     hyphens: Literal["given", "whole", "apart"] = "given"
-    case: Literal["given", "lower"] = "given"
+    # `folded` reads a sentence that is all in capitals in lower case: one style less to learn.
+    case: Literal["given", "lower", "folded"] = "given"
 
     def __str__(self) -> str:
         return ", ".join(
@@ -48,7 +51,8 @@ class View(NamedTuple):
         if "-" in text:
             edits += self._hyphen_edits(forms, glued)
         units = Units(forms, _without_overlaps(edits) if len(edits) > 1 else edits)
-        if self.case == "lower":
+        is_folded = self.case == "folded" and len(forms) >= SHORTEST_FOLDED and text.isupper()
+        if self.case == "lower" or is_folded:
             units.forms = list(map(str.lower, units.forms))
         return units
 

@@ -18,10 +18,10 @@ from ptnlp.pipeline.model import Model, WordFeatures
 from ptnlp.text.errors import UserError
 from ptnlp.text.gazetteer import REMEDY
 from ptnlp.text.schemes import OUTSIDE
-from ptnlp.training.augmentation import augmented_examples
+from ptnlp.training.augmentation import augmented_examples, respellings, respells_afresh
 from ptnlp.training.config import RunConfig
 from ptnlp.training.corpus import Corpus
-from ptnlp.training.examples import Example, learn_lexicon, read_examples
+from ptnlp.training.examples import Example, Lessons, Respellings, learn_lexicon, read_examples
 
 
 def assemble(
@@ -31,19 +31,14 @@ def assemble(
     features: WordFeatures,
     reader: FeatureReader,
     parent: Model | None,
-) -> tuple[Model, list[list[Example]]]:
+) -> tuple[Model, list[Lessons]]:
     """The model has a head for every target, those of auxiliary corpora last."""
-    if config.features.lexicon and corpora[0].targets[0].head.kind not in ("spans", "vmwe"):
-        raise UserError("features.lexicon needs a first corpus of spans or expressions")
     # An inherited lexicon is only the start of this model's, and must not mark the examples yet.
     inherited, features.lexicon = features.lexicon, None
-    examples = [
-        read_examples(corpus, corpus.train, reader)
-        + augmented_examples(corpus, reader, config.training)
-        for corpus in corpora
-    ]
+    lessons = [_read_lessons(corpus, reader, config) for corpus in corpora]
+    examples = [own.examples for own in lessons]
     if config.features.lexicon:
-        lexicon, examples[0] = learn_lexicon(corpora[0], examples[0], inherited)
+        lexicon, examples[0][:] = learn_lexicon(corpora[0], examples[0], inherited)
         for group in examples[1:]:
             group[:] = [x._replace(reading=with_lexicon(x.reading, lexicon)) for x in group]
         features.lexicon = lexicon
@@ -63,7 +58,10 @@ def assemble(
         forms.alphabet = forms.alphabet and (parent.forms.alphabet or forms.alphabet)
         forms.words = forms.words and (parent.forms.words or forms.words)
     min_count = config.embeddings.words.min_count if config.embeddings.words else 1
-    forms.learn(Counter(form for x in everything for form in x.columns["FORM"]), min_count)
+    counts = Counter()
+    for own in lessons:
+        counts.update(own.form_counts())
+    forms.learn(counts, min_count)
 
     heads = _distinct_heads(corpora)
     for head in heads:
@@ -85,7 +83,17 @@ def assemble(
     if config.transformer:
         network["transformer"]["model"] = Path(config.transformer.model).name
     network["features"]["gazetteers"] = dict.fromkeys(features.gazetteers, "")
-    return Model(network, corpora[0].view, forms, features, heads), examples
+    return Model(network, corpora[0].view, forms, features, heads), lessons
+
+
+def _read_lessons(corpus: Corpus, reader: FeatureReader, config: RunConfig) -> Lessons:
+    afresh: Respellings = {}
+    copied = respellings(corpus, config.training)
+    if respells_afresh(corpus, reader, config):
+        afresh, copied = copied, {}
+    examples = read_examples(corpus, corpus.train, reader)
+    examples += augmented_examples(corpus, reader, config.training, copied)
+    return Lessons(examples, corpus.config, afresh)
 
 
 def _check_gazetteers(paths: dict[str, str], examples: list[Example]) -> None:

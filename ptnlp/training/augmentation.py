@@ -4,7 +4,7 @@ import random
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 
@@ -13,9 +13,9 @@ from ptnlp.text.layout import Layout
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.spans import Span
 from ptnlp.text.views import View
-from ptnlp.training.config import TrainingConfig
+from ptnlp.training.config import RunConfig, TrainingConfig
 from ptnlp.training.corpus import Corpus
-from ptnlp.training.examples import Example, read_examples
+from ptnlp.training.examples import Example, Respellings, read_examples
 
 # Stems whose silent consonant, at the bar, the orthographic agreement of 1990 dropped.
 SILENT_C = (
@@ -44,6 +44,7 @@ RESPELLINGS = [
     ("é(?=[nm]i|ner)", "ê"),
     ("ê(?=[nm]i|ner)", "é"),
 ]
+ANY_RESPELLING = re.compile("|".join(pattern for pattern, _ in RESPELLINGS), re.IGNORECASE)
 VIEWS = [
     View._make((*choice, "given"))
     for choice in product(("whole", "split"), ("whole", "split", "apart"), ("whole", "apart"))
@@ -51,8 +52,29 @@ VIEWS = [
 WORDS = Layout("columns", ("FORM",))
 
 
+def respellings(corpus: Corpus, config: TrainingConfig) -> Respellings:
+    recased = 0 if corpus.view.case == "lower" else config.recased_share
+    shares: Respellings = {
+        # A folding model meets capitals only in short sentences and parts of others.
+        str.upper: recased / 10 if corpus.view.case == "folded" else recased,
+        str.lower: recased,
+        without_accents: config.unaccented_share,
+        respelled: config.respelled_share,
+    }
+    return {respell: share for respell, share in shares.items() if share}
+
+
+def respells_afresh(corpus: Corpus, reader: FeatureReader, config: RunConfig) -> bool:
+    """Whether only the forms change with the spelling, so that each epoch can respell anew.
+
+    Otherwise a fixed sample is copied, with features and labels of its own.
+    """
+    has_lemmas = any(target.head.kind == "lemmas" for target in corpus.targets)
+    return not (reader.has_features or config.features.lexicon or has_lemmas)
+
+
 def augmented_examples(
-    corpus: Corpus, reader: FeatureReader, config: TrainingConfig
+    corpus: Corpus, reader: FeatureReader, config: TrainingConfig, copied: Respellings
 ) -> list[Example]:
     generator = random.Random(config.seed)
 
@@ -63,16 +85,9 @@ def augmented_examples(
         starts = generator.sample(range(0, len(corpus.train), block), count // block)
         return [sentence for start in starts for sentence in corpus.train[start : start + block]]
 
-    recased = 0 if corpus.view.case == "lower" else config.recased_share
-    respellings: list[tuple[Callable[[str], str], float]] = [
-        (str.upper, recased),
-        (str.lower, recased),
-        (without_accents, config.unaccented_share),
-        (respelled, config.respelled_share),
-    ]
     examples = [
         example
-        for respell, share in respellings
+        for respell, share in copied.items()
         for example in read_examples(corpus, sample(share), reader, respell)
     ]
     # A tag per word has no meaning for part of a word, nor for a word from elsewhere.
@@ -98,7 +113,7 @@ def without_accents(form: str) -> str:
 @lru_cache(100_000)
 def respelled(form: str) -> str:
     """`acção` for `ação` and the reverse, and likewise `António` and `Antônio`."""
-    for pattern, replacement in RESPELLINGS:
+    for pattern, replacement in RESPELLINGS if ANY_RESPELLING.search(form) else ():
         changed = re.sub(pattern, replacement, form, flags=re.IGNORECASE)
         if changed != form:
             return changed.upper() if form.isupper() else changed

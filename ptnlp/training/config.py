@@ -25,7 +25,7 @@ class ViewConfig:
     contractions: Literal["given", "whole", "split"] | None = None
     clitics: Literal["given", "whole", "split", "apart"] | None = None
     hyphens: Literal["given", "whole", "apart"] | None = None
-    case: Literal["given", "lower"] | None = None
+    case: Literal["given", "lower", "folded"] | None = None
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,8 @@ class CardConfig:
     description: str = ""
     data: str = ""
     licence: str = ""
-    # A bundled model refers to the bundled vectors and models rather than holding a copy.
+    # A bundled model refers to the bundled vectors and models rather than holding a copy, and
+    # stores its large matrices in bytes.
     bundled: bool = False
 
     def filled(self, default_data: str) -> dict[str, str]:

@@ -42,6 +42,9 @@ def check_settings(config: RunConfig, corpora: list[Corpus]) -> None:
         "semantic roles need their predicates, so they take no teacher or two_phase = separate": (
             has_roles and (config.teacher or config.two_phase == "separate")
         ),
+        "features.lexicon needs a first corpus of spans or expressions": (
+            features.lexicon and corpora[0].targets[0].head.kind not in ("spans", "vmwe")
+        ),
         "features.lexicon does not go with training.swapped_share": (
             features.lexicon and config.training.swapped_share
         ),

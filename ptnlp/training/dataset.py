@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,18 +10,22 @@ from numpy.typing import NDArray
 
 from ptnlp.arrays.batching import cut_batches, lay_out, ragged_range
 from ptnlp.arrays.model_file import Arrays
+from ptnlp.pipeline.charlm import CharLm
 from ptnlp.pipeline.heads.base import Head
 from ptnlp.pipeline.model import Model
 from ptnlp.pipeline.reading import read_together
 from ptnlp.text.schemes import OUTSIDE
-from ptnlp.training.config import CorpusConfig, TrainingConfig
-from ptnlp.training.examples import Example
+from ptnlp.training.config import TrainingConfig
+from ptnlp.training.examples import Example, Lessons
 
 # What torch's cross-entropy passes over.
 IGNORED = -100
 # A small corpus gets smaller batches, or an epoch would be too few steps to learn anything.
 FEWEST_BATCHES = 24
 SMALLEST_BATCH = 40
+
+# [n, 2]: groups of sentences, each with the number of its spelling; 0 is the corpus's own.
+Draws = NDArray[np.int64]
 
 
 class Batch(NamedTuple):
@@ -39,18 +43,12 @@ class Dataset:
     """Every batch comes from one corpus, so all its sentences train the same heads."""
 
     def __init__(
-        self,
-        model: Model,
-        examples: Sequence[list[Example]],
-        corpora: Sequence[CorpusConfig],
-        config: TrainingConfig,
+        self, model: Model, lessons: Sequence[Lessons], config: TrainingConfig, lm: CharLm | None
     ) -> None:
+        """Where the examples lack the vectors of the model's `lm`, it embeds each batch."""
         types: dict[str, int] = {}
-        self._model = model
-        self._corpora = [
-            _CorpusArrays(model, group, corpus, types)
-            for group, corpus in zip(examples, corpora, strict=True)
-        ]
+        self._model, self._lm = model, lm
+        self._corpora = [_CorpusArrays(model, own, types) for own in lessons]
         self._forms = list(types)
         self._types = model.forms.describe(self._forms)
         self.batch_sentences = config.batch_sentences
@@ -59,30 +57,40 @@ class Dataset:
             config.batch_words, max(int(n_words) // FEWEST_BATCHES, SMALLEST_BATCH)
         )
 
-    def deal(self, generator: np.random.Generator) -> list[tuple[int, list[int]]]:
+    def deal(self, generator: np.random.Generator) -> list[tuple[int, Draws]]:
         """An epoch's batches, shuffled: each a corpus and some of its groups of sentences."""
         batches = []
         for number, corpus in enumerate(self._corpora):
             drawn = corpus.draw(generator)
+            sizes = corpus.sizes[drawn[:, 0]]
             # Sorting by a noisy length keeps padding low and the batches new each epoch.
-            order = drawn[np.argsort(corpus.sizes[drawn] * generator.uniform(1, 1.25, len(drawn)))]
-            sizes = list(map(len, corpus.groups)) if self.batch_sentences else corpus.sizes.tolist()
-            cut = cut_batches(order.tolist(), sizes, self.batch_sentences or self.batch_words)
-            batches += [(number, batch) for batch in cut]
+            order = np.argsort(sizes * generator.uniform(1, 1.25, len(drawn)))
+            if self.batch_sentences:
+                sizes = np.array(list(map(len, corpus.groups)))[drawn[:, 0]]
+            budget = self.batch_sentences or self.batch_words
+            batches += [
+                (number, drawn[x]) for x in cut_batches(order.tolist(), sizes.tolist(), budget)
+            ]
         return [batches[index] for index in generator.permutation(len(batches))]
 
-    def batch(self, corpus_number: int, groups: list[int]) -> Batch:
-        corpus = self._corpora[corpus_number]
-        sentences = [sentence for group in groups for sentence in corpus.groups[group]]
-        lengths = corpus.lengths[sentences]
+    def batch(self, corpus_number: int, drawn: Draws) -> Batch:
+        corpus, (groups, spellings) = self._corpora[corpus_number], drawn.T
+        sentences = [sentence for group in groups.tolist() for sentence in corpus.groups[group]]
+        lengths, sizes = corpus.lengths[sentences], corpus.sizes[groups]
         rows = ragged_range(corpus.starts[sentences], lengths)
-        types, type_of_word = np.unique(corpus.types[rows], return_inverse=True)
+        words = corpus.spellings[np.repeat(spellings, sizes), corpus.types[rows]]
+        types, type_of_word = np.unique(words, return_inverse=True)
         inputs = lay_out(lengths, self._model.window) | _rows_of(corpus.inputs, rows)
         if subwords := self._model.features.subwords:
-            texts = np.split(corpus.types[rows], corpus.sizes[groups].cumsum()[:-1])
-            inputs |= subwords.describe([[self._forms[i] for i in text] for text in texts])
+            inputs |= subwords.describe(self._texts(words, sizes))
+        if self._lm and "charlm" not in inputs:
+            inputs["charlm"] = self._lm.embed(self._texts(words, lengths)).astype(np.float16)
         gold = {head: _rows_of(arrays, rows) for head, arrays in corpus.gold.items()}
         return Batch(_rows_of(self._types, types), type_of_word, inputs, lengths, gold)
+
+    def _texts(self, words: NDArray[np.int64], sizes: NDArray[np.int64]) -> list[list[str]]:
+        forms = map(self._forms.__getitem__, words.tolist())
+        return [list(islice(forms, size)) for size in sizes.tolist()]
 
     def digest(self) -> str:
         """Differs wherever the data does, so that a run resumes only on its own."""
@@ -92,6 +100,7 @@ class Dataset:
             own: Arrays = {
                 "lengths": corpus.lengths,
                 "types": corpus.types,
+                "spellings": corpus.spellings,
                 "shares": corpus.shares,
             }
             tables += [own, corpus.inputs, *corpus.gold.values()]
@@ -105,10 +114,9 @@ def _rows_of(arrays: Arrays, rows: NDArray[np.int64]) -> Arrays:
 
 
 class _CorpusArrays:
-    def __init__(
-        self, model: Model, examples: list[Example], config: CorpusConfig, types: dict[str, int]
-    ) -> None:
+    def __init__(self, model: Model, lessons: Lessons, types: dict[str, int]) -> None:
         """Adds its word types to `types`."""
+        examples, config, respellings = lessons
         readings = [x.reading for x in examples]
         self.lengths = np.array([len(x.columns["FORM"]) for x in examples], np.int64)
         self.starts = self.lengths.cumsum() - self.lengths
@@ -116,7 +124,13 @@ class _CorpusArrays:
         firsts = [group[0] for group in self.groups]
         self.sizes = np.add.reduceat(self.lengths, firsts)
         forms = chain.from_iterable(x.columns["FORM"] for x in examples)
-        self.types = np.array([types.setdefault(form, len(types)) for form in forms], np.int64)
+        own: dict[str, int] = {}
+        self.types = np.array([own.setdefault(form, len(own)) for form in forms], np.int64)
+        # For each spelling, the place in `types` of each of the corpus's own.
+        self.spellings = np.array(
+            [[types.setdefault(x, len(types)) for x in map(f, own)] for f in (str, *respellings)]
+        )
+        self._respelled_shares = list(respellings.values())
         self.inputs = model.features.describe(readings)
         heads = {i: head for i, head in enumerate(model.heads) if head.field in examples[0].columns}
         self.gold = {number: _gold_arrays(head, examples) for number, head in heads.items()}
@@ -125,12 +139,15 @@ class _CorpusArrays:
         # How often each group is drawn for an epoch.
         self.shares = config.share * np.where(has_spans, 1, config.share_without_spans)
 
-    def draw(self, generator: np.random.Generator) -> NDArray[np.int64]:
+    def draw(self, generator: np.random.Generator) -> Draws:
         drawn = []
         for share in np.unique(self.shares):
             alike = np.flatnonzero(self.shares == share)
             drawn.append(np.resize(generator.permutation(alike), max(round(share * len(alike)), 1)))
-        return np.concatenate(drawn)
+        groups = np.concatenate(drawn)
+        samples = [groups[generator.random(len(groups)) < x] for x in self._respelled_shares]
+        spellings = np.repeat(range(len(samples) + 1), [len(groups), *map(len, samples)])
+        return np.stack([np.concatenate([groups, *samples]), spellings], axis=1)
 
 
 def _gold_arrays(head: Head[object], examples: list[Example]) -> Arrays:

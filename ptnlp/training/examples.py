@@ -1,7 +1,9 @@
 """Training sentences as a model will read them, with their labels."""
 
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import NamedTuple
 
 from ptnlp.pipeline.feature_reader import FeatureReader, lexicon_keys, with_lexicon
@@ -11,11 +13,15 @@ from ptnlp.pipeline.threads import count_threads
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.views import View
 from ptnlp.text.vmwe.lexicon import Lexicon
+from ptnlp.training.config import CorpusConfig
 from ptnlp.training.corpus import Corpus, SoftLabels
 
 LEXICON_FOLDS = 10
 LONGEST_BLOCK = 100
 SENTENCES_PER_CALL = 1000
+
+# Other ways to write a form, each with the share of sentences that are also learned that way.
+Respellings = dict[Callable[[str], str], float]
 
 
 class Example(NamedTuple):
@@ -24,6 +30,23 @@ class Example(NamedTuple):
     # FORM, and the labels of each head that this sentence's corpus trains.
     columns: Columns
     soft: dict[str, SoftLabels] | None = None
+
+
+class Lessons(NamedTuple):
+    """All that one corpus gives to learn from."""
+
+    examples: list[Example]
+    config: CorpusConfig
+    # Those that are applied as batches are made.
+    respellings: Respellings
+
+    def form_counts(self) -> Counter[str]:
+        """As an epoch is expected to have them."""
+        counts = Counter(chain.from_iterable(x.columns["FORM"] for x in self.examples))
+        for form, count in list(counts.items()):
+            for respell, share in self.respellings.items():
+                counts[respell(form)] += int(count * share)
+        return counts
 
 
 def read_examples(

@@ -13,14 +13,19 @@ from torch import Tensor, nn
 
 from ptnlp.arrays.batching import lay_out
 from ptnlp.arrays.model_file import Arrays, Part
-from ptnlp.arrays.runtime import GRAPHS, WEIGHTS
-from ptnlp.network.charlm import CharLmNetwork
+from ptnlp.arrays.runtime import GRAPHS, SCALES, WEIGHTS
+from ptnlp.network.charlm import CharLmNetwork, Direction
 from ptnlp.network.tagger import TaggerNetwork
 from ptnlp.pipeline.charlm_model import CharLmModel
 from ptnlp.pipeline.model import Model
 from ptnlp.pipeline.torch_runtime import build_charlm, build_network, to_tensors
+from ptnlp.training.integer_lstm import WEIGHT_LEVELS, integer_graph
 
 OPSET = 17
+# A compact model stores a matrix of this many weights in bytes.
+LARGE_MATRIX = 50_000
+# Batch norm's variances and counts can lie outside float16's range.
+STATISTIC = re.compile(r"running_|num_batches")
 # The axes that vary from batch to batch, where that is not just the first.
 TAGGER_AXES = {"grids": {1: "steps", 2: "rows"}, "cells": {1: "n"}}
 LM_AXES = {"ids": {0: "steps", 1: "rows"}} | {
@@ -39,14 +44,16 @@ class _Positional(nn.Module):
         return self.inner(dict(zip(self.names, inputs, strict=True)))
 
 
-def export(model: Model, trained: TaggerNetwork) -> Part:
+def export(model: Model, trained: TaggerNetwork, is_compact: bool = False) -> Part:
     """`trained` may have auxiliary heads after the model's. The part has no card yet."""
     network = build_network(model)
-    network.load_state_dict(_stored(trained.saved_weights(len(model.heads)), torch.float16))
+    network.load_state_dict(trained.saved_weights(len(model.heads)))
+    weights = network.state_dict()
+    large = [name for name, x in weights.items() if x.dim() == 2 and x.numel() >= LARGE_MATRIX]
+    arrays = _stored(weights, np.float16, dict.fromkeys(large, 127) if is_compact else {})
     # A transformer runs in torch.
     graphs = {} if network.transformer else _tagger_graphs(model, network)
-    weights = _stored(network.state_dict(), torch.float16)
-    return _part(model.to_header(), weights, graphs, model.needs())
+    return _part(model.to_header(), arrays, graphs, model.needs())
 
 
 def _tagger_graphs(model: Model, network: TaggerNetwork) -> dict[str, onnx.ModelProto]:
@@ -62,34 +69,48 @@ def _tagger_graphs(model: Model, network: TaggerNetwork) -> dict[str, onnx.Model
     return graphs
 
 
-def export_charlm(
-    model: CharLmModel, trained: CharLmNetwork, dtype: torch.dtype = torch.float16
-) -> Part:
-    weights, network, graphs = _stored(trained.state_dict(), dtype), build_charlm(model), {}
-    network.load_state_dict(weights)
+def export_charlm(model: CharLmModel, trained: CharLmNetwork, is_exact: bool = False) -> Part:
+    """Unless it is to be exact, a direction of one layer is stored and run in bytes."""
+    network, graphs, levels = build_charlm(model), {}, {}
+    network.load_state_dict(trained.state_dict())
     for name, direction in network.directions.items():
-        state = np.zeros((direction.lstm.num_layers, 3, direction.lstm.hidden_size), np.float32)
-        ids, cells = np.zeros((2, 3), np.int64), np.zeros(4, np.int64)
-        example: Arrays = {"ids": ids, "hidden": state, "memory": state.copy(), "cells": cells}
-        graphs[name] = _graph(direction, f"{name}.", example, 3, LM_AXES)
-    return _part(model.to_header(), weights, graphs, {})
+        if is_exact or direction.lstm.num_layers > 1:
+            graphs[name] = _float_graph(direction, f"{name}.")
+        else:
+            names = {key.replace(".", "_"): f"{name}.{key}" for key in direction.state_dict()}
+            graphs[name] = _referring_to_weights(integer_graph(direction), names)
+            levels[f"{name}.lstm.weight_hh_l0"] = WEIGHT_LEVELS
+    arrays = _stored(network.state_dict(), np.float32 if is_exact else np.float16, levels)
+    return _part(model.to_header(), arrays, graphs, {})
 
 
-def _stored(weights: dict[str, Tensor], dtype: torch.dtype) -> dict[str, Tensor]:
-    # Batch norm's variances and counts can lie outside float16's range.
-    is_statistic = re.compile(r"running_|num_batches").search
-    return {
-        k: v.cpu().float() if is_statistic(k) else v.cpu().to(dtype) for k, v in weights.items()
-    }
+def _float_graph(direction: Direction, prefix: str) -> onnx.ModelProto:
+    state = np.zeros((direction.lstm.num_layers, 3, direction.lstm.hidden_size), np.float32)
+    ids, cells = np.zeros((2, 3), np.int64), np.zeros(4, np.int64)
+    example: Arrays = {"ids": ids, "hidden": state, "memory": state.copy(), "cells": cells}
+    return _graph(direction, prefix, example, 3, LM_AXES)
+
+
+def _stored(weights: dict[str, Tensor], dtype: type, levels: dict[str, int]) -> Arrays:
+    """Each row of a matrix named in `levels` is rounded to that many steps either side of zero."""
+    arrays: Arrays = {}
+    for name, weight in weights.items():
+        values = weight.float().numpy(force=True)
+        if name in levels:
+            scales = np.maximum(np.abs(values).max(axis=1, keepdims=True), 1e-20) / levels[name]
+            arrays[SCALES + name] = scales
+            arrays[WEIGHTS + name] = np.round(values / scales).astype(np.int8)
+        else:
+            arrays[WEIGHTS + name] = values if STATISTIC.search(name) else values.astype(dtype)
+    return arrays
 
 
 def _part(
     header: dict[str, Any],
-    weights: dict[str, Tensor],
+    arrays: Arrays,
     graphs: dict[str, onnx.ModelProto],
     needs: dict[str, Part],
 ) -> Part:
-    arrays: Arrays = {WEIGHTS + name: weight.numpy() for name, weight in weights.items()}
     for name, graph in graphs.items():
         arrays[GRAPHS + name] = np.frombuffer(graph.SerializeToString(), np.uint8)
     names = {name: [t.name for t in graph.graph.initializer] for name, graph in graphs.items()}
@@ -125,6 +146,11 @@ def _graph(
         kind = onnx.helper.np_dtype_to_tensor_dtype(example[name].dtype)
         graph.graph.input.append(onnx.helper.make_tensor_value_info(name, kind, None))
     renamed = {t.name: prefix + t.name.removeprefix("inner.") for t in graph.graph.initializer}
+    return _referring_to_weights(graph, renamed)
+
+
+def _referring_to_weights(graph: onnx.ModelProto, renamed: dict[str, str]) -> onnx.ModelProto:
+    """The graph without its weights, which it calls by the names that they are stored under."""
     for tensor in graph.graph.initializer:
         tensor.name = renamed[tensor.name]
         onnx.external_data_helper.set_external_data(tensor, "weights")

@@ -37,11 +37,11 @@ class TaggerObjective:
     def backpropagate(
         self, network: TaggerNetwork, dealt: Any, share: slice, arithmetic: Arithmetic
     ) -> float:
-        corpus, groups = dealt
-        if not groups[share]:
+        corpus, drawn = dealt
+        if not len(drawn[share]):
             return 0
         with arithmetic.autocast():
-            loss = self._loss(network, self._dataset.batch(corpus, groups[share]))
+            loss = self._loss(network, self._dataset.batch(corpus, drawn[share]))
         arithmetic.backward(loss)
         return loss.item()
 

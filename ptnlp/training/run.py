@@ -1,5 +1,6 @@
 """One run of `ptnlp-train`, from the request to the saved model."""
 
+import math
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,6 +29,9 @@ from ptnlp.training.pretrained import fetch_pretrained
 from ptnlp.training.request import Request
 from ptnlp.training.targets import membership_target
 from ptnlp.training.transfer import inherit_weights
+
+# The LM's vectors of a larger corpus are not kept, but computed for each batch.
+MOST_KEPT_LM_VALUES = 2 * 10**9
 
 
 class Fitted(NamedTuple):
@@ -74,9 +78,14 @@ def _fit(
     if config.transformer and not features.subwords:
         features.subwords, pretrained = fetch_pretrained(config.transformer)
     reader = feature_reader(features, corpora[0].view, request.device)
-    full_model, examples = assemble(config, corpora, vectors, features, reader, parent)
-    dataset = Dataset(full_model, examples, [corpus.config for corpus in corpora], config.training)
-    del examples
+    example_reader = reader
+    n_words = sum(len(sentence.words) for corpus in corpora for sentence in corpus.train)
+    if n_words * math.prod(features.charlm_shape) > MOST_KEPT_LM_VALUES:
+        without_lm = replace(features, charlm=None, lexicon=None)
+        example_reader = feature_reader(without_lm, corpora[0].view, request.device)
+    full_model, lessons = assemble(config, corpora, vectors, features, example_reader, parent)
+    dataset = Dataset(full_model, lessons, config.training, reader.lm)
+    del lessons
 
     n_heads = len({t.head.field for corpus in corpora for t in corpus.targets if t.is_kept})
     model = replace(full_model, heads=full_model.heads[:n_heads])
@@ -102,7 +111,7 @@ def _fit(
     checkpoint = Checkpoint.beside(request.output, (identity, dataset.digest()))
     objective = TaggerObjective(dataset, config, device, evaluate)
     trainer = Trainer(network.to(device), objective, config.training, checkpoint, request.note)
-    part = export(model, trainer.run())
+    part = export(model, trainer.run(), is_compact=config.card.bundled)
 
     # The card's scores are those of the model as it is saved, run as ptnlp-tag runs it.
     tagger = Tagger.load(part, request.device if config.transformer else "cpu")

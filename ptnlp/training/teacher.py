@@ -49,7 +49,8 @@ def labelled_corpus(
     settings = CorpusConfig(config.text, share=config.share, rename=gold.config.rename)
     fields = [target._replace(column=target.head.field) for target in targets]
     corpus = replace(gold, config=settings, targets=fields, train=[], dev=[], test=[], soft={})
-    if model.view != gold.view:
+    cuts_alike = model.view._replace(case=gold.view.case) == gold.view
+    if not cuts_alike:
         note(f"{name} cuts words otherwise, so the student learns only its best labels")
     identity = repr(
         (*(part.digest for part in parts), config.temperature, [t.head.field for t in targets])
@@ -65,7 +66,7 @@ def labelled_corpus(
             note(f"the teacher has labelled {n_words:,} words, in {folder}")
         labelled = list(read_sentences(str(path)))
         corpus.train += labelled
-        if model.view == gold.view:
+        if cuts_alike:
             arrays = load_file(path.with_suffix(".safetensors"))
             for number, target in zip(heads, targets, strict=True):
                 rows = np.split(arrays[target.head.field], arrays["ends"][:-1])

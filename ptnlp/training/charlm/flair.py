@@ -52,7 +52,7 @@ def import_pair(first: Path, second: Path, output: Path, note: Callable[[str], N
         "trained": f"with Flair; imported by ptnlp {__version__} "
         f"from {paths[FORWARD].name} and {paths[BACKWARD].name}",
     }
-    save_part(export_charlm(model, network, torch.float32).with_header(card=card), output)
+    save_part(export_charlm(model, network, is_exact=True).with_header(card=card), output)
 
 
 def _read(path: Path) -> Imported:
