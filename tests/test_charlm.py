@@ -183,10 +183,11 @@ def test_vectors_are_the_states_after_and_before_each_word(lm, tokens, tmp_path)
 @pytest.mark.parametrize(
     ("shape", "is_exact", "error"),
     [
-        ({}, False, 0.002),
-        ({"projection_width": 7}, False, 0.002),
+        ({}, False, 0.005),
+        ({"projection_width": 7}, False, 0.005),
         ({"projection_width": 7}, True, 1e-5),
-        ({"n_layers": 2}, False, 1e-5),
+        ({"n_layers": 3}, False, 0.005),
+        ({"n_layers": 2}, True, 1e-5),
     ],
 )
 def test_torch_gives_the_vectors_that_onnx_does(shape, is_exact, error):

@@ -15,7 +15,7 @@ from ptnlp.arrays.runtime import OnnxRuntime
 from ptnlp.arrays.settings import parse_settings
 from ptnlp.arrays.vocabulary import Vocabulary
 from ptnlp.network.characters import CHARACTER_KINDS
-from ptnlp.network.config import NetworkConfig
+from ptnlp.network.config import CharactersConfig, NetworkConfig
 from ptnlp.network.encoders.grid import Grid
 from ptnlp.network.encoders.kinds import ENCODER_KINDS
 from ptnlp.pipeline.batches import BatchScorer
@@ -40,6 +40,9 @@ PARTS = {
     **{
         f"characters {k}": {"embeddings": {"characters": SMALL | {"kind": k}}}
         for k in CHARACTER_KINDS
+    },
+    "a wide character LSTM": {
+        "embeddings": {"characters": {"kind": "bilstm", "width": 4, "hidden_width": 128}}
     },
     "an even window": {"encoder": {"kind": "window", "window": 2, "skip": False}},
     "attention over a BiLSTM": {"encoder": {"attention": True}},
@@ -165,3 +168,15 @@ def test_an_encoder_reads_both_neighbours_and_their_order(kind):
     grid = Grid(**to_tensors(lay_out(np.array([3])), torch.device("cpu")))
     middle = [encoder(words[x], grid)[1] for x in ([0, 1, 2], [3, 1, 2], [0, 1, 3], [2, 1, 0])]
     assert all((other - middle[0]).abs().max() > 1e-4 for other in middle[1:])
+
+
+@pytest.mark.parametrize(("kind", "width"), [("lstm", 3), ("lstm", 128), ("bilstm", 128)])
+def test_a_character_lstm_reads_each_word_to_its_end(kind, width):
+    config = CharactersConfig(kind=kind, width=4, hidden_width=width)
+    part, lengths = CHARACTER_KINDS[kind](config, 9).eval(), [20, *range(3, 20)]
+    words = [torch.randint(1, 9, (length,)) for length in lengths]
+    for word, found in zip(words, part(torch.nn.utils.rnn.pad_sequence(words, True)), strict=True):
+        last = part.forwards(part.table(word))[0][-1]
+        backward = part.backwards and part.backwards(part.table(word.flip(0)))[0][-1]
+        expected = last.tanh() if kind == "lstm" else torch.cat([last, backward])
+        torch.testing.assert_close(found, expected)

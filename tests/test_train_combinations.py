@@ -89,6 +89,12 @@ def test_both_phases_are_fine_tuned_with_the_parent_s_lists_and_vectors(tmp_path
     assert (after.arrays[weight] == before.arrays[weight]).all()
 
 
+def test_a_first_phase_is_not_resumed_unasked(tmp_path, names):
+    write(tmp_path / "model.phase1.checkpoint", "")
+    with pytest.raises(UserError, match="add --resume"):
+        trained(tmp_path / "model", names, "two_phase=separate")
+
+
 def test_what_two_phases_do_not_go_with(tmp_path, names):
     trained(tmp_path / "parent", names)
     with pytest.raises(UserError, match="which has one phase"):

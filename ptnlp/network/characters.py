@@ -1,11 +1,19 @@
 """Embeddings of a word's characters: [n, n_characters] ids, padded with zeros, to [n, width]."""
 
+from itertools import pairwise
+
 import torch
 from torch import Tensor, nn
 
+from ptnlp.arrays.forms import N_CHARACTERS
 from ptnlp.network.config import CharactersConfig
 from ptnlp.network.dropout import Dropout
 from ptnlp.network.embeddings import Embedding
+
+# Most words are short, so an LSTM reads those of like length together, without the padding.
+# For a narrow one, the further calls cost more than that saves.
+LENGTH_BOUNDS = (0, 8, 12, N_CHARACTERS)
+NARROWEST_GROUPED = 128
 
 
 class _Characters(Embedding):
@@ -66,17 +74,27 @@ class CharacterLstm(_Characters):
     def forward(self, ids: Tensor) -> Tensor:
         steps = torch.arange(ids.shape[1], device=ids.device)
         # A word's closing mark is never unknown, so it is the last id that is not zero.
-        last = ((ids != 0) * steps).amax(dim=1, keepdim=True)
-        is_last = (steps == last).t().unsqueeze(2)
+        last = ((ids != 0) * steps).amax(dim=1)
+        if self.forwards.hidden_size < NARROWEST_GROUPED:
+            return self._read(ids, last[:, None], steps)
+        states = torch.zeros_like(ids[:, :1], dtype=torch.float32).expand(-1, self.width)
+        for shortest, longest in pairwise(LENGTH_BOUNDS):
+            is_chosen = (last >= shortest) & (last < longest)
+            # An LSTM takes no empty batch, so the first word goes along with each.
+            rows = torch.cat([steps[:1], is_chosen.nonzero()[:, 0]])
+            own = self._read(ids[rows, :longest], last[rows, None], steps[:longest])
+            states = states.index_copy(0, rows[1:], own[1:].float())
+        return states
 
+    def _read(self, ids: Tensor, last: Tensor, steps: Tensor) -> Tensor:
         def last_state(lstm: nn.LSTM, given: Tensor) -> Tensor:
             states: Tensor = lstm(self.letters(given.t()))[0]
-            return (states * is_last).sum(dim=0)
+            return (states * (steps == last).t().unsqueeze(2)).sum(dim=0)
 
         forwards = last_state(self.forwards, ids)
         if self.backwards is None:
             return torch.tanh(forwards)
-        mirrored = ids.gather(1, (last - steps).abs())
+        mirrored = ids.gather(1, (last - steps).clamp(0, ids.shape[1] - 1))
         return torch.cat([forwards, last_state(self.backwards, mirrored)], dim=1)
 
 

@@ -26,6 +26,7 @@ OPSET = 17
 LARGE_MATRIX = 50_000
 # Batch norm's variances and counts can lie outside float16's range.
 STATISTIC = re.compile(r"running_|num_batches")
+READS_STATES = re.compile(r"weight_(hh|ih_l[1-9])")
 # The axes that vary from batch to batch, where that is not just the first.
 TAGGER_AXES = {"grids": {1: "steps", 2: "rows"}, "cells": {1: "n"}}
 LM_AXES = {"ids": {0: "steps", 1: "rows"}} | {
@@ -70,16 +71,17 @@ def _tagger_graphs(model: Model, network: TaggerNetwork) -> dict[str, onnx.Model
 
 
 def export_charlm(model: CharLmModel, trained: CharLmNetwork, is_exact: bool = False) -> Part:
-    """Unless it is to be exact, a direction of one layer is stored and run in bytes."""
-    network, graphs, levels = build_charlm(model), {}, {}
+    """Unless it is to be exact, the products with its states are stored and run in bytes."""
+    network, graphs = build_charlm(model), {}
+    levels: dict[str, int] = {}
     network.load_state_dict(trained.state_dict())
     for name, direction in network.directions.items():
-        if is_exact or direction.lstm.num_layers > 1:
+        if is_exact:
             graphs[name] = _float_graph(direction, f"{name}.")
         else:
             names = {key.replace(".", "_"): f"{name}.{key}" for key in direction.state_dict()}
             graphs[name] = _referring_to_weights(integer_graph(direction), names)
-            levels[f"{name}.lstm.weight_hh_l0"] = WEIGHT_LEVELS
+            levels |= {x: WEIGHT_LEVELS for x in names.values() if READS_STATES.search(x)}
     arrays = _stored(network.state_dict(), np.float32 if is_exact else np.float16, levels)
     return _part(model.to_header(), arrays, graphs, {})
 

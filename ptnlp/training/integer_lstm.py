@@ -3,6 +3,8 @@
 They are three times as fast. ONNX Runtime's own integer LSTM scales the states by the largest in
 the batch, so a sentence's vectors would depend on its neighbours. Here the scale is fixed, as
 every state lies between -1 and 1.
+
+In the pieces of graph below, $ stands for a layer and @ for a gate.
 """
 
 import onnx
@@ -12,34 +14,38 @@ from ptnlp.network.charlm import Direction
 # With a bit to spare, sums of two products fit the 16 bits that AVX2 has for them.
 WEIGHT_LEVELS = 63
 # In torch's order.
-GATES = ("input", "forget", "new", "output")
+GATES = {"input": "Sigmoid", "forget": "Sigmoid", "new": "Tanh", "output": "Sigmoid"}
 
 GRAPH = """
 <ir_version: 8, opset_import: ["" : 17]>
-direction (int64[steps, rows] ids, float[1, rows, units] hidden, float[1, rows, units] memory,
-        int64[n] cells) => (float[n, width] output0, float[1, rows, units] output1,
-        float[1, rows, units] output2) {{
-    first = Constant <value_ints = [0]> ()
+direction (int64[steps, rows] ids, float[layers, rows, units] hidden,
+        float[layers, rows, units] memory, int64[n] cells) => (float[n, width] output0,
+        float[layers, rows, units] output1, float[layers, rows, units] output2) {{
+    zero = Constant <value_ints = [0]> ()
     levels = Constant <value_float = {levels}.0> ()
     tiny = Constant <value_float = 1e-20> ()
     state_scale = Constant <value_float = {state_scale}> ()
     state_zero = Constant <value = uint8 {{128}}> ()
-
-    # What does not depend on the inputs is worked out once, on loading.
-    biases = Add (lstm_bias_ih_l0, lstm_bias_hh_l0)
-    by_letter = Gemm <transB = 1> (table_weight, lstm_weight_ih_l0, biases)
-    {tables} = Split <axis = 1> (by_letter)
-    {recurrences} = Split <axis = 0> (lstm_weight_hh_l0)
+    {layers}
+    flat = Flatten <axis = 2> (states_{top})
+    chosen = Gather (flat, cells)
+    output0 = {projection}
+    output1 = Concat <axis = 0> ({hiddens})
+    output2 = Concat <axis = 0> ({memories})
+}}
+"""
+# What does not depend on the inputs is worked out once, on loading.
+LAYER = """
+    biases_$ = Add (lstm_bias_ih_l$, lstm_bias_hh_l$)
     {preparation}
-
-    hidden_rows = Squeeze (hidden, first)
-    memory_rows = Squeeze (memory, first)
-    last_hidden, last_memory, states = Scan (hidden_rows, memory_rows, ids) <
+    number_$ = Constant <value_int = $> ()
+    first_hidden_$ = Gather (hidden, number_$)
+    first_memory_$ = Gather (memory, number_$)
+    last_hidden_$, last_memory_$, states_$ = Scan (first_hidden_$, first_memory_$, {sequence}) <
         num_scan_inputs = 1,
-        body = step (float[rows, units] before, float[rows, units] kept, int64[rows] letters)
+        body = step (float[rows, units] before, float[rows, units] kept, {given} given)
                 => (float[rows, units] after, float[rows, units] held, float[rows, units] seen) {{
-            rounded = QuantizeLinear (before, state_scale, state_zero)
-            {step}
+            {gates}
             remembered = Mul (forget, kept)
             added = Mul (input, new)
             held = Add (remembered, added)
@@ -48,51 +54,75 @@ direction (int64[steps, rows] ids, float[1, rows, units] hidden, float[1, rows, 
             seen = Identity (after)
         }}
     >
-    flat = Flatten <axis = 2> (states)
-    chosen = Gather (flat, cells)
-    output0 = {projection}
-    output1 = Unsqueeze (last_hidden, first)
-    output2 = Unsqueeze (last_memory, first)
-}}
+    hidden_$ = Unsqueeze (last_hidden_$, zero)
+    memory_$ = Unsqueeze (last_memory_$, zero)
 """
-PREPARATION = """
-    @_columns = Transpose (@_recurrence)
-    @_sizes = Abs (@_columns)
-    @_peaks = ReduceMax <axes = [0], keepdims = 0> (@_sizes)
-    @_safe_peaks = Max (@_peaks, tiny)
-    @_scales = Div (@_safe_peaks, levels)
-    @_ratios = Div (@_columns, @_scales)
-    @_whole = Round (@_ratios)
-    @_weights = Cast <to = 3> (@_whole)
-    @_product_scales = Mul (@_scales, state_scale)
+# The matrix `lstm_weight_{kind}` of a gate in bytes, and its product with some rounded states.
+ROUNDING = """
+    @_{kind}_columns_$ = Transpose (@_{kind}_$)
+    @_{kind}_sizes_$ = Abs (@_{kind}_columns_$)
+    @_{kind}_peaks_$ = ReduceMax <axes = [0], keepdims = 0> (@_{kind}_sizes_$)
+    @_{kind}_safe_peaks_$ = Max (@_{kind}_peaks_$, tiny)
+    @_{kind}_steps_$ = Div (@_{kind}_safe_peaks_$, levels)
+    @_{kind}_ratios_$ = Div (@_{kind}_columns_$, @_{kind}_steps_$)
+    @_{kind}_whole_$ = Round (@_{kind}_ratios_$)
+    @_{kind}_bytes_$ = Cast <to = 3> (@_{kind}_whole_$)
+    @_{kind}_scales_$ = Mul (@_{kind}_steps_$, state_scale)
 """
-STEP = """
-    @_sums = MatMulInteger (rounded, @_weights, state_zero)
-    @_floats = Cast <to = 1> (@_sums)
-    @_products = Mul (@_floats, @_product_scales)
-    @_letters = Gather (@_table, letters)
-    @_total = Add (@_products, @_letters)
-    @ = {activation} (@_total)
+PRODUCT = """
+    @_{kind}_sums = MatMulInteger ({kind}_rounded, @_{kind}_bytes_$, state_zero)
+    @_{kind}_floats = Cast <to = 1> (@_{kind}_sums)
+    @_{kind}_product = Mul (@_{kind}_floats, @_{kind}_scales_$)
 """
 
 
 def integer_graph(direction: Direction) -> onnx.ModelProto:
-    """Stands for `direction.forward`, if that has one layer. A weight's name has _ for each dot."""
+    """Stands for `direction.forward`. A weight's name has _ for each dot."""
     weights = {name.replace(".", "_"): weight for name, weight in direction.state_dict().items()}
     projection = "Gemm <transB = 1> (chosen, projection_weight, projection_bias)"
+    layers = range(direction.lstm.num_layers)
     text = GRAPH.format(
         levels=WEIGHT_LEVELS,
         state_scale=1 / 127,
-        tables=", ".join(f"{gate}_table" for gate in GATES),
-        recurrences=", ".join(f"{gate}_recurrence" for gate in GATES),
-        preparation="".join(PREPARATION.replace("@", gate) for gate in GATES),
-        step="".join(
-            STEP.replace("@", gate).format(activation="Tanh" if gate == "new" else "Sigmoid")
-            for gate in GATES
-        ),
+        layers="".join(map(_layer, layers)),
+        top=layers[-1],
         projection=projection if "projection_bias" in weights else "Identity (chosen)",
+        hiddens=", ".join(f"hidden_{number}" for number in layers),
+        memories=", ".join(f"memory_{number}" for number in layers),
     )
     model = onnx.parser.parse_model(text)
     for name in (name for name in weights if name in text):
         model.graph.initializer.append(onnx.numpy_helper.from_array(weights[name].numpy(), name))
     return model
+
+
+def _layer(number: int) -> str:
+    preparation, gates = _products("hh", "before")
+    if number:
+        rounding, products = _products("ih", "given")
+        preparation += f"{rounding}{_each('@_bias_$', ', ')} = Split (biases_$)\n"
+        gates += products + _each("@_inflow = Add (@_ih_product, @_bias_$)\n")
+    else:
+        # The letters are few, so all that one adds to a gate is a row of a table.
+        preparation += "by_letter = Gemm <transB = 1> (table_weight, lstm_weight_ih_l0, biases_0)\n"
+        preparation += f"{_each('@_table', ', ')} = Split <axis = 1> (by_letter)\n"
+        gates += _each("@_inflow = Gather (@_table, given)\n")
+    gates += _each("@_total = Add (@_hh_product, @_inflow)\n")
+    gates += "".join(f"{gate} = {function} ({gate}_total)\n" for gate, function in GATES.items())
+    return LAYER.format(
+        preparation=preparation,
+        sequence=f"states_{number - 1}" if number else "ids",
+        given="float[rows, units]" if number else "int64[rows]",
+        gates=gates,
+    ).replace("$", str(number))
+
+
+def _products(kind: str, states: str) -> tuple[str, str]:
+    """What is done on loading, and what at each step."""
+    split = f"{_each(f'@_{kind}_$', ', ')} = Split (lstm_weight_{kind}_l$)\n"
+    rounded = f"{kind}_rounded = QuantizeLinear ({states}, state_scale, state_zero)\n"
+    return split + _each(ROUNDING.format(kind=kind)), rounded + _each(PRODUCT.format(kind=kind))
+
+
+def _each(piece: str, separator: str = "") -> str:
+    return separator.join(piece.replace("@", gate) for gate in GATES)

@@ -24,7 +24,7 @@ from ptnlp.training.inheritance import first_phase_of
 from ptnlp.training.inputs import choose_features, choose_vectors
 from ptnlp.training.loop import Trainer
 from ptnlp.training.objective import TaggerObjective
-from ptnlp.training.output import checkpoint_path
+from ptnlp.training.output import check_output, checkpoint_path
 from ptnlp.training.pretrained import fetch_pretrained
 from ptnlp.training.request import Request
 from ptnlp.training.targets import membership_target
@@ -45,6 +45,7 @@ def train(request: Request, config: RunConfig, corpora: list[Corpus], parent: Pa
     """Returns the tables of dev scores by class."""
     first_phase, first_output = None, request.output.with_name(f"{request.output.name}.phase1")
     if config.two_phase == "separate":
+        check_output(first_output, request.resume)
         request.note("first phase: whether a word is in a span")
         corpus = replace(corpora[0], targets=[membership_target(corpora[0].targets[0])])
         start = first_phase_of(parent) if parent else None

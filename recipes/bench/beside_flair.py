@@ -52,7 +52,7 @@ def flair(setup: Setup) -> None:
     tokens = [made(size, "conllu"), made(SENTENCE, "conllu")]
     run(f"{peer} create tuned {tokens[0]}")
     header(*COMPARISON, "start-ups", "ratio less start-up")
-    taggers = {"": "ptnlp-tag -m ner-charlm", STYLES["tuned"]: f"{peer} tag tuned"}
+    taggers = {"": "ptnlp-tag -m ner-charlm"} | peers("tag")
     compare(f"`ner-charlm`, {size:,} words", taggers, tokens, setup.rounds)
     embedders = {"": "ptnlp-charlm-embed --npy vectors.npy"} | peers("embed")
     compare(f"embedding {size:,} words", embedders, tokens, setup.rounds)

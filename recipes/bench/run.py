@@ -1,7 +1,7 @@
 """Time whole commands beside their peers, and print the tables of docs/figures.md.
 
-All use the cores that this process may; `taskset` gives them fewer. Only the section `training` may
-run on a busy machine, where torch's threads wait for each other and make Flair many times slower.
+All use the cores that this process may; `taskset` gives them fewer. Only `training` and `presets`
+may run on a busy machine, where torch's threads wait for each other and make Flair far slower.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from pathlib import Path
 from alone import arithmetic, commands, files, two_models
 from beside_flair import flair
 from beside_peers import scoring, spacy, viterbi
+from each_preset import presets
 from measuring import CORES, output_of
 from training_race import training
 from workload import MIXED_TEXT, Setup, script
@@ -23,7 +24,7 @@ from workload import MIXED_TEXT, Setup, script
 import ptnlp
 
 USUAL_SECTIONS = (commands, spacy, flair, viterbi, scoring, files, two_models, arithmetic)
-SECTIONS = {section.__name__: section for section in (*USUAL_SECTIONS, training)}
+SECTIONS = {section.__name__: section for section in (*USUAL_SECTIONS, training, presets)}
 LEGEND = """Cores: {}. Wall-clock time of whole commands, start-up included, unless a table says \
 otherwise. Memory is the peak of the largest process / the highest sample of all together (PSS), \
 which may miss the peak of a short run. \
@@ -54,7 +55,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("corpora", type=lambda x: Path(x).absolute(), help="the folder of docs/corpora.md")
-    add("sections", nargs="*", help=f"of {', '.join(SECTIONS)} (default: all but the last)")
+    add("sections", nargs="*", help=f"of {', '.join(SECTIONS)} (default: all but the last two)")
     add(
         "--spacy-python",
         type=os.path.abspath,

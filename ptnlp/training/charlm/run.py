@@ -86,6 +86,9 @@ def train(request: Request) -> str:
         best = trainer.run(request.minutes)
         if peers.rank:
             return ""
+        part = export_charlm(model, best)
+        # The card's scores are those of the weights as they are saved.
+        best.load_state_dict(to_tensors(read_weights(part), device))
         scores = {
             f"{k} score": describe(objective.perplexities(best, v)) for k, v in held_out.items()
         }
@@ -94,7 +97,7 @@ def train(request: Request) -> str:
     extent = f"{trainer.progress.best_epoch / len(shards):.2f} passes"
     card = config.card.filled(request.folder.resolve().name) | scores
     card["trained"] = f"by ptnlp {__version__}, preset {request.preset}{start}, {extent}"
-    save_part(export_charlm(model, best).with_header(card=card), request.output)
+    save_part(part.with_header(card=card), request.output)
     request.note(f"saved shard {trainer.progress.best_epoch} as {request.output}")
     if trainer.is_finished:
         checkpoint.path.unlink()
