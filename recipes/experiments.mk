@@ -33,6 +33,8 @@ scoring.wnut17 = --surface
 scoring.conll2002-es = --surface
 files.up-bosque = $(CORPORA)/up-bosque/%.conllu.gz
 train.up-bosque = --train $(call split,train)
+files.up-bosque-half = $(files.up-bosque)
+train.up-bosque-half = --train $(PAPERS_DIR)/half.conllu
 
 split = "$(subst %,$(1),$(files.$(*D)))"
 # TABLE,COLUMN: the run's cell, in which $(CORPORA) and the like are expanded.
@@ -87,3 +89,13 @@ $(call models_of,%@ranked): | $(PAPERS_DIR)/ranked.vec
 $(PAPERS_DIR)/ranked.vec: | $(READY) corpora
 	@mkdir -p $(@D)
 	OMP_NUM_THREADS=1 $(BIN)/ptnlp-vectors train --resume --output $@ "$(CORPORA)"/raw/*.txt.xz
+
+$(call models_of,%@coarse): | $(PAPERS_DIR)/coarse.ptnlp
+$(PAPERS_DIR)/coarse.ptnlp: | $(READY)
+	@mkdir -p $(@D)
+	$(BIN)/python recipes/coarse_vectors.py $@
+
+$(call models_of,up-bosque-half/%): | $(PAPERS_DIR)/half.conllu
+$(PAPERS_DIR)/half.conllu: | corpora
+	@mkdir -p $(@D)
+	gzip -dc "$(CORPORA)/up-bosque/train.conllu.gz" | awk -v RS= -v ORS='\n\n' 'NR % 2' > $@
