@@ -1,6 +1,7 @@
 """Gazetteers, semantic roles, separate encoders, augmentation, and a GPU that overflows."""
 
 import random
+import re
 from collections import Counter
 
 import numpy as np
@@ -255,6 +256,18 @@ def test_a_folding_model_reads_a_sentence_in_capitals_as_it_reads_lower_case(tmp
     )
     for name in ("model", "child"):
         tagger = Tagger.load(load_part(tmp_path / name))
-        given = ["RUI MORA EM BRAGA .".split(), "RUI mora em BRAGA .".split(), ["ONU", "."]]
-        seen = [tagger.model.view.see_forms(forms).forms for forms in given]
-        assert seen == ["rui mora em braga .".split(), *given[1:]]
+        for text, is_folded in {
+            "RUI MORA EM BRAGA .": True,
+            "O ARTIGO 5º FOI ALTERADO": True,
+            "RUI mora em BRAGA E FARO": False,
+            "EUA , ONU , UE ( 1994 )": False,
+        }.items():
+            seen = " ".join(tagger.model.view.see_forms(text.split()).forms)
+            assert seen == (text.lower() if is_folded else text)
+    lower = write(
+        tmp_path / "lower", re.sub(r"(?m)^\S+", lambda x: x[0].lower(), corpus.read_text())
+    )
+    train_here(
+        tmp_path / "low", lower, "fast", ["training.epochs=1"], init_from=str(tmp_path / "model")
+    )
+    assert load_part(tmp_path / "low").header["view"]["case"] == "lower"

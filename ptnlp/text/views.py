@@ -14,7 +14,7 @@ PREPOSITIONS = frozenset(
 )
 INNER_HYPHEN = re.compile(r"(?<=\w)(-)(?=\w)")
 # Fewer words in capitals may well be acronyms.
-SHORTEST_FOLDED = 5
+SHORTEST_FOLDED = 4
 
 
 class View(NamedTuple):
@@ -51,8 +51,7 @@ class View(NamedTuple):
         if "-" in text:
             edits += self._hyphen_edits(forms, glued)
         units = Units(forms, _without_overlaps(edits) if len(edits) > 1 else edits)
-        is_folded = self.case == "folded" and len(forms) >= SHORTEST_FOLDED and text.isupper()
-        if self.case == "lower" or is_folded:
+        if self.case == "lower" or (self.case == "folded" and _is_in_capitals(units.forms)):
             units.forms = list(map(str.lower, units.forms))
         return units
 
@@ -110,6 +109,13 @@ class View(NamedTuple):
 
 # The tokens as they are written.
 TOKENS = View("whole", "whole", "whole")
+
+
+def _is_in_capitals(forms: list[str]) -> bool:
+    # Not `isupper`, to which the º of `ARTIGO 5º` is a small letter.
+    if any(form != form.upper() for form in forms):
+        return False
+    return sum(form != form.lower() for form in forms) >= SHORTEST_FOLDED
 
 
 def _visible(form: str) -> str:

@@ -1,4 +1,4 @@
-"""Several runs of one recipe as one tagger, which is better than any of them."""
+"""Several taggers of one shape as one, which is better than any of them."""
 
 from collections.abc import Sequence
 
@@ -17,9 +17,9 @@ def load_members(names: Sequence[str]) -> list[Part]:
         raise UserError("teacher.model names no model")
     parts = list(map(load_tagger_part, names))
     for name, part in zip(names[1:], parts[1:], strict=True):
-        if _shape(part) != _shape(parts[0]):
-            differences = "has other layers, labels or vocabularies"
-            raise UserError(f"{differences} than {names[0]}, so the two cannot be averaged", name)
+        ours, theirs = _shape(part), _shape(parts[0])
+        if unlike := ", ".join(key for key in ours if ours[key] != theirs[key]):
+            raise UserError(f"differs from {names[0]} in {unlike}, so cannot be averaged", name)
     return parts
 
 
@@ -29,10 +29,19 @@ def averaged_tagger(parts: Sequence[Part], device: str) -> Tagger:
     return Tagger(model, runtime, feature_reader(model.features, model.view, device))
 
 
-def _shape(part: Part) -> object:
+def _shape(part: Part) -> dict[str, object]:
+    """What members must share, as they are given the same arrays."""
     model = Model.from_part(part)
+    header = model.to_header()
     needs = {role: needed.digest for role, needed in model.needs().items()}
-    return model.to_header() | {"temperature": None, "needs": needs}
+    return {
+        "labels": header["heads"],
+        "token view": header["view"],
+        "vocabularies": (header["forms"], header["features"]),
+        "embeddings or decoders": (model.network["embeddings"], model.network["heads"]),
+        "longest input": model.window,
+        "pretrained parts": needs,
+    }
 
 
 class _Averaged:

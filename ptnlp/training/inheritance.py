@@ -46,9 +46,10 @@ def inherited_settings(
             raise UserError(f"--init-from keeps that model's {part}; drop the setting")
     if preset_name != DEFAULT_PRESET and _shape(preset) != _shape(settings):
         raise UserError(f"--init-from keeps that model's network, which is not {preset_name}'s")
-    if (case := parent.header["view"]["case"]) != "given":
-        for corpus in corpora:
-            corpus.view = corpus.view._replace(case=corpus.config.view.case or case)
+    case = parent.header["view"]["case"]
+    for corpus in corpora:
+        if corpus.view.case == "given" and not corpus.config.view.case:
+            corpus.view = corpus.view._replace(case=case)
     return settings
 
 

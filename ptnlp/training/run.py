@@ -30,7 +30,8 @@ from ptnlp.training.request import Request
 from ptnlp.training.targets import membership_target
 from ptnlp.training.transfer import inherit_weights
 
-# The LM's vectors of a larger corpus are not kept, but computed for each batch.
+# The LM's vectors of a larger corpus are not kept, but computed for each batch. That also lets
+# its sentences be respelled afresh.
 MOST_KEPT_LM_VALUES = 2 * 10**9
 
 
@@ -108,7 +109,8 @@ def _fit(
         inherit_weights(network, full_model, parent_part)
     dev = [sentence.rows for corpus in corpora for sentence in corpus.dev]
     teaching = config.teacher and (config.teacher.temperature, config.teacher.soft_weight)
-    identity = (model.network, config.training, teaching, dev, parent_part and parent_part.digest)
+    start = parent_part and parent_part.digest
+    identity = (model.network, [x.view for x in corpora], config.training, teaching, dev, start)
     checkpoint = Checkpoint.beside(request.output, (identity, dataset.digest()))
     objective = TaggerObjective(dataset, config, device, evaluate)
     trainer = Trainer(network.to(device), objective, config.training, checkpoint, request.note)

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
 from ptnlp.arrays.lattice import Lattice
+from ptnlp.pipeline.heads.base import Head
 from ptnlp.pipeline.model import Model
 from ptnlp.pipeline.tagger import Choice, Tagger
 from ptnlp.text.atomic import atomic_file, write_atomically
@@ -70,7 +72,8 @@ def labelled_corpus(
             arrays = load_file(path.with_suffix(".safetensors"))
             for number, target in zip(heads, targets, strict=True):
                 rows = np.split(arrays[target.head.field], arrays["ends"][:-1])
-                names = [_renamed(x, settings.rename) for x in model.heads[number].labels]
+                head = model.heads[number]
+                names = [_renamed(label, head, settings.rename) for label in head.labels]
                 for sentence, own in zip(labelled, rows, strict=True):
                     soft = SoftLabels(names, own[:, 0], own[:, 1].view(np.float16))
                     corpus.soft.setdefault(sentence, {})[target.head.field] = soft
@@ -87,11 +90,13 @@ def _matching_head(teacher: Model, target: Target, name: str) -> int:
     return (same or alike)[0]
 
 
-def _renamed(label: str, names: dict[str, str]) -> str:
+def _renamed(label: str, head: Head[Any], names: dict[str, str]) -> str:
     """A tag, or the class in a span's tag, as `Corpus.gold` reads it."""
-    prefix, _, kind = label.partition("-")
-    if label in names or kind not in names:
+    if head.kind not in ("spans", "vmwe"):
         return names.get(label, label)
+    prefix, _, kind = label.partition("-")
+    if kind not in names:
+        return label
     return OUTSIDE if names[kind] == OUTSIDE else f"{prefix}-{names[kind]}"
 
 
