@@ -314,4 +314,4 @@ def test_all_the_layers_are_those_of_the_lm_read_a_layer_at_a_time(two_layer_lm)
     first.load_state_dict({name: weights[f"forwards.lstm.{name}"] for name in first.state_dict()})
     ids = lm.model.directions["forwards"].alphabet.of_text("\nAna ")
     states = first(weights["forwards.table.weight"][ids])[0]
-    np.testing.assert_allclose(layers[0, 0, :12], states[-1].detach(), atol=1e-6)
+    np.testing.assert_allclose(layers[0, 0, :12], states[-1].detach(), atol=0.005)

@@ -44,7 +44,7 @@ def bash(tmp_path_factory):
         ("train --preset ma-", "ma-hovy ma-hovy+pos"),
         ("train --init-from po", "pos"),
         ("train --train ne", "<files>"),
-        ("charlm-train --preset ", "cpu thesis"),
+        ("charlm-train --preset ", "cpu gpu thesis"),
         ("models vm", "vmwe"),
         ("score gold ", "<files>"),
         ("convert --map per", "per-org-loc"),
