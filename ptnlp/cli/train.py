@@ -79,7 +79,7 @@ def main(
     """Train a tagger on an annotated corpus.
 
     Progress and the dev score of each epoch go to stderr, and the best model's dev scores by class
-    to stdout. The same data and settings give the same model on the same machine.
+    to stdout. The same data and settings give the same model on the same CPU.
 
     A --config file can also name several corpora, and a teacher to learn from. The model of
     --init-from may have other labels.
