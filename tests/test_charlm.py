@@ -19,7 +19,7 @@ from toy_corpus import as_columns, as_conllu, sentences
 from training_runs import card, scores, train_arguments, words, write
 
 from ptnlp.arrays.alphabet import Alphabet
-from ptnlp.arrays.model_file import load_of_kind
+from ptnlp.arrays.model_file import load_of_kind, save_part
 from ptnlp.arrays.runtime import read_weights
 from ptnlp.network.charlm import DirectionConfig
 from ptnlp.pipeline.charlm import CharLm
@@ -152,9 +152,19 @@ def test_the_thesis_preset_anneals_when_dev_stops_improving(folder, tmp_path):
     assert "rate now 6.25e-32" in done.stderr
 
 
-def test_vectors_are_the_states_after_and_before_each_word(lm, tokens, tmp_path):
+def exported_again(path, is_exact):
+    part = load_of_kind(str(path), "charlm")
+    model = CharLmModel.from_part(part)
+    network = build_charlm(model)
+    network.load_state_dict(to_tensors(read_weights(part), torch.device("cpu")))
+    return export_charlm(model, network, is_exact).with_header(card={})
+
+
+@pytest.mark.parametrize(("is_exact", "error"), [(True, 1e-5), (False, 0.04)])
+def test_vectors_are_the_states_after_and_before_each_word(lm, tokens, tmp_path, is_exact, error):
     """Against the LSTMs run plainly over each whole sentence, and not in bytes."""
-    part = load_of_kind(str(lm), "charlm")
+    part = exported_again(lm, is_exact)
+    save_part(part, lm := tmp_path / "lm")
     model = CharLm(part).model
     network = build_charlm(model).eval()
     network.load_state_dict(to_tensors(read_weights(part), torch.device("cpu")))
@@ -172,7 +182,7 @@ def test_vectors_are_the_states_after_and_before_each_word(lm, tokens, tmp_path)
     options = ["-m", lm, "--view", "words"]
     index = output("charlm-embed", *options, "--npy", tmp_path / "v.npy", stdin=tokens).splitlines()
     saved = np.load(tmp_path / "v.npy")
-    assert saved == pytest.approx(np.vstack(expected), abs=0.04)
+    assert saved == pytest.approx(np.vstack(expected), abs=error)
     assert np.array_equal(
         column(output("charlm-embed", *options, stdin=tokens)), saved.astype("<f2")
     )
@@ -304,8 +314,9 @@ def test_two_processes_under_torchrun_learn_what_one_does(folder, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["alone", "both"]
 
 
-def test_all_the_layers_are_those_of_the_lm_read_a_layer_at_a_time(two_layer_lm):
-    part = load_of_kind(two_layer_lm, "charlm")
+@pytest.mark.parametrize(("is_exact", "error"), [(True, 1e-6), (False, 0.005)])
+def test_all_the_layers_are_those_of_the_lm_read_a_layer_at_a_time(two_layer_lm, is_exact, error):
+    part = exported_again(two_layer_lm, is_exact)
     lm, given = CharLm(part, all_layers=True), [["Ana", "saiu"], ["Rui"]]
     layers = lm.embed(given).reshape(3, 2, 24)
     np.testing.assert_allclose(layers[:, 1], CharLm(part).embed(given), atol=1e-6)
@@ -314,4 +325,4 @@ def test_all_the_layers_are_those_of_the_lm_read_a_layer_at_a_time(two_layer_lm)
     first.load_state_dict({name: weights[f"forwards.lstm.{name}"] for name in first.state_dict()})
     ids = lm.model.directions["forwards"].alphabet.of_text("\nAna ")
     states = first(weights["forwards.table.weight"][ids])[0]
-    np.testing.assert_allclose(layers[0, 0, :12], states[-1].detach(), atol=0.005)
+    np.testing.assert_allclose(layers[0, 0, :12], states[-1].detach(), atol=error)

@@ -185,7 +185,7 @@ def test_a_model_that_gains_an_lm_starts_as_its_parent(tmp_path, two_layer_lm):
 def test_confidences_are_softened_where_dev_shows_the_model_too_sure(tmp_path):
     text, generator = as_columns(sentences(150, seed=1)), random.Random(0)
     blocks = (
-        x.replace("LOCAL", "OUTRO") if generator.random() < 0.5 else x for x in text.split("\n\n")
+        x.replace("LOCAL", "OUTRO") if generator.random() < 0.7 else x for x in text.split("\n\n")
     )
     corpus, dev = write(tmp_path / "train", text), write(tmp_path / "dev", "\n\n".join(blocks))
 
@@ -202,7 +202,7 @@ def test_confidences_are_softened_where_dev_shows_the_model_too_sure(tmp_path):
             tagger.predict_confidently(list(read_sentences(str(dev))))[1][0]
         ).mean()
 
-    assert 0.6 < mean_confidence() < mean_confidence("confidence_temperature=1") - 0.02
+    assert 0.6 < mean_confidence() < 0.95 < mean_confidence("confidence_temperature=1")
 
 
 def batches_of(tmp_path, monkeypatch, preset, settings):
