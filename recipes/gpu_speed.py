@@ -5,8 +5,9 @@ import subprocess
 import time
 from pathlib import Path
 
+from ptnlp.pipeline.devices import DEVICES
+
 SAMPLE = Path(__file__).parent.parent / "docs" / "sample.txt"
-DEVICES = ("cpu", "cuda", "cuda-half")
 
 
 def timed(command: list[str], given: bytes) -> tuple[float, bytes]:

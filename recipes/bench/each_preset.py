@@ -1,6 +1,5 @@
 """The speed of every preset, in CPU time, so that it may run on a busy machine."""
 
-import os
 import resource
 
 from measuring import ONE_CORE, run
@@ -40,7 +39,7 @@ def presets(setup: Setup) -> None:
     run(f"ptnlp-charlm-prepare --paragraph-per-line --shards 9 -o text {made(n_trained, 'txt')}")
     run("ptnlp-charlm-train text -o two-layers.ptnlp --set network.n_layers=2 --minutes 0")
     header("preset", "training", "tagging")
-    for name in os.environ.get("PRESETS", "").split() or preset_names(PRESET_FOLDER):
+    for name in preset_names(PRESET_FOLDER):
         train = f"ptnlp-train --preset {name} --train {corpus} --target NER --dev none -o model"
         ends = follow(f"{train} --set training.epochs=2 {OPTIONS.get(name, '')}", r"epoch (\d)/2")
         # A model of two phases has two runs.
