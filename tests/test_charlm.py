@@ -290,21 +290,33 @@ def test_mistakes_are_one_line(lm, tmp_path):
     assert json.loads(output("models", "--json", lm))[0]["width"] == "48"
 
 
+def run_twice_under_torchrun(command):
+    torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--no-python"]
+    options = ["--local-addr=127.0.0.1", "--nproc-per-node=2"]
+    done = subprocess.run([*torchrun, *options, *command], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def test_peers_leave_no_process_group_whose_threads_could_abort_the_exit():
+    program = """
+import weakref, torch
+from ptnlp.training.peers import joined_peers
+
+with joined_peers(torch.device("cpu")) as peers:
+    group = weakref.ref(torch.distributed.group.WORLD)
+    torch.optim.AdamW(torch.nn.Linear(1, 1).parameters())
+    peers.as_first(peers.rank)
+print("kept" if group() else "freed")
+"""
+    assert run_twice_under_torchrun([sys.executable, "-c", program]).stdout.count("freed") == 2
+
+
 def test_two_processes_under_torchrun_learn_what_one_does(folder, tmp_path):
     settings = [*SMALL, "--set=network.dropout=0", "--set=training.epochs=2"]
     alone = output("charlm-train", folder / "shards", "-o", tmp_path / "alone", *settings)
-    launcher = [
-        sys.executable,
-        "-m",
-        "torch.distributed.run",
-        "--standalone",
-        "--local-addr=127.0.0.1",
-    ]
     training = command_line("charlm-train", folder / "shards", "-o", tmp_path / "both", *settings)
-    done = subprocess.run(
-        [*launcher, "--nproc-per-node=2", "--no-python", *training], capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
+    done = run_twice_under_torchrun(training)
     assert done.stderr.count("shard 2/2") == 1
     ours, theirs = (
         [float(x) for x in re.findall(r"\d+\.\d+", text)] for text in (done.stdout, alone)

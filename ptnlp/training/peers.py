@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import NamedTuple
 
 import torch
@@ -45,6 +46,9 @@ def joined_peers(device: torch.device) -> Iterator[Peers]:
         return
     if device.type == "cuda":
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+    # An optimiser imports this, whose default arguments would then keep the group and its threads
+    # alive. A thread that frees a tensor while Python exits aborts the process.
+    import_module("torch.distributed.nn")
     distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
     try:
         yield Peers(distributed.get_rank(), distributed.get_world_size())
