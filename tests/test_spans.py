@@ -197,6 +197,7 @@ def test_counts():
     found = objects("--count", "text", stdin=names)
     assert picked(found, "count", "class", "text") == [(3, "LOC", "Faro"), (1, "ORG", "Faro")]
     assert found[1]["examples"][0]["context"] == "FARO Faro Faro [Faro]"
+    assert objects("--count", stdin=names) == found
 
 
 def test_cells_stay_text_in_a_spreadsheet_and_exact_in_json():

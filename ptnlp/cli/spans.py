@@ -28,8 +28,10 @@ ptnlp-spans --json --class pessoa,local tagged.conllu
 @click.option(
     "--count",
     type=click.Choice(["text", "lemma"]),
-    help="Write a line for each different text or set of lemmas instead, the commonest first, "
-    "with its count and examples. Lemmas come from ptnlp-tag --model pos.",
+    is_flag=False,
+    flag_value="text",
+    help="Write a line for each different text (the default) or set of lemmas instead, the "
+    "commonest first, with its count and examples. Lemmas come from ptnlp-tag --model pos.",
 )
 @click.option(
     "--examples",
