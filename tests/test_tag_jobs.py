@@ -158,9 +158,22 @@ def test_a_containers_quota_limits_the_cores(tmp_path, monkeypatch, membership, 
 
 def test_rows_of_the_type_cache_stay_right_as_it_overflows(monkeypatch):
     monkeypatch.setattr(type_cache, "CAPACITY", 20)
-    monkeypatch.setattr(type_cache, "N_KEPT", 8)
     cache = type_cache.TypeCache(lambda forms: np.array([[float(x)] for x in forms], np.float32))
     dice = random.Random(0)
     asked = [dice.choices(range(60), k=dice.randint(1, 40)) for _ in range(200)]
     answers = [cache.find(list(map(str, numbers))) for numbers in asked]
     assert [table[rows, 0].tolist() for table, rows in answers] == asked
+
+
+def test_the_type_cache_keeps_a_form_that_recurs_among_any_number_of_others(monkeypatch):
+    monkeypatch.setattr(type_cache, "CAPACITY", 20)
+    embedded = []
+
+    def embed(forms):
+        embedded.extend(forms)
+        return np.zeros((len(forms), 1), np.float32)
+
+    cache = type_cache.TypeCache(embed)
+    for number in range(100):
+        cache.find([f"{number}{letter}" for letter in "abcde"] + ["de"] * (number > 50))
+    assert embedded.count("de") == 1

@@ -9,6 +9,7 @@ from commands import BIN
 
 from ptnlp.text.reader import read_sentences
 from ptnlp.text.spacing import escape_spaces, rebuild_text, unescape_spaces
+from ptnlp.text.tokenizer import tokens
 from ptnlp.text.tokenizer.stream import tokenize
 
 PIECES = [
@@ -31,6 +32,16 @@ def random_texts(count):
 
 def rendered(chunks, **options):
     return "".join(sentence.render() for sentence in tokenize(chunks, **options))
+
+
+def test_a_cache_that_overflows_changes_no_token_and_stays_bounded(monkeypatch):
+    text = " ".join(random_texts(100))
+    expected = rendered([text])
+    cache = tokens._TokensOfRun(pretokenized=False)
+    monkeypatch.setitem(tokens._TOKENS_OF_RUN, False, cache)
+    monkeypatch.setattr(tokens, "CACHED_TYPES", 10)
+    assert rendered([text]) == expected
+    assert 0 < len(cache) <= 10
 
 
 def normal(text):

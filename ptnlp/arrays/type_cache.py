@@ -1,59 +1,67 @@
 """Computing once per word type whatever depends on the form alone."""
 
 from collections.abc import Callable, Sequence
-from itertools import islice, repeat
+from itertools import count, repeat
 from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
 
-CAPACITY = 48_000
-# When it is full, the forms that came first stay, as the common ones are among them.
-N_KEPT = 20_000
+# A book has about as many types, so a corpus takes no more memory than a book.
+CAPACITY = 20_000
 # Bounds the keys too, should the "words" be enormous.
-CAPACITY_IN_CHARACTERS = 4_000_000
+LONGEST_KEPT = 100
 FORMS_PER_CALL = 256
+
+Vectors = NDArray[np.float32]
 
 
 class TypeCache:
-    """Bounded, so that memory stays flat. Safe to share between threads."""
+    """Keeps the types that were used last. Safe to share between threads."""
 
-    def __init__(self, embed: Callable[[Sequence[str]], NDArray[np.float32]]) -> None:
+    def __init__(self, embed: Callable[[Sequence[str]], Vectors]) -> None:
         self._embed = embed
-        self._table = np.empty((0, 0), np.float32)
+        self._table = np.empty((CAPACITY, 0), np.float32)
         self._rows: dict[str, int] = {}
-        self._n_characters = 0
+        self._forms: dict[int, str] = {}
+        self._last_use, self._clock = np.zeros(CAPACITY, np.int64), count(1)
         self._lock = Lock()
 
-    def find(self, forms: Sequence[str]) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
-        """A table of vectors, and each form's row in it. A row never changes once it is given."""
+    def find(self, forms: Sequence[str]) -> tuple[Vectors, NDArray[np.intp]]:
+        """The vectors of the different forms, and each form's row among them."""
+        types = list(dict.fromkeys(forms))
         with self._lock:
-            rows = np.fromiter(map(self._rows.get, forms, repeat(-1)), np.intp, len(forms))
-            is_bloated = self._n_characters > CAPACITY_IN_CHARACTERS
-            if is_bloated or len(self._rows) + np.count_nonzero(rows < 0) > len(self._table):
-                self._start_table(0 if is_bloated else N_KEPT, len(forms))
-                rows[rows >= len(self._rows)] = -1
-            missing = np.flatnonzero(rows < 0).tolist()
-            unknown = [forms[index] for index in missing]
-            new = list(dict.fromkeys(unknown))
-            for start in range(0, len(new), FORMS_PER_CALL):
-                self._add(new[start : start + FORMS_PER_CALL])
-            rows[missing] = [self._rows[form] for form in unknown]
-            return self._table, rows
+            rows = np.fromiter(map(self._rows.get, types, repeat(-1)), np.intp, len(types))
+            vectors = self._table.take(rows, axis=0)
+            self._last_use[rows[rows >= 0]] = next(self._clock)
+        if len(missing := np.flatnonzero(rows < 0)):
+            new = [types[index] for index in missing.tolist()]
+            starts = range(0, len(new), FORMS_PER_CALL)
+            fresh = np.concatenate([self._embed(new[x : x + FORMS_PER_CALL]) for x in starts])
+            if len(new) == len(types):
+                vectors = fresh
+            else:
+                vectors[missing] = fresh
+            with self._lock:
+                self._keep(new, fresh)
+        places = dict(zip(types, count()))
+        return vectors, np.fromiter(map(places.__getitem__, forms), np.intp, len(forms))
 
-    def _start_table(self, n_kept: int, n_more: int) -> None:
-        self._rows = dict(islice(self._rows.items(), n_kept))
-        self._n_characters = sum(map(len, self._rows))
-        kept = self._table[: len(self._rows)]
-        self._table = np.empty((max(CAPACITY, len(kept) + n_more), kept.shape[1]), np.float32)
-        self._table[: len(kept)] = kept
-
-    def _add(self, forms: list[str]) -> None:
-        start, end = len(self._rows), len(self._rows) + len(forms)
-        vectors = self._embed(forms)
+    def _keep(self, forms: list[str], vectors: Vectors) -> None:
         if not self._table.size:
             # Only now is the width known.
-            self._table = np.empty((len(self._table), vectors.shape[1]), np.float32)
-        self._table[start:end] = vectors
-        self._rows.update(zip(forms, range(start, end), strict=True))
-        self._n_characters += sum(map(len, forms))
+            self._table = np.empty((CAPACITY, vectors.shape[1]), np.float32)
+        # Another thread may have added some meanwhile.
+        wanted = [i for i, x in enumerate(forms) if len(x) <= LONGEST_KEPT and x not in self._rows]
+        del wanted[CAPACITY:]
+        rows = self._free_rows(len(wanted))
+        self._table[rows], self._last_use[rows] = vectors[wanted], next(self._clock)
+        for row, index in zip(rows.tolist(), wanted, strict=True):
+            if row in self._forms:
+                del self._rows[self._forms[row]]
+            self._rows[forms[index]], self._forms[row] = row, forms[index]
+
+    def _free_rows(self, n_rows: int) -> NDArray[np.intp]:
+        if (end := len(self._rows) + n_rows) <= CAPACITY:
+            return np.arange(len(self._rows), end)
+        return self._last_use.argpartition(n_rows - 1)[:n_rows]

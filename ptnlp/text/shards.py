@@ -14,7 +14,7 @@ from ptnlp.text.views import TOKENS
 FEWEST_WORDS, MOST_WORDS, FEWEST_CHARACTERS = 3, 100, 20
 # Of this many sentences, one goes to dev and one to test: 1% in all.
 HELD_OUT_PERIOD = 200
-BUFFERED_CHARACTERS = 1 << 23
+BUFFERED_CHARACTERS = 1 << 20
 DEV, TEST, SHARDS = "dev.txt", "test.txt", "train-*.txt"
 
 

@@ -25,7 +25,7 @@ COMMON_WORD_BONUS = 12.0
 REACH = 9.0
 # The part of speech of every word, in a model that does not predict one.
 ANY = "_"
-CACHED_WORDS = 60_000
+CACHED_WORDS = 20_000
 # Longer ones are their own lemmas, which keeps them out of the cache and its memory bounded.
 LONGEST_WORD = 100
 WITHOUT_ACCENTS = str.maketrans("áéíóúâêô", "aeiouaeo")

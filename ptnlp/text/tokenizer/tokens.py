@@ -19,7 +19,8 @@ _RUN_AND_GAP = re.compile(rf"[^{_SPACE}]{{1,{LONGEST_TOKEN}}}[{_SPACE}]*")
 _RUN = re.compile(rf"[^{_SPACE}]*")
 _GAP = re.compile(rf"[{_SPACE}]*")
 _MAY_END_SENTENCE = FINAL_PUNCTUATION + CLOSERS
-CACHED_TYPES = 150_000
+# A book has about as many, so a corpus takes no more memory than a book.
+CACHED_TYPES = 50_000
 LONGEST_CACHED = 40
 
 
@@ -108,7 +109,9 @@ class _TokensOfRun(dict[str, tuple[Token, ...]]):
             tokens = (*map(self._glued, pieces), Token(last, gap))
         if len(key) <= LONGEST_CACHED:
             if len(self) >= CACHED_TYPES:
-                self.clear()
+                # Those that came first stay, as the common ones are among them.
+                for late in list(self)[CACHED_TYPES // 2 :]:
+                    self.pop(late, None)
             self[key] = tokens
         return tokens
 
