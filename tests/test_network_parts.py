@@ -52,6 +52,7 @@ PARTS = {
     "affixes": {"embeddings": {"affixes": {"prefixes": [2], "suffixes": [1, 3]}}},
     "capitals": {"embeddings": {"capitals": {}}},
     "vectors": {"embeddings": {"vectors": {}}},
+    "vectors as names": {"embeddings": {"vectors": {"as_names": True}}},
     "gazetteer": {"features": {"gazetteers": {"places": ""}, "width": 3}},
     "charlm": {"charlm": {"width": 5}},
     "late charlm": {"charlm": {"late": True}},
@@ -78,6 +79,7 @@ def built(request):
         parts.vectors and load_vectors(request.getfixturevalue("vector_file")),
         [2, -1, -3] if parts.affixes else [],
         bool(parts.capitals),
+        bool(parts.vectors and parts.vectors.as_names),
     )
     features, weights = WordFeatures([], None, None, {}), None
     if config.features.gazetteers:

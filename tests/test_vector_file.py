@@ -1,8 +1,11 @@
 """The text formats of word2vec, fastText and GloVe."""
 
+import random
+
 import numpy as np
 import pytest
-from training_runs import write
+from commands import output
+from training_runs import TINY, train_here, write
 
 from ptnlp.text.errors import UserError
 from ptnlp.training.vector_file import load_vectors
@@ -26,6 +29,25 @@ def test_each_word_gets_the_direction_that_the_file_gives(tmp_path, text):
     given = np.array([line.split()[1:] for line in LINES], float)
     assert found[:3] == pytest.approx(given / np.linalg.norm(given, axis=1)[:, None], abs=0.01)
     assert not found[3].any()
+
+
+@pytest.mark.parametrize("as_names", [True, False])
+def test_unseen_names_in_lower_case_are_told_apart_by_their_vectors_as_names(tmp_path, as_names):
+    dice = random.Random(0)
+    classes = {"".join(dice.choices("abcdefgh", k=7)): dice.choice("PO") for _ in range(400)}
+    # Only the vectors in capitals, which come first and so are commonest, tell the classes apart.
+    lines = [f"{x.upper()} {'1 0 0' if c == 'P' else '0 1 0'}" for x, c in classes.items()]
+    lines += [f"{name.title()} 0 0 1" for name in classes]
+    lines += [f"{name} 0 0 1" for name in classes]
+    vectors = write(tmp_path / "vectors.txt", "\n".join(lines))
+    rows = [f"{name} B-{label}\nsaiu O\n\n" for name, label in classes.items()]
+    settings = [x.removeprefix("--set=") for x in TINY]
+    settings.append(f"embeddings.vectors.as_names={str(as_names).lower()}")
+    corpus = write(tmp_path / "train", "".join(rows[:300]))
+    train_here(tmp_path / "model", corpus, "fast", settings, [str(vectors)])
+    tagged = output("tag", "-m", tmp_path / "model", stdin="".join(rows[300:]))
+    n_right = sum(x[1] == x[2] for x in (block.split() for block in tagged.split("\n\n")[:100]))
+    assert n_right == 100 if as_names else n_right < 70
 
 
 @pytest.mark.parametrize(

@@ -53,13 +53,14 @@ class FormFeatures:
     # The lengths of prefixes and, negated, of suffixes.
     affixes: Sequence[int] = ()
     has_capitals: bool = False
+    has_name_vectors: bool = False
 
     @classmethod
     def from_header(cls, header: dict[str, Any], vectors: Vectors | None) -> "FormFeatures":
         alphabet = None if header["alphabet"] is None else Alphabet(header["alphabet"])
         words = None if header["words"] is None else Vocabulary(header["words"])
-        affixes, has_capitals = header["affixes"], header["has_capitals"]
-        return cls(alphabet, words, header["n_buckets"], vectors, affixes, has_capitals)
+        rest = header["affixes"], header["has_capitals"], header["has_name_vectors"]
+        return cls(alphabet, words, header["n_buckets"], vectors, *rest)
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -71,6 +72,7 @@ class FormFeatures:
             "n_buckets": self.n_buckets,
             "affixes": list(self.affixes),
             "has_capitals": self.has_capitals,
+            "has_name_vectors": self.has_name_vectors,
         }
 
     def learn(self, forms: Counter[str], min_count: int) -> None:
@@ -94,7 +96,7 @@ class FormFeatures:
         if self.n_buckets:
             arrays["spelling"] = np.array(list(map(_spelling, forms)), np.int64) % self.n_buckets
         if self.vectors:
-            arrays["vectors"] = self.vectors.describe(forms)
+            arrays["vectors"] = self.vectors.describe(forms, self.has_name_vectors)
         if self.affixes:
             hashes = [_affixes(form, self.affixes) for form in forms]
             arrays["affixes"] = np.array(hashes, np.int64) % N_AFFIX_BUCKETS

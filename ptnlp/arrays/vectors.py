@@ -59,19 +59,29 @@ class Vectors:
         rarity = np.where(entries == MISSING, RAREST, self.part.arrays["rarity"][entries])
         return (1 - rarity / RAREST).astype(np.float32)
 
-    def describe(self, words: Sequence[str]) -> NDArray[np.float32]:
-        """[n_words, width + 3]: the vector, then how common the word is in three casings.
+    def describe(self, words: Sequence[str], as_names: bool = False) -> NDArray[np.float32]:
+        """A row for each word: its vector, then how common it is in three casings.
 
-        That a word is commoner with a capital than without is a strong sign of a name.
+        That a word is commoner with a capital than without is a strong sign of a name. `as_names`
+        adds what is known of `guimarães` or `onu` as `Guimarães` or `ONU`: the vector of the
+        commoner of those casings, and how common the word is in capitals.
         """
-        arrays = self.part.arrays
         casings = [*words, *map(str.lower, words), *map(str.capitalize, words)]
-        entries = self.find(casings).reshape(3, -1)
-        given, lower, capital = entries
+        if as_names:
+            casings += map(str.upper, words)
+        entries = self.find(casings).reshape(3 + as_names, -1)
+        commonness = np.where(entries != MISSING, 8 - self.part.arrays["rarity"][entries] / 36, 0)
+        given, lower, capital = entries[:3]
         best = np.where(given != MISSING, given, np.where(capital != MISSING, capital, lower))
-        rows = arrays["rows"][best]
-        result = np.empty((len(words), self.width + 3), np.float32)
-        scales = arrays["scales"][rows] * (best != MISSING)
-        np.multiply(arrays["table"][rows], scales[:, None], out=result[:, :-3])
-        result[:, -3:] = np.where(entries != MISSING, 8 - arrays["rarity"][entries] / 36, 0).T
-        return result
+        columns = [self._vectors_at(best), commonness[:3].T]
+        if as_names:
+            name = np.where(commonness[3] > commonness[2], entries[3], capital)
+            columns += [self._vectors_at(name), commonness[3:].T]
+        return np.concatenate(columns, axis=1, dtype=np.float32)
+
+    def _vectors_at(self, entries: NDArray[np.intp]) -> NDArray[np.float32]:
+        arrays = self.part.arrays
+        rows = arrays["rows"][entries]
+        scales = arrays["scales"][rows] * (entries != MISSING)
+        vectors: NDArray[np.float32] = arrays["table"][rows] * scales[:, None]
+        return vectors

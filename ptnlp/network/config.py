@@ -48,6 +48,8 @@ class CapitalsConfig:
 class VectorsConfig:
     # What happens without --vectors: the bundled ones are read, or none, or it is an error.
     default: Literal["bundled", "none", "error"] = "bundled"
+    # A second vector for each word, spelt as a name: for text that has lost its capitals.
+    as_names: bool = False
     word_dropout: float = bounded(0.05, 0, 1)
 
 

@@ -55,9 +55,8 @@ def _build_parts(config: EmbeddingsConfig, forms: FormFeatures) -> dict[str, Emb
     if spelling := config.spelling:
         parts["spelling"] = HashedSum(n_rows=forms.n_buckets, width=spelling.width, word_dropout=0)
     if config.vectors and forms.vectors:
-        parts["vectors"] = Pretrained(
-            width=forms.vectors.width + 3, word_dropout=config.vectors.word_dropout
-        )
+        width = forms.vectors.describe([], forms.has_name_vectors).shape[1]
+        parts["vectors"] = Pretrained(width=width, word_dropout=config.vectors.word_dropout)
     if config.affixes and forms.affixes:
         parts["affixes"] = SideBySide(
             n_rows=N_AFFIX_BUCKETS, width=config.affixes.width, n_ids=len(forms.affixes)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-# What format 2 added, with the values that stand for a model without it.
+# What formats 2 and 3 added, with the values that stand for a model without it.
 ADDED = {
-    "forms": {"affixes": [], "has_capitals": False},
+    "forms": {"affixes": [], "has_capitals": False, "has_name_vectors": False},
     "features": {"gazetteers": {}, "mixes_charlm": False, "reads_context": False},
 }
 

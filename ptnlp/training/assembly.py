@@ -130,6 +130,7 @@ def _empty_forms(config: EmbeddingsConfig, vectors: Vectors | None) -> FormFeatu
         if config.affixes
         else [],
         bool(config.capitals),
+        bool(vectors and config.vectors and config.vectors.as_names),
     )
 
 
