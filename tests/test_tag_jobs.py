@@ -1,9 +1,11 @@
 """ptnlp-tag over many files and several processes."""
 
+import itertools
 import os
 import random
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -161,6 +163,29 @@ def test_rows_of_the_type_cache_stay_right_as_it_overflows(monkeypatch):
     cache = type_cache.TypeCache(lambda forms: np.array([[float(x)] for x in forms], np.float32))
     dice = random.Random(0)
     asked = [dice.choices(range(60), k=dice.randint(1, 40)) for _ in range(200)]
+    answers = [cache.find(list(map(str, numbers))) for numbers in asked]
+    assert [table[rows, 0].tolist() for table, rows in answers] == asked
+
+
+@pytest.mark.parametrize("n_lines", range(40, 64))
+def test_an_interrupt_at_any_line_leaves_the_type_cache_right(monkeypatch, n_lines):
+    monkeypatch.setattr(type_cache, "CAPACITY", 8)
+    cache = type_cache.TypeCache(lambda forms: np.array([[float(x)] for x in forms], np.float32))
+    lines = itertools.count()
+
+    def interrupt(frame, event, _):
+        if frame.f_code.co_name == "_keep" and next(lines) == n_lines:
+            raise KeyboardInterrupt
+        return interrupt
+
+    dice, tracer = random.Random(0), sys.gettrace()
+    asked = [dice.sample(range(14), 5) for _ in range(60)]
+    sys.settrace(interrupt)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            [cache.find(list(map(str, numbers))) for numbers in asked]
+    finally:
+        sys.settrace(tracer)
     answers = [cache.find(list(map(str, numbers))) for numbers in asked]
     assert [table[rows, 0].tolist() for table, rows in answers] == asked
 

@@ -55,13 +55,15 @@ class TypeCache:
         wanted = [i for i, x in enumerate(forms) if len(x) <= LONGEST_KEPT and x not in self._rows]
         del wanted[CAPACITY:]
         rows = self._free_rows(len(wanted))
+        # In this order, a Ctrl-C in a notebook leaves no form with another's vector.
+        for row in self._forms.keys() & rows.tolist():
+            self._rows.pop(self._forms[row], None)
         self._table[rows], self._last_use[rows] = vectors[wanted], next(self._clock)
-        for row, index in zip(rows.tolist(), wanted, strict=True):
-            if row in self._forms:
-                del self._rows[self._forms[row]]
-            self._rows[forms[index]], self._forms[row] = row, forms[index]
+        kept = [forms[index] for index in wanted]
+        self._forms.update(zip(rows.tolist(), kept, strict=True))
+        self._rows.update(zip(kept, rows.tolist(), strict=True))
 
     def _free_rows(self, n_rows: int) -> NDArray[np.intp]:
-        if (end := len(self._rows) + n_rows) <= CAPACITY:
-            return np.arange(len(self._rows), end)
+        if (end := len(self._forms) + n_rows) <= CAPACITY:
+            return np.arange(len(self._forms), end)
         return self._last_use.argpartition(n_rows - 1)[:n_rows]
