@@ -1,7 +1,11 @@
 """Running the installed commands, as a user would."""
 
+import os
+import pty
 import subprocess
 import sys
+import termios
+from contextlib import suppress
 from pathlib import Path
 
 BIN = Path(sys.executable).parent
@@ -27,6 +31,21 @@ def output(name, *arguments, stdin="", **options):
     done = run(name, *arguments, stdin=stdin, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def on_terminal(stream, command, **options):
+    """A run that must succeed, and all that it showed with `stream` sent to a terminal."""
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 100))
+    done = subprocess.run(command, check=True, **{stream: theirs}, **options)
+    os.close(theirs)
+    shown = b""
+    # Linux ends a closed terminal with an error.
+    with suppress(OSError):
+        while piece := os.read(ours, 1 << 16):
+            shown += piece
+    os.close(ours)
+    return done, shown.decode()
 
 
 def failure(name, *arguments, stdin="", status=1, **options):

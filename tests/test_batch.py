@@ -3,14 +3,12 @@
 import gzip
 import json
 import os
-import pty
 import resource
 import subprocess
-import termios
 
 import conllu
 import pytest
-from commands import command_line, failure, output, run
+from commands import command_line, failure, on_terminal, output, run
 
 
 @pytest.fixture(autouse=True)
@@ -130,10 +128,8 @@ def test_misuse(tmp_path):
 
 
 def test_a_terminal_gets_a_progress_bar():
-    ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (24, 80))
-    subprocess.run(command_line("tokenize", "news", "--output-dir", "o"), stderr=theirs, check=True)
-    assert b"0/3" in os.read(ours, 4096)
+    _, shown = on_terminal("stderr", command_line("tokenize", "news", "--output-dir", "o"))
+    assert "0/3" in shown
     assert run("tokenize", "news", "--output-dir", "o").stderr == ""
 
 

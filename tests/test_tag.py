@@ -202,10 +202,12 @@ def test_what_precedes_a_bad_line_is_still_written(many):
     assert done.stdout.count("\n") == many.count("\n")
 
 
-def test_tagging_imports_no_torch_and_a_short_input_starts_no_process(tokens, many):
+def test_tagging_imports_no_torch_and_a_short_input_starts_no_process(tokens, many, tmp_path):
     def imported(text):
         environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
-        log = run("tag", "-m", "ner", "-m", "vmwe", "-j2", stdin=text, env=environment).stderr
+        # From a pipe, any pause would cut the windows short.
+        (given := tmp_path / "given").write_text(text, encoding="utf-8")
+        log = run("tag", "-m", "ner", "-m", "vmwe", "-j2", given, env=environment).stderr
         names = {line.rpartition("|")[2].strip() for line in log.splitlines()}
         return names & {"torch", "multiprocessing"}
 

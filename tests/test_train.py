@@ -1,17 +1,31 @@
 """ptnlp-train on a user's own corpus of spans."""
 
 import gzip
-import os
-import pty
 import random
 import resource
+import signal
 import subprocess
-import termios
+import sys
 
 import pytest
-from commands import command_line, failure, output, run
+from commands import command_line, failure, on_terminal, output, run
 from toy_corpus import NOUNS, PLACES, as_columns, as_conllu, sentences
 from training_runs import card, entities, scores, tag_text, train_arguments, write
+
+# It kills itself, as a kill from outside could come after so short a run had ended.
+KILLED_AFTER_TWO_EPOCHS = """
+import signal
+from ptnlp.cli.train import main
+from ptnlp.training.checkpoint import Checkpoint
+
+def save_and_die(self, progress, state, save=Checkpoint.save):
+    save(self, progress, state)
+    if progress.n_epochs == 2:
+        signal.raise_signal(signal.SIGKILL)
+
+Checkpoint.save = save_and_die
+main()
+"""
 
 
 @pytest.fixture(scope="module")
@@ -55,9 +69,8 @@ def test_the_card_names_labels_data_and_score_but_no_folder(folder, first_run):
 
 def test_a_killed_run_resumes_to_the_very_model_of_an_unbroken_one(folder, first_run, tmp_path):
     arguments = train_arguments(folder / "train.txt", tmp_path / "model")
-    with subprocess.Popen(command_line("train", *arguments), stderr=subprocess.PIPE) as process:
-        next(line for line in process.stderr if b"epoch 2/" in line)
-        process.kill()
+    killed = subprocess.run([sys.executable, "-c", KILLED_AFTER_TWO_EPOCHS, *arguments])
+    assert killed.returncode == -signal.SIGKILL
     assert not (tmp_path / "model").exists()
     assert "--resume" in failure("train", *arguments)
     changed = run("train", *arguments, "--resume", "--set", "training.seed=2")
@@ -84,13 +97,10 @@ def test_it_stops_early_and_keeps_the_best_epoch(folder, tmp_path):
 
 
 def test_a_terminal_gets_a_progress_bar_and_dev_may_be_none(folder, tmp_path):
-    reading_end, terminal = pty.openpty()
-    termios.tcsetwinsize(terminal, (24, 100))
     arguments = train_arguments(folder / "train.txt", tmp_path / "model", "--dev", "none")
     command = command_line("train", *arguments, "--set=training.epochs=1", "--device=cpu")
-    done = subprocess.run(command, stderr=terminal, stdout=subprocess.PIPE)
-    shown = os.read(reading_end, 1 << 16).decode()
-    assert (done.returncode, done.stdout) == (0, b"")
+    done, shown = on_terminal("stderr", command, stdout=subprocess.PIPE)
+    assert done.stdout == b""
     assert "150 sentences to train on, 0 for dev" in shown
     assert "%|" in shown
     assert "dev score" not in card(tmp_path / "model")

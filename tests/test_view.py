@@ -2,15 +2,13 @@
 
 import json
 import os
-import pty
 import random
 import re
-import subprocess
 from collections import Counter
 from html.parser import HTMLParser
 
 import pytest
-from commands import command_line, failure, output, run
+from commands import command_line, failure, on_terminal, output, run
 from marked_text import DECISION, columns, cupt, with_tags
 
 COLOURS = re.compile(r"\x1b\[[0-9;]*m")
@@ -50,14 +48,9 @@ def gold(tmp_path):
 
 
 def on_a_terminal(*arguments, **variables):
-    ours, theirs = pty.openpty()
     environment = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | variables
     command = command_line("view", *arguments)
-    subprocess.run(command, input=GOLD.encode(), stdout=theirs, env=environment, check=True)
-    shown = os.read(ours, 10_000).decode()
-    os.close(ours)
-    os.close(theirs)
-    return shown
+    return on_terminal("stdout", command, input=GOLD.encode(), env=environment)[1]
 
 
 def test_brackets_say_all_that_colour_does():
