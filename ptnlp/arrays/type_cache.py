@@ -13,13 +13,13 @@ CAPACITY = 20_000
 LONGEST_KEPT = 100
 FORMS_PER_CALL = 256
 
-Vectors = NDArray[np.float32]
+Floats = NDArray[np.float32]
 
 
 class TypeCache:
     """Keeps the types that were used last. Safe to share between threads."""
 
-    def __init__(self, embed: Callable[[Sequence[str]], Vectors]) -> None:
+    def __init__(self, embed: Callable[[Sequence[str]], Floats]) -> None:
         self._embed = embed
         self._table = np.empty((CAPACITY, 0), np.float32)
         self._rows: dict[str, int] = {}
@@ -27,7 +27,7 @@ class TypeCache:
         self._last_use, self._clock = np.zeros(CAPACITY, np.int64), count(1)
         self._lock = Lock()
 
-    def find(self, forms: Sequence[str]) -> tuple[Vectors, NDArray[np.intp]]:
+    def find(self, forms: Sequence[str]) -> tuple[Floats, NDArray[np.intp]]:
         """The vectors of the different forms, and each form's row among them."""
         types = list(dict.fromkeys(forms))
         with self._lock:
@@ -38,6 +38,7 @@ class TypeCache:
             new = [types[index] for index in missing.tolist()]
             starts = range(0, len(new), FORMS_PER_CALL)
             fresh = np.concatenate([self._embed(new[x : x + FORMS_PER_CALL]) for x in starts])
+            # Until something is kept, the table has no columns to fill.
             if len(new) == len(types):
                 vectors = fresh
             else:
@@ -47,7 +48,7 @@ class TypeCache:
         places = dict(zip(types, count()))
         return vectors, np.fromiter(map(places.__getitem__, forms), np.intp, len(forms))
 
-    def _keep(self, forms: list[str], vectors: Vectors) -> None:
+    def _keep(self, forms: list[str], vectors: Floats) -> None:
         if not self._table.size:
             # Only now is the width known.
             self._table = np.empty((CAPACITY, vectors.shape[1]), np.float32)

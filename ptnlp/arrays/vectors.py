@@ -21,7 +21,6 @@ def hash_words(words: Sequence[str]) -> NDArray[np.uint64]:
 class Vectors:
     def __init__(self, part: Part) -> None:
         self.part = part
-        self.width: int = part.arrays["table"].shape[1]
 
     @classmethod
     def build(
