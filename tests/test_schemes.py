@@ -8,7 +8,7 @@ from seqeval.metrics.sequence_labeling import get_entities
 
 from ptnlp.text.schemes import SCHEMES, decode_spans
 from ptnlp.text.spans import Span
-from ptnlp.text.vmwe.schemes import VMWE_SCHEMES
+from ptnlp.text.vmwe.schemes import BIOES_WITH_GAPS, VMWE_SCHEMES
 
 VMWE_TAGS = {
     "gappy": ["O", "o", *(f"{prefix}-{label}" for prefix in "BIbi" for label in "XY")],
@@ -86,6 +86,13 @@ def test_transitions_allow_just_the_pairs_that_encodings_hold(name):
         seen.update(itertools.pairwise([None, *tags, None]))
     pairs = set(itertools.product([None, *VMWE_TAGS[name]], repeat=2)) - {(None, None)}
     assert {pair for pair in pairs if scheme.allows(*pair)} == seen
+
+
+def test_a_bioes_tagger_can_leave_no_loose_end():
+    tags = ["O", "o", "B-X", "I-X", "E-X", "S-X"]
+    for sequence in itertools.product(tags, repeat=5):
+        encoded, _ = BIOES_WITH_GAPS.encode_lossy(BIOES_WITH_GAPS.decode(sequence), 5)
+        assert is_legal(BIOES_WITH_GAPS, sequence) == (encoded == list(sequence)), sequence
 
 
 @pytest.mark.parametrize("name", VMWE_SCHEMES)

@@ -13,7 +13,7 @@ from ptnlp.text.spans import Span
 from ptnlp.text.units import Units
 from ptnlp.text.vmwe.codes import read_expressions, write_expressions
 from ptnlp.text.vmwe.coordination import with_shared_verbs
-from ptnlp.text.vmwe.schemes import VMWE_SCHEMES, VmweScheme
+from ptnlp.text.vmwe.schemes import BIOES_WITH_GAPS, GAP, VMWE_SCHEMES, VmweScheme
 from ptnlp.text.vmwe.tagging import SCHEME_KEY, read_tags, write_tags
 
 
@@ -25,10 +25,15 @@ class VmweHead(SpanHead):
 
     def __init__(self, field: str, labels: list[str], memory: dict[str, Any]) -> None:
         super().__init__(field, labels, memory)
-        self.scheme = VMWE_SCHEMES[memory["scheme"]]
+        self._written_scheme = self.scheme = VMWE_SCHEMES[memory["scheme"]]
+        # A trained model has labels, and those of format 3 or earlier mark no gaps.
+        if self.scheme.name == BIOES_WITH_GAPS.name and (not labels or GAP in labels):
+            self.scheme = BIOES_WITH_GAPS
 
     def learn(self, sentences: Sequence[Columns]) -> None:
         seen = {label for columns in sentences for label in columns[self.field]}
+        if self.scheme is BIOES_WITH_GAPS:
+            seen.add(GAP)
         self.labels = [OUTSIDE, *sorted(seen - {OUTSIDE})]
 
     def classes(self) -> list[str]:
@@ -38,7 +43,7 @@ class VmweHead(SpanHead):
         if field == VMWE_TAGS:
             return read_tags(
                 sentence.values(field),
-                VMWE_SCHEMES.get(sentence.comment(SCHEME_KEY) or "", self.scheme),
+                VMWE_SCHEMES.get(sentence.comment(SCHEME_KEY) or "", self._written_scheme),
             )
         return read_expressions(sentence)
 
@@ -55,6 +60,6 @@ class VmweHead(SpanHead):
         # Whichever of the two columns were left as it was would pass for this model's answer.
         present = [column for column in (MWE, VMWE_TAGS) if column in sentence.layout.columns]
         if VMWE_TAGS in (present or [field]):
-            write_tags(sentence, annotation, self.scheme)
+            write_tags(sentence, annotation, self._written_scheme)
         if MWE in (present or [field]):
             write_expressions(sentence, annotation)

@@ -140,6 +140,24 @@ class Bioes(VmweScheme):
         return drafts
 
 
+class BioesWithGaps(Bioes):
+    """`bioes` as a tagger learns it, with `o` in a gap.
+
+    Transitions between neighbours then rule out a `B` without its `E`, which `O` would hide.
+    """
+
+    def allows(self, before: str | None, after: str | None) -> bool:
+        before, after = before or OUTSIDE, after or OUTSIDE
+        is_open, continues = before[0] in "BIo", after[0] in "IEo"
+        if is_open and continues:
+            return GAP in (before, after) or before[2:] == after[2:]
+        return is_open == continues
+
+    def _write(self, tags: list[str], nest: Nest) -> None:
+        tags[nest.outer.start : nest.outer.end] = [GAP] * (nest.outer.end - nest.outer.start)
+        super()._write(tags, nest)
+
+
 class Cont(VmweScheme):
     """MUMULS's: the category on the first word, and `CONT` on the later ones."""
 
@@ -175,3 +193,4 @@ def _tag(prefix: str, span: Span) -> str:
 
 
 VMWE_SCHEMES: dict[str, VmweScheme] = {scheme.name: scheme for scheme in (Gappy(), Bioes(), Cont())}
+BIOES_WITH_GAPS = BioesWithGaps()
