@@ -49,6 +49,11 @@ encoding_option = click.option(
     callback=_checked_by(check_encoding),
     help="Encoding of the input (default: UTF-8, with or without a BOM). Output is always UTF-8.",
 )
+plain_option = click.option(
+    "--plain",
+    is_flag=True,
+    help="Read the input as plain text, even if it looks like HTML, CSV, JSON or the like.",
+)
 
 
 def read_options(function: Callable[..., None]) -> Callable[..., None]:

@@ -1,17 +1,17 @@
 """ptnlp-tokenize: raw text to CoNLL-U."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import BinaryIO
 
 import click
 
 from ptnlp.cli.batch import Batch, Output, batch_options
-from ptnlp.cli.command import command, note
-from ptnlp.cli.options import encoding_option
+from ptnlp.cli.command import command
+from ptnlp.cli.options import encoding_option, plain_option
 from ptnlp.text.errors import UserError, excerpt
 from ptnlp.text.jsonl import is_named_jsonl, read_records, record_id, record_text
-from ptnlp.text.source import read_text, source_name
-from ptnlp.text.tokenizer.guard import JSON_START, refusing_conllu
+from ptnlp.text.source import source_name
+from ptnlp.text.tokenizer.guard import read_raw_text
 from ptnlp.text.tokenizer.ids import name_files
 from ptnlp.text.tokenizer.stream import Tokenizer, TokenizerOptions
 
@@ -59,6 +59,7 @@ ptnlp-tokenize --text-key body --id-key url articles.jsonl
     metavar="KEY",
     help="Where JSON Lines hold the document's id (default: id, or else FILE:LINE is the id).",
 )
+@plain_option
 @batch_options
 @encoding_option
 def main(
@@ -71,13 +72,14 @@ def main(
     jsonl: bool,
     text_key: str | None,
     id_key: str | None,
+    plain: bool,
     encoding: str,
 ) -> None:
     """Cut raw Portuguese text into sentences, tokens and words, and write them as CoNLL-U.
 
-    Reads each FILE (which may be .gz, .xz or .bz2, or a folder), or else standard input. Splits
-    follow the UD Bosque treebank: "do" is one token of the words "de" and "o", "vê-la" of "vê" and
-    "la", and "guarda-chuva" stays whole.
+    Reads each FILE (which may be .gz, .xz, .bz2, .zip or a folder), or else standard input.
+    Splits follow the UD Bosque treebank: "do" is one token of the words "de" and "o", "vê-la" of
+    "vê" and "la", and "guarda-chuva" stays whole.
 
     A blank line ends a paragraph. A single line break ends a sentence after a heading or a list
     item, but not in wrapped prose. A sentence is broken at 1,000 words.
@@ -94,18 +96,20 @@ def main(
         sentence_per_line, paragraph_per_line, pretokenized, not no_offsets, id_prefix
     )
     is_jsonl = jsonl or text_key or id_key
+    if plain and is_jsonl:
+        raise click.UsageError("--plain does not go with the options for JSON Lines")
     names = name_files(batch.paths)
     # Named before any is skipped, so that a run that carries on gives the same ids.
     saved_names = dict(zip(batch.paths, names, strict=True)) if batch.output_dir else {}
 
     def tokenize(path: str, stream: BinaryIO) -> None:
         name, stem = saved_names.get(path) or next(names)
-        if is_jsonl or is_named_jsonl(path):
+        if is_jsonl or (is_named_jsonl(path) and not plain):
             for record_name, text in _documents(path, encoding, text_key, id_key, stream):
                 blocks = Tokenizer(options, record_name, is_record=True).blocks([text])
                 stream.writelines(map(str.encode, blocks))
         else:
-            _tokenize_file(path, encoding, Tokenizer(options, name, stem), stream)
+            _tokenize_file(path, encoding, plain, Tokenizer(options, name, stem), stream)
 
     def write(output: Output) -> None:
         output.for_each_input(lambda path: tokenize(path, output.stream))
@@ -125,17 +129,12 @@ def _documents(
         yield name or f"{source}:{line}", text
 
 
-def _tokenize_file(path: str, encoding: str, tokenizer: Tokenizer, output: BinaryIO) -> None:
+def _tokenize_file(
+    path: str, encoding: str, plain: bool, tokenizer: Tokenizer, output: BinaryIO
+) -> None:
     def catch_up() -> None:
         output.write(tokenizer.finished_line().encode())
         output.flush()
 
-    chunks = refusing_conllu(read_text(path, encoding, on_stall=catch_up), source_name(path))
-    output.writelines(map(str.encode, tokenizer.blocks(_noting_json(chunks, path))))
-
-
-def _noting_json(chunks: Iterable[str], path: str) -> Iterator[str]:
-    for number, chunk in enumerate(chunks):
-        if number == 0 and JSON_START.match(chunk):
-            note(f"{source_name(path)}: this looks like JSON, but is read as text; see --jsonl")
-        yield chunk
+    chunks = read_raw_text(path, encoding, catch_up, is_plain=plain)
+    output.writelines(map(str.encode, tokenizer.blocks(chunks)))

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from ptnlp.arrays.settings import bounded
 from ptnlp.network.config import NetworkConfig
 from ptnlp.text.errors import UserError
-from ptnlp.text.source import read_text
+from ptnlp.text.source import read_text, with_line_feeds
 
 PRESET_FOLDER = Path(__file__).parent / "presets"
 DEFAULT_PRESET = "fast"
@@ -94,6 +94,8 @@ class TeacherConfig:
     # Files of raw text for it to label.
     text: list[str]
     paragraph_per_line: bool = False
+    # The text is read even if it looks like HTML, CSV or the like.
+    plain: bool = False
     # Where its labels are kept; by default the output's name plus .labels.
     folder: str = ""
     share: float = bounded(1.0, 0.001, 1000)
@@ -175,7 +177,7 @@ def read_settings(config_file: str | None, assignments: Sequence[str]) -> Table:
 
 def read_toml(path: str) -> Table:
     try:
-        return tomllib.loads("".join(read_text(path)))
+        return tomllib.loads(with_line_feeds("".join(read_text(path))))
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"not valid TOML: {error}", path) from None
 

@@ -21,8 +21,7 @@ from ptnlp.text.errors import UserError
 from ptnlp.text.reader import read_sentences
 from ptnlp.text.schemes import OUTSIDE
 from ptnlp.text.sentence import Sentence
-from ptnlp.text.source import read_text
-from ptnlp.text.tokenizer.guard import refusing_conllu
+from ptnlp.text.tokenizer.guard import read_raw_text
 from ptnlp.text.tokenizer.stream import tokenize
 from ptnlp.text.writer import SentenceWriter
 from ptnlp.training.config import CorpusConfig, TeacherConfig
@@ -102,7 +101,7 @@ def _renamed(label: str, head: Head[Any], names: dict[str, str]) -> str:
 
 def _shards(config: TeacherConfig) -> Iterator[list[Sentence]]:
     for path in config.text:
-        text = refusing_conllu(read_text(path), path)
+        text = read_raw_text(path, is_plain=config.plain, way_through="set teacher.plain = true")
         sentences = tokenize(text, paragraph_per_line=config.paragraph_per_line, offsets=False)
         shard: list[Sentence] = []
         n_words = 0

@@ -5,6 +5,7 @@ from functools import reduce
 from operator import iadd
 
 from ptnlp.text.normalisation import composed, plain_spelling
+from ptnlp.text.source import with_line_feeds
 from ptnlp.text.spacing import CLOSERS, FINAL_PUNCTUATION, space_after_item
 from ptnlp.text.tokenizer.abbreviations import abbreviation_kind
 from ptnlp.text.tokenizer.homographs import context_test
@@ -65,7 +66,7 @@ class Token:
 
 
 def normal_gap(gap: str) -> str:
-    return composed(gap.replace("\r\n", "\n").replace("\r", "\n"))
+    return composed(with_line_feeds(gap))
 
 
 def _describe_gap(given: str) -> tuple[str, str]:
