@@ -88,3 +88,9 @@ def test_every_word_has_a_unit_and_order_is_kept(view):
 )
 def test_the_view_is_inferred_from_the_corpus(text, kind, view):
     assert infer_view([from_words(text)] * 200, kind) == view
+
+
+@pytest.mark.parametrize(("rare", "case"), [("É", "lower"), ("Ana", "given")])
+def test_a_corpus_is_lower_cased_even_if_its_accented_capitals_were_missed(rare, case):
+    corpus = [from_words("ela não tem uma casa")] * 200 + [from_words(rare)]
+    assert infer_view(corpus, "vmwe").case == case

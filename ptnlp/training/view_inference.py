@@ -21,7 +21,7 @@ def infer_view(sentences: Sequence[Sentence], kind: str) -> View:
     forms = [form for sentence in sample for form in sentence.forms()]
     words = list(map(str.lower, forms))
     counts = Counter(words)
-    view = View(case="lower" if words == forms and len(words) >= 200 else "given")
+    view = View(case="lower" if _is_lower_cased(forms) else "given")
     if not _is_portuguese(counts):
         return view
     if kind == "vmwe":
@@ -46,6 +46,13 @@ def infer_view(sentences: Sequence[Sentence], kind: str) -> View:
         return view._replace(hyphens="apart")
     # A tag per word is owed to a hyphen too, so only spans may join a compound's words.
     return view._replace(hyphens="whole" if kind == "spans" else "given")
+
+
+def _is_lower_cased(forms: list[str]) -> bool:
+    """Tools such as `tr` leave the accented capitals of `É` and `Índia`."""
+    capitals = [letter for letter in "".join(forms) if letter.isupper()]
+    is_rare = len(capitals) < 0.01 * len(forms) and not any(map(str.isascii, capitals))
+    return is_rare and len(forms) >= 200
 
 
 def _is_portuguese(counts: Counter[str]) -> bool:
