@@ -1,7 +1,7 @@
 # What rebuilds the bundled models and the accuracy tables of docs/figures.md.
 # CORPORA is a folder laid out as docs/corpora.md says.
 MODELS := ner pos macmorpho vmwe ner-charlm
-.PHONY: $(MODELS) charlm vectors eval eval-spacy corpora
+.PHONY: $(MODELS) charlm vectors cards eval eval-spacy corpora
 
 corpora:
 	@test -d "$(CORPORA)" || { echo "name the corpus folder: make $(MAKECMDGOALS) CORPORA=FOLDER" >&2; exit 2; }
@@ -61,6 +61,9 @@ charlm: $(READY) corpora
 
 vectors: $(SPACY_VENV)/.ready
 	$(SPACY_VENV)/bin/python recipes/vectors.py "$(SPACY_MODEL)" ptnlp/models/vectors.ptnlp
+
+cards: $(READY)
+	$(BIN)/python recipes/cards.py
 
 eval: $(READY) corpora
 	PATH="$(BIN):$$PATH" bash recipes/evaluate.sh "$(CORPORA)"

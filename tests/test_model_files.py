@@ -3,6 +3,7 @@
 import json
 import pickle
 import random
+import tomllib
 
 import pytest
 from commands import FIXTURES, failure, output
@@ -62,3 +63,12 @@ def test_the_bundled_models_are_listed_with_cards_and_within_their_size():
     sizes = [path.stat().st_size for path in BUNDLED_FOLDER.glob("*.ptnlp")]
     assert max(sizes) <= 15e6
     assert sum(sizes) <= 45e6
+
+
+def test_a_bundled_models_credit_and_licence_are_its_recipes():
+    for card in json.loads(output("models", "--json")):
+        if card["name"] != "vectors":
+            recipe = BUNDLED_FOLDER.parents[1] / "recipes" / "models" / f"{card['name']}.toml"
+            wanted = tomllib.loads(recipe.read_text(encoding="utf-8"))["card"]
+            assert (card["data"], card["licence"]) == (wanted["data"], wanted["licence"])
+            assert "WikiNEuRal" not in card["data"] or "CC BY-NC-SA" in card["licence"]

@@ -78,14 +78,22 @@ def locate(name: str) -> Path:
     return Path(name)
 
 
-def save_part(part: Part, path: Path, *, self_contained: bool = True) -> None:
+def save_part(
+    part: Part, path: Path, *, self_contained: bool = True, card: dict[str, str] | None = None
+) -> None:
+    """`card` corrects entries of the part's card, and keeps the hash by which others find it."""
     arrays = {}
     for held in part.with_needs() if self_contained else [part]:
         arrays[held.digest] = np.frombuffer(held.description, np.uint8)
         arrays |= {f"{held.digest}/{k}": np.asarray(v, order="C") for k, v in held.arrays.items()}
     # One key, because safetensors writes several in no fixed order.
-    manifest = json.dumps({"format": FORMAT_VERSION, "main": part.digest})
-    write_atomically(path, save(arrays, {"ptnlp": manifest}))
+    manifest = {"format": FORMAT_VERSION, "main": part.digest} | ({"card": card} if card else {})
+    write_atomically(path, save(arrays, {"ptnlp": json.dumps(manifest)}))
+
+
+def corrected_card(path: Path) -> dict[str, str]:
+    with safe_open(path, "np") as file:
+        return dict(json.loads(file.metadata()["ptnlp"]).get("card", {}))
 
 
 def load_part(path: Path) -> Part:
