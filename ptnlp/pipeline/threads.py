@@ -4,10 +4,12 @@ import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from threading import Lock
+from typing import Any, TypeVar
+from weakref import WeakSet
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -31,13 +33,30 @@ def map_ahead(
 ) -> Iterator[Result]:
     """For a `run` that often releases the interpreter. It takes only a few items ahead."""
     started: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(n_threads) as pool:
-        for item in items:
+    for item in items:
+        finished = [started.popleft().result()] if len(started) == n_threads else []
+        # A thread for each item: those of a lasting pool would be missing after a fork.
+        with _starting:
+            pool = ThreadPoolExecutor(1)
             started.append(pool.submit(run, item))
-            if len(started) > n_threads:
-                yield started.popleft().result()
-        for job in started:
-            yield job.result()
+            pool.shutdown(wait=False)
+            _running.add(started[-1])
+        yield from finished
+    for job in started:
+        yield job.result()
+
+
+def _finish_running() -> None:
+    """A child must not inherit a lock that a thread holds, be it ours or ONNX Runtime's."""
+    _starting.acquire()
+    wait(list(_running))
+
+
+_starting = Lock()
+_running: WeakSet[Future[Any]] = WeakSet()
+os.register_at_fork(
+    before=_finish_running, after_in_parent=_starting.release, after_in_child=_starting.release
+)
 
 
 def _quotas(root: Path) -> Iterator[int]:
