@@ -2,6 +2,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
+# Tagging needs only the plain install; the rest needs torch and the development tools too.
+INSTALLED := $(VENV)/.installed
 READY := $(VENV)/.ready
 
 SHELL := bash
@@ -9,7 +11,7 @@ SHELL := bash
 .DELETE_ON_ERROR:
 .PHONY: demo test test-gpu lint man clean
 
-demo: $(READY)
+demo: $(INSTALLED)
 	$(BIN)/ptnlp-tokenize --no-offsets < docs/sample.txt | $(BIN)/ptnlp-tag --model pos --model ner
 
 test: $(READY)
@@ -31,8 +33,12 @@ man: $(READY)
 clean:
 	rm -rf $(VENV) build
 
-$(READY): pyproject.toml constraints.txt
+$(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(READY): $(INSTALLED) constraints.txt
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
 

@@ -1,7 +1,6 @@
 """Words as a transformer's subwords, in rows that fit it."""
 
 from collections.abc import Sequence
-from importlib.util import find_spec
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -10,24 +9,17 @@ from numpy.typing import NDArray
 from ptnlp.arrays.batching import windows
 from ptnlp.arrays.forms import plain_form
 from ptnlp.arrays.model_file import Arrays, Part
-from ptnlp.text.errors import UserError
+from ptnlp.text.extras import require_extra
 
 # The encoder learned from running text, where these touch their neighbours.
 CLOSING, OPENING = frozenset([*",.;:!?%)]", "..."]), frozenset("([")
-
-
-def require_transformers() -> None:
-    if not find_spec("transformers"):
-        raise UserError(
-            "a transformer needs an extra: pip install '.[transformer]' in ptnlp's folder"
-        )
 
 
 class Subwords:
     """Its part holds the tokenizer, and the encoder's architecture in the header."""
 
     def __init__(self, part: Part) -> None:
-        require_transformers()
+        require_extra("transformer", "a transformer")
         from tokenizers import Tokenizer
 
         self.part = part

@@ -10,6 +10,7 @@ from ptnlp.arrays.charlm import STEPS_PER_CALL, Step, of_all_layers, read_vector
 from ptnlp.arrays.model_file import Part
 from ptnlp.arrays.runtime import OnnxGraphs
 from ptnlp.pipeline.charlm_model import BACKWARD, DIRECTIONS, FORWARD, CharLmModel
+from ptnlp.text.extras import require_extra
 
 # Sentences read side by side: enough for a step's product to outweigh fetching its weights.
 CPU_ROWS, GPU_ROWS = 96, 1024
@@ -31,6 +32,7 @@ class CharLm:
             graphs = OnnxGraphs(part)
             self._steps = {name: graphs.runner(name) for name in DIRECTIONS}
         else:
+            require_extra("train", f"the device {device}")
             from ptnlp.pipeline.torch_runtime import charlm_steps
 
             self._steps = charlm_steps(self.model, part, device)

@@ -17,6 +17,7 @@ from ptnlp.pipeline.feature_reader import FeatureReader
 from ptnlp.pipeline.heads.base import Columns, Head
 from ptnlp.pipeline.model import Model, WordFeatures
 from ptnlp.pipeline.reading import Reading
+from ptnlp.text.extras import require_extra
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.spans import Span
 from ptnlp.text.units import Units
@@ -151,6 +152,7 @@ class Tagger:
 def load_runtime(model: Model, part: Part, device: str) -> Runtime:
     if device == "cpu" and not model.features.subwords:
         return OnnxRuntime(part)
+    require_extra("train", f"the device {device}")
     from ptnlp.pipeline.torch_runtime import TorchRuntime
 
     return TorchRuntime.load(model, part, device)

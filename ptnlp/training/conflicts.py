@@ -1,7 +1,7 @@
 """Settings that are each valid, but do not go together."""
 
-from ptnlp.arrays.subwords import require_transformers
 from ptnlp.text.errors import UserError
+from ptnlp.text.extras import require_extra
 from ptnlp.training.config import RunConfig
 from ptnlp.training.corpus import Corpus
 
@@ -53,7 +53,7 @@ def check_settings(config: RunConfig, corpora: list[Corpus]) -> None:
         if is_broken:
             raise UserError(message)
     if config.transformer:
-        require_transformers()
+        require_extra("transformer", "a transformer")
 
 
 def _has_form_embedding(config: RunConfig) -> bool:

@@ -1,12 +1,13 @@
 """A Hugging Face encoder, by name or folder, without any code of its own."""
 
+import os
 from typing import Any, NamedTuple
 
 import numpy as np
 from torch import Tensor
 
 from ptnlp.arrays.model_file import Part
-from ptnlp.arrays.subwords import Subwords, require_transformers
+from ptnlp.arrays.subwords import Subwords
 from ptnlp.network.config import TransformerConfig
 from ptnlp.text.errors import UserError
 
@@ -17,7 +18,10 @@ class Pretrained(NamedTuple):
 
 
 def fetch_pretrained(config: TransformerConfig) -> Pretrained:
-    require_transformers()
+    # Left alone, transformers asks a service of the hub's to convert old weights, and the hub's
+    # client reports on the environment.
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from transformers import AutoModel, AutoTokenizer
     from transformers.utils import logging
 
