@@ -64,8 +64,41 @@ def test_a_rerun_skips_what_is_done_and_reads_no_result(news):
     (news / "out" / "b c.conllu").unlink()
     output("tokenize", "news", "--output-dir", "news/out", "--skip-existing")
     assert tree(news / "out") == first | {"a.conllu": "mine"}
-    output("tokenize", "news", "--output-dir", "news/out")
+    output("tokenize", "news", "--output-dir", "news/out", "--overwrite")
     assert tree(news / "out") == first
+
+
+def test_a_file_that_was_not_named_is_never_replaced(news, tmp_path):
+    (tmp_path / "gold").mkdir()
+    (tmp_path / "gold" / "b c.conllu").write_text("annotated")
+    message = failure("tokenize", "news", "--output-dir", "gold")
+    assert "gold/b c.conllu: exists already; add --overwrite or --skip-existing" in message
+    assert tree(tmp_path / "gold") == {"b c.conllu": "annotated"}
+    output("tokenize", "news/b c.txt", "--output-dir", "tagged")
+    assert "news/b c.txt: exists already" in failure("view", "tagged", "--output-dir", "news")
+    assert (news / "b c.txt").read_text() == "Choveu em Faro.\n"
+
+
+def test_a_file_that_appears_during_the_run_is_kept(tmp_path):
+    os.mkfifo("slow.txt")
+    line = command_line("tokenize", "slow.txt", "--output-dir", "out")
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:
+        with open("slow.txt", "w") as pipe:
+            (tmp_path / "out" / "slow.conllu").write_text("another run's")
+            pipe.write("Sim.")
+        assert "out/slow.conllu: was made meanwhile" in process.stderr.read()
+    assert process.returncode == 1
+    assert tree(tmp_path / "out") == {"slow.conllu": "another run's"}
+
+
+@pytest.mark.parametrize(("mode", "message"), [("a", "another file"), ("w", "emptied")])
+def test_a_named_input_that_is_stdout_is_refused(news, mode, message):
+    with (news / "b c.txt").open(mode) as stream:
+        line = command_line("tokenize", "news/b c.txt")
+        done = subprocess.run(line, stdout=stream, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1
+    assert message in done.stderr
+    assert "\t" not in (news / "b c.txt").read_text()
 
 
 def test_stdout_inside_the_folder_is_not_read(news):
@@ -98,7 +131,7 @@ def test_a_result_that_does_not_fit_leaves_the_old_one(news, tmp_path):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
 
-    done = run("tokenize", "news", "--output-dir", "out", preexec_fn=limit)
+    done = run("tokenize", "news", "--output-dir", "out", "--overwrite", preexec_fn=limit)
     assert done.returncode == 1
     assert "out/b c.conllu: File too large" in done.stderr
     assert tree(tmp_path / "out") == before
@@ -125,12 +158,15 @@ def test_misuse(tmp_path):
     assert "no files" in failure("tokenize", "empty")
     assert "stdin" in failure("tokenize", "--output-dir", "out", status=2)
     assert "--output-dir" in failure("tokenize", "news", "--skip-existing", status=2)
+    assert "--output-dir" in failure("tokenize", "news", "--overwrite", status=2)
+    both = ("--output-dir", "out", "--overwrite", "--skip-existing")
+    assert "exclude each other" in failure("tokenize", "news", *both, status=2)
 
 
 def test_a_terminal_gets_a_progress_bar():
     _, shown = on_terminal("stderr", command_line("tokenize", "news", "--output-dir", "o"))
     assert "0/3" in shown
-    assert run("tokenize", "news", "--output-dir", "o").stderr == ""
+    assert run("tokenize", "news", "--output-dir", "o", "--overwrite").stderr == ""
 
 
 def test_expressions_go_to_folders_and_back(tmp_path):

@@ -39,12 +39,17 @@ class Output(NamedTuple):
 
 
 class Batch:
-    def __init__(self, files: Sequence[str], output_dir: str | None, skip_existing: bool) -> None:
-        if skip_existing and not output_dir:
-            raise click.UsageError("--skip-existing needs --output-dir")
+    def __init__(
+        self, files: Sequence[str], output_dir: str | None, skip_existing: bool, overwrite: bool
+    ) -> None:
+        if skip_existing and overwrite:
+            raise click.UsageError("--overwrite and --skip-existing exclude each other")
+        if (skip_existing or overwrite) and not output_dir:
+            option = "--overwrite" if overwrite else "--skip-existing"
+            raise click.UsageError(f"{option} needs --output-dir")
         if output_dir is not None and (not output_dir or not files or STDIN in files):
             raise click.UsageError("--output-dir needs a folder, and named files rather than stdin")
-        self.output_dir, self._skip_existing = output_dir, skip_existing
+        self.output_dir, self._skip_existing, self._overwrite = output_dir, skip_existing, overwrite
         self._inputs = find_inputs(files, output_dir or sys.stdout.fileno())
         self.paths = [path for path, _ in self._inputs]
         self.n_failed = 0
@@ -76,7 +81,10 @@ class Batch:
     def _find_pending(self, suffix: str | None) -> dict[str, str]:
         """The result of each input that is still to be done."""
         assert self.output_dir
-        pairs = zip(self.paths, place_results(self._inputs, self.output_dir, suffix), strict=True)
+        results = place_results(self._inputs, self.output_dir, suffix)
+        if not (self._overwrite or self._skip_existing):
+            _refuse_existing(results)
+        pairs = zip(self.paths, results, strict=True)
         return {path: to for path, to in pairs if not (self._skip_existing and os.path.isfile(to))}
 
     def _write_folder(
@@ -86,7 +94,7 @@ class Batch:
         os.makedirs(folder, exist_ok=True)
         for path in counting_files(list(results), quiet=False):
             try:
-                _write_result(path, results[path], write)
+                _write_result(path, results[path], write, self._overwrite)
             except (UserError, OSError) as error:
                 if isinstance(error, FatalError) or getattr(error, "errno", 0) in DISK_ERRORS:
                     remedy = "finished results are kept, and --skip-existing carries on"
@@ -100,16 +108,25 @@ class Batch:
         note(describe(error))
 
 
-def _write_result(path: str, result: str, write: Callable[[Output], object]) -> None:
+def _refuse_existing(results: list[str]) -> None:
+    if existing := list(filter(os.path.lexists, results)):
+        others = f", as do {len(existing) - 1:,} more results" if existing[1:] else ""
+        remedy = "add --overwrite or --skip-existing, or choose another --output-dir"
+        raise UserError(f"exists already{others}; {remedy}", existing[0])
+
+
+def _write_result(
+    path: str, result: str, write: Callable[[Output], object], overwrite: bool
+) -> None:
     if not os.path.isdir(folder := os.path.dirname(result)):
         os.makedirs(folder, exist_ok=True)
     # Waiting for the disk would take longer than tagging a small file does.
-    with atomic_file(result, durable=False) as stream:
+    with atomic_file(result, durable=False, may_replace=overwrite) as stream:
         write(Output(stream, lambda process: process(path)))
 
 
 def batch_options(function: Callable[..., None]) -> Callable[..., None]:
-    """Add [FILE]..., --output-dir and --skip-existing, and pass them on as `batch: Batch`."""
+    """Add [FILE]..., --output-dir and its two options, and pass them on as `batch: Batch`."""
 
     @files_argument
     @click.option(
@@ -124,11 +141,21 @@ def batch_options(function: Callable[..., None]) -> Callable[..., None]:
         is_flag=True,
         help="With --output-dir, leave out each FILE whose result is there already.",
     )
+    @click.option(
+        "--overwrite",
+        is_flag=True,
+        help="With --output-dir, replace results that are there already. Without this or "
+        "--skip-existing, one such file stops the command before any work.",
+    )
     @functools.wraps(function)
     def wrapper(
-        files: tuple[str, ...], output_dir: str | None, skip_existing: bool, **rest: Any
+        files: tuple[str, ...],
+        output_dir: str | None,
+        skip_existing: bool,
+        overwrite: bool,
+        **rest: Any,
     ) -> None:
-        batch = Batch(files, output_dir, skip_existing)
+        batch = Batch(files, output_dir, skip_existing, overwrite)
         function(batch=batch, **rest)
         if batch.n_failed:
             click.get_current_context().exit(1)

@@ -10,8 +10,7 @@ from ptnlp.cli.command import command
 from ptnlp.cli.jobs import inference_device_option, jobs_option, quieten_blas, run_job
 from ptnlp.cli.options import read_options
 from ptnlp.text.atomic import atomic_file
-from ptnlp.text.errors import UserError
-from ptnlp.text.folders import identify
+from ptnlp.text.outputs import locked, refuse_as_input
 from ptnlp.text.reader import ReadOptions
 from ptnlp.text.writer import SentenceWriter, render_all
 
@@ -66,8 +65,8 @@ def main(
         raise click.UsageError("the name after --npy has to end in .npy")
     if npy and batch.output_dir:
         raise click.UsageError("--npy saves one array for all the input, so not in --output-dir")
-    if npy and npy.exists() and identify(str(npy)) in map(identify, batch.paths):
-        raise UserError("is an input too; give --npy another name", str(npy))
+    if npy:
+        refuse_as_input(npy, [*batch.paths, model])
     quieten_blas()
     from ptnlp.arrays.model_file import load_of_kind
     from ptnlp.pipeline.charlm import CharLm
@@ -81,7 +80,7 @@ def main(
     if not npy:
         run_job(job, jobs, batch, reading, lambda stream: SentenceWriter(stream).write_rendered)
         return
-    with atomic_file(npy) as array:
+    with locked(npy), atomic_file(npy) as array:
         rows = ArrayWriter(array, lm.model.width)
         run_job(job, jobs, batch, reading, rows.start_index)
         rows.finish()

@@ -1,13 +1,14 @@
 """ptnlp-charlm-prepare"""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
 
 from ptnlp.cli.command import command, note
-from ptnlp.cli.options import encoding_option, files_argument
+from ptnlp.cli.options import encoding_option, files_argument, plain_option
 from ptnlp.text.folders import find_inputs
-from ptnlp.text.source import read_text, source_name
+from ptnlp.text.outputs import locked
 
 EXAMPLES = """
 ptnlp-charlm-prepare --output shards books/*.txt
@@ -29,6 +30,7 @@ xzcat crawl.txt.xz | ptnlp-charlm-prepare --paragraph-per-line --shards 1000 --o
     "--seed", type=click.IntRange(0, 2**32 - 1), default=1, metavar="N", help="Of the shuffle."
 )
 @click.option("--paragraph-per-line", is_flag=True, help="No sentence runs over a line's end.")
+@plain_option
 @encoding_option
 def main(
     files: tuple[str, ...],
@@ -36,6 +38,7 @@ def main(
     shards: int,
     seed: int,
     paragraph_per_line: bool,
+    plain: bool,
     encoding: str,
 ) -> None:
     """Make raw text ready for ptnlp-charlm-train.
@@ -45,15 +48,18 @@ def main(
     Half a percent each goes to dev.txt and test.txt. The text may be larger than memory.
     """
     from ptnlp.text.shards import prepare
-    from ptnlp.text.tokenizer.guard import refusing_conllu
+    from ptnlp.text.tokenizer.guard import read_raw_text
     from ptnlp.text.tokenizer.stream import tokenize
 
     paths = [path for path, _ in find_inputs(files, output)]
-    texts = (refusing_conllu(read_text(p, encoding), source_name(p)) for p in paths)
+    texts = (read_raw_text(path, encoding, is_plain=plain) for path in paths)
     sentences = (
         sentence
         for text in texts
         for sentence in tokenize(text, paragraph_per_line=paragraph_per_line, offsets=False)
     )
-    counts = prepare(sentences, Path(output), shards, seed)
+    folder = Path(output)
+    # In a folder that exists, a run's scratch files keep a second run out.
+    with locked(folder) if folder.parent.is_dir() and not folder.exists() else nullcontext():
+        counts = prepare(sentences, folder, shards, seed)
     note("sentences: " + ", ".join(f"{count:,} {fate}" for fate, count in counts.most_common()))

@@ -1,15 +1,36 @@
 """Options that the training commands share."""
 
+import functools
+import os
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
+from typing import Any
 
 import click
 
 from ptnlp.cli.options import device_option
+from ptnlp.text.extras import require_extra
+from ptnlp.text.outputs import locked
 
-output_option = click.option(
-    "--output", "-o", required=True, type=Path, metavar="FILE", help="Where the model is saved."
-)
+
+def output_option(function: Callable[..., None]) -> Callable[..., None]:
+    """Add --output, which is locked for the run. Every command that has it needs torch."""
+
+    @click.option(
+        "--output", "-o", required=True, type=Path, metavar="FILE", help="Where the model is saved."
+    )
+    @functools.wraps(function)
+    def wrapper(output: Path, **rest: Any) -> None:
+        require_extra("train", "this command")
+        # Of the processes that torchrun starts, only the first writes.
+        is_writer = os.environ.get("RANK", "0") == "0" or "LOCAL_RANK" not in os.environ
+        with locked(output) if is_writer else nullcontext():
+            function(output=output, **rest)
+
+    return wrapper
+
+
 config_option = click.option(
     "--config", "config_file", metavar="FILE.toml", help="Settings over the preset's."
 )

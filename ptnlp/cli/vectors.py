@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 
 from ptnlp.cli.command import command, data_stream, note
-from ptnlp.cli.options import device_option, encoding_option, files_argument
+from ptnlp.cli.options import device_option, encoding_option, files_argument, max_vectors_option, plain_option
 from ptnlp.cli.training_options import config_option, output_option, resume_option, set_option
 from ptnlp.text.errors import UserError, excerpt
 from ptnlp.text.folders import find_inputs
+from ptnlp.text.outputs import refuse_as_input
 from ptnlp.text.sentence import Sentence
-from ptnlp.text.source import read_text, source_name
-from ptnlp.text.tokenizer.guard import refusing_conllu
+from ptnlp.text.tokenizer.guard import read_raw_text
 from ptnlp.text.tokenizer.stream import tokenize
 
 EXAMPLES = """
@@ -29,6 +29,7 @@ ptnlp-train --preset cw-window --vectors words.vec --train train.conll --output 
 @set_option
 @resume_option
 @device_option
+@plain_option
 @encoding_option
 def train(
     files: tuple[str, ...],
@@ -37,6 +38,7 @@ def train(
     assignments: tuple[str, ...],
     resume: bool,
     device: str,
+    plain: bool,
     encoding: str,
 ) -> None:
     """Learn word vectors from raw text, by ranking.
@@ -48,9 +50,12 @@ def train(
     from ptnlp.training.config import read_settings
     from ptnlp.training.ranking import run
 
+    paths = [path for path, _ in find_inputs(files, str(output))]
+    refuse_as_input(output, paths)
+
     def sentences() -> Iterator[Sentence]:
-        for path, _ in find_inputs(files, str(output)):
-            text = refusing_conllu(read_text(path, encoding), source_name(path))
+        for path in paths:
+            text = read_raw_text(path, encoding, is_plain=plain)
             yield from tokenize(text, offsets=False)
 
     run.train(sentences(), output, read_settings(config_file, assignments), resume, device, note)
@@ -62,7 +67,8 @@ def train(
 @click.option(
     "--count", "-n", type=click.IntRange(1), default=10, metavar="N", help="How many (default: 10)."
 )
-def neighbours(vectors: str, words: tuple[str, ...], count: int) -> None:
+@max_vectors_option
+def neighbours(vectors: str, words: tuple[str, ...], count: int, max_vectors: int | None) -> None:
     """List the nearest words to each WORD, with their cosines.
 
     FILE holds vectors in the text format of word2vec, fastText or GloVe.
@@ -70,7 +76,8 @@ def neighbours(vectors: str, words: tuple[str, ...], count: int) -> None:
     from ptnlp.arrays.neighbours import Neighbours
     from ptnlp.training.vector_file import read_text_vectors
 
-    table, stream, missing = Neighbours(*read_text_vectors(vectors)), data_stream(), []
+    table = Neighbours(*read_text_vectors(vectors, max_vectors, note))
+    stream, missing = data_stream(), []
     for word in words:
         if (found := table.of(word, count)) is None:
             missing.append(excerpt(word))

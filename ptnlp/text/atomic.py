@@ -1,5 +1,6 @@
 """Writing a file whole or not at all."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterator
@@ -9,7 +10,9 @@ from typing import BinaryIO
 
 
 @contextmanager
-def atomic_file(path: Path | str, durable: bool = True) -> Iterator[BinaryIO]:
+def atomic_file(
+    path: Path | str, durable: bool = True, may_replace: bool = True
+) -> Iterator[BinaryIO]:
     """After an error, a kill or a full disk, `path` holds what it held before.
 
     If `durable`, the data is on the disk before it takes the name, so this holds after a power cut.
@@ -36,6 +39,8 @@ def atomic_file(path: Path | str, durable: bool = True) -> Iterator[BinaryIO]:
             if durable:
                 stream.flush()
                 os.fsync(stream.fileno())
+        if not may_replace and os.path.lexists(path):
+            raise FileExistsError(errno.EEXIST, "was made meanwhile by something else, and is kept")
         os.replace(partial, path)
     except BaseException as error:
         with suppress(OSError):

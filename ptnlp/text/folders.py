@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ptnlp.text.errors import UserError
-from ptnlp.text.source import STDIN, split_suffix
+from ptnlp.text.source import STDIN, source_name, split_suffix
 
 # The same for every name and link of one file.
 Identity = tuple[int, int]
@@ -39,9 +39,22 @@ def find_inputs(names: Sequence[str], output: str | int | None = None) -> list[I
         else:
             raise UserError("this folder holds no files", name)
     if isinstance(output, int):
+        _refuse_reading_stdout([path for path, _ in inputs], written)
         # The end of our own pipe may be about to fill an empty file, which would feed it for ever.
         return [found for found in inputs if not _is_empty(found.path)] or inputs
     return inputs
+
+
+def _refuse_reading_stdout(paths: list[str], stdout: Identity | None) -> None:
+    """After `>>` a filter would feed on itself, and after `>` the user should hear of the loss."""
+    for path in paths:
+        place = 0 if path == STDIN else path
+        if os.path.isfile(place) and identify(place) == stdout:
+            if os.path.getsize(place):
+                raise UserError("is the output too; send that to another file", source_name(path))
+            if len(paths) == 1:
+                message = "is the output too, so the shell has emptied it; use another name there"
+                raise UserError(message, source_name(path))
 
 
 def _is_empty(path: str) -> bool:

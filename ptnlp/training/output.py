@@ -1,11 +1,11 @@
 """Refusing at the start an output that would fail, or destroy something, at the end."""
 
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from ptnlp.arrays.model_file import load_part
+from ptnlp.arrays.model_file import bundled_names, load_part, locate
 from ptnlp.text.errors import UserError
+from ptnlp.text.outputs import refuse_as_input
 
 
 def checkpoint_path(output: Path) -> Path:
@@ -19,10 +19,16 @@ def _holds_model(path: Path) -> bool:
         return False
 
 
+def refuse_replacing(output: Path, inputs: Iterable[str | None]) -> None:
+    """`inputs` are paths, or the names of bundled models."""
+    bundled = bundled_names()
+    refuse_as_input(output, (locate(x) if x and x in bundled else x for x in inputs))
+
+
 def check_output(
     output: Path, resume: bool = False, is_replaceable: Callable[[Path], bool] = _holds_model
 ) -> None:
-    if output.is_dir() or not os.access(output.parent, os.W_OK) or not output.parent.is_dir():
+    if output.is_dir():
         raise UserError("cannot be written; name a file in a writable folder", str(output))
     if output.exists() and not (
         output.is_file() and (not output.stat().st_size or is_replaceable(output))

@@ -20,6 +20,7 @@ from ptnlp.training.config import (
 from ptnlp.training.conflicts import check_settings
 from ptnlp.training.corpus import Corpus, ReadFile, hold_out_dev, load_corpus, read_nonempty
 from ptnlp.training.inheritance import inherited_scheme, inherited_settings
+from ptnlp.training.output import refuse_replacing
 from ptnlp.training.overlap import without_overlap
 from ptnlp.training.targets import membership_target
 from ptnlp.training.teacher import labelled_corpus
@@ -39,6 +40,7 @@ class Request:
     device: str
     read: ReadFile
     note: Callable[[str], None]
+    max_vectors: int | None = None
 
 
 def resolve(request: Request, parent: Part | None) -> tuple[RunConfig, list[Corpus]]:
@@ -60,6 +62,9 @@ def resolve(request: Request, parent: Part | None) -> tuple[RunConfig, list[Corp
             raise UserError("--init-from keeps the vectors that its weights fit; drop --vectors")
         base = inherited_settings(parent, base, request.preset, table, corpora)
     config = parse_settings(RunConfig, merged(base, table))
+    refuse_replacing(request.output, _models_read(request, config))
+    if request.max_vectors and not set(request.vectors) - {"none"}:
+        raise UserError("--max-vectors needs a file after --vectors")
     if "none" in request.vectors and len(set(request.vectors)) > 1:
         raise UserError("--vectors none does not go with a file of vectors; drop one of them")
     if set(request.vectors) - {"none"} and not config.embeddings.vectors:
@@ -84,6 +89,12 @@ def resolve(request: Request, parent: Part | None) -> tuple[RunConfig, list[Corp
             raise UserError("every sentence is in an excluded file", corpus.config.train[0])
         request.note(_describe(corpus, n_sentences - len(corpus.train)))
     return config, corpora
+
+
+def _models_read(request: Request, config: RunConfig) -> list[str | None]:
+    teachers = config.teacher.model if config.teacher else []
+    charlm = config.charlm.model if config.charlm else None
+    return [request.init_from, *request.vectors, config.features.source, charlm, *teachers]
 
 
 def _describe(corpus: Corpus, n_excluded: int) -> str:

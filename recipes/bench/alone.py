@@ -73,7 +73,7 @@ def files(setup: Setup) -> None:
         inputs = (
             f"{made(size, suffix)} > stream",
             f"{folder} > stream",
-            f"{folder} --output-dir {results}",
+            f"{folder} --output-dir {results} --overwrite",
         )
         stream, *others = in_turns([f"{command} {x}" for x in inputs], setup.rounds)
         cells = [cell for x in others for cell in (x, ratio(x.seconds, stream.seconds))]

@@ -11,7 +11,7 @@ import torch
 
 from ptnlp import __version__
 from ptnlp.arrays.alphabet import Alphabet
-from ptnlp.arrays.model_file import Part, load_of_kind, locate, save_part
+from ptnlp.arrays.model_file import Part, load_of_kind, save_part
 from ptnlp.arrays.runtime import read_weights
 from ptnlp.arrays.settings import parse_settings
 from ptnlp.pipeline.charlm_model import DIRECTIONS, CharLmModel, DirectionModel
@@ -24,7 +24,7 @@ from ptnlp.training.checkpoint import Checkpoint
 from ptnlp.training.config import merged, read_preset, read_settings
 from ptnlp.training.export import export_charlm
 from ptnlp.training.loop import Trainer
-from ptnlp.training.output import check_output
+from ptnlp.training.output import check_output, refuse_replacing
 from ptnlp.training.peers import joined_peers
 
 # The Penn Treebank's quotes, which HAREM's column files use.
@@ -50,12 +50,7 @@ def train(request: Request) -> str:
     """Returns the held-out perplexities of the saved model."""
     check_output(request.output, request.resume)
     parent = load_of_kind(request.init_from, "charlm") if request.init_from else None
-    if (
-        parent
-        and request.minutes is not None
-        and request.output.resolve() == locate(str(request.init_from)).resolve()
-    ):
-        raise UserError("--resume will need the model of --init-from; choose another --output")
+    refuse_replacing(request.output, [request.init_from])
     shards = sorted(request.folder.glob(SHARDS))
     preset = read_preset(PRESET_FOLDER, request.preset)
     # Unless the user says otherwise, no part of the text goes unread.
