@@ -66,7 +66,8 @@ def test_any_entities_survive_the_round_trip():
         bounds = zip(edges[::2], edges[1::2], strict=True)
         triples = [[a, b, "X"] for a, b in bounds if text[a:b] == text[a:b].strip()]
         originals.append({"id": f"a b/{number}", "text": text, "label": triples})
-    tokenized = output("convert", "--to", "conllu", stdin=lines(*originals))
+    options = "--to", "conllu", "--offsets", "characters"
+    tokenized = output("convert", *options, stdin=lines(*originals))
     assert records(stdin=tokenized) == originals
 
 

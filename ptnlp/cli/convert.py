@@ -9,7 +9,14 @@ from ptnlp.cli.batch import Batch, Output, batch_options
 from ptnlp.cli.command import command, note
 from ptnlp.cli.document_options import document_options
 from ptnlp.cli.options import noting_guessed_columns, read_options
-from ptnlp.text.conversion.converter import CONVERTERS, JSONL, TEXT, Converter, Request
+from ptnlp.text.conversion.converter import (
+    CONVERTERS,
+    DOCCANO,
+    RECORD_FORMATS,
+    TEXT,
+    Converter,
+    Request,
+)
 from ptnlp.text.conversion.document import DocumentOptions
 from ptnlp.text.conversion.records import OBJECT_KEYS, TRIPLE_KEYS
 from ptnlp.text.fields import field_named
@@ -18,10 +25,11 @@ from ptnlp.text.reader import ReadOptions
 from ptnlp.text.schemes import SCHEMES
 from ptnlp.text.source import STDIN, split_suffix
 
-FORMATS = (*CONVERTERS, JSONL, TEXT)
+FORMATS = (*CONVERTERS, *RECORD_FORMATS, TEXT)
 SUFFIXES = {name: f".{name}" for name in FORMATS} | {
     "columns": ".conll",
     "wordtag": ".txt",
+    DOCCANO: ".jsonl",
     TEXT: ".txt",
 }
 EXAMPLES = """
@@ -73,13 +81,13 @@ ptnlp-convert --to conllu --placeholder-tree tagged/ --output-dir trees/
 @click.option(
     "--entities-key",
     type=click.Choice([*TRIPLE_KEYS, *OBJECT_KEYS]),
-    help="Where --to jsonl puts entities: as triples under label (default, for doccano), labels "
-    "or entities, or as objects under ents (spaCy) or spans (Prodigy).",
+    help="Where --to jsonl puts entities: as triples under label (default), labels or "
+    "entities, or as objects under ents or spans.",
 )
 @click.option(
     "--per-sentence",
     is_flag=True,
-    help="With --to jsonl, write a record for each sentence rather than for each document.",
+    help="With --to jsonl or doccano, write a record for each sentence, not for each document.",
 )
 @document_options
 @read_options
@@ -101,12 +109,13 @@ def main(
     Reads CoNLL-U, CoNLL-U Plus, cupt, parsemetsv, propositions, plain columns or word_TAG lines
     from each FILE, or from stdin. Stderr names what the output has no place for.
 
-    Also reads documents with entities at character offsets: the JSON Lines of doccano, spaCy and
-    Prodigy, and HAREM's JSON and XML. These are tokenized, and tokens are cut where an entity
-    begins or ends inside one. With --to text or --to jsonl their text stays as it is.
+    Also reads documents with entities at character offsets: the JSON of doccano, Label Studio,
+    spaCy and Prodigy, and HAREM's JSON and XML. These are tokenized, and tokens are cut where an
+    entity begins or ends inside one. With --to text, jsonl or doccano their text stays as it is.
+    Hugging Face's records of tokens and ner_tags keep their tokens.
     """
-    if (entities_key or per_sentence) and target != JSONL:
-        raise click.UsageError("--entities-key and --per-sentence go with --to jsonl")
+    if (entities_key or per_sentence) and target not in RECORD_FORMATS:
+        raise click.UsageError("--entities-key and --per-sentence go with --to jsonl or doccano")
     if companion and (len(batch.paths) > 1 or batch.paths == [companion] == [STDIN]):
         raise click.UsageError("--companion goes with one input, and they cannot both be stdin")
     request = Request(

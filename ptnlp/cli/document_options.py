@@ -1,6 +1,7 @@
 """The options of ptnlp-convert for documents with offsets: JSON, and HAREM's XML."""
 
 import functools
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,8 +9,16 @@ import click
 
 from ptnlp.cli.map_option import map_option
 from ptnlp.text.conversion.document import DocumentOptions
+from ptnlp.text.conversion.offset_units import UNITS
 
 DEFAULTS = DocumentOptions()
+
+
+def _tag_names(
+    _context: click.Context, _option: click.Parameter, names: str | None
+) -> tuple[str, ...]:
+    """The list may be pasted as Python or JSON prints it."""
+    return tuple(re.findall(r"[^\s,'\"\[\]]+", names or ""))
 
 
 def document_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -25,6 +34,18 @@ def document_options(function: Callable[..., None]) -> Callable[..., None]:
         "--id-key",
         metavar="KEY",
         help="Where JSON input holds the id (default: id or doc_id, or else FILE:LINE is the id).",
+    )
+    @click.option(
+        "--offsets",
+        type=click.Choice(UNITS, case_sensitive=False),
+        help="What the offsets of JSON input count. They differ after an emoji, and doccano counts "
+        "in UTF-16. Default: whichever fits the words.",
+    )
+    @click.option(
+        "--tag-names",
+        metavar="NAMES",
+        callback=_tag_names,
+        help="The tags that 0, 1, 2, ... stand for in Hugging Face's ner_tags, as O,B-PER,I-PER.",
     )
     @click.option(
         "--drop-overlaps",

@@ -28,7 +28,8 @@ CONVERTERS = {
     "columns": to_columns,
     "wordtag": to_wordtag,
 }
-JSONL, TEXT = "jsonl", "text"
+JSONL, DOCCANO, TEXT = "jsonl", "doccano", "text"
+RECORD_FORMATS = (JSONL, DOCCANO)
 
 # Looks at sentences as they are read, and passes them on.
 Watcher = Callable[[Iterable[Sentence]], Iterable[Sentence]]
@@ -50,10 +51,11 @@ class Request(NamedTuple):
 
 class Converter:
     def __init__(self, request: Request, stream: BinaryIO, watch: Watcher) -> None:
-        self.report = Report()
+        self.report = Report(wants_labels=request.target != TEXT)
         self._request, self._stream, self._watch = request, stream, watch
         self._writer = SentenceWriter(stream)
-        self._records = RecordWriter(stream, request.entities_key, self.report)
+        counts_utf16 = request.target == DOCCANO
+        self._records = RecordWriter(stream, request.entities_key, counts_utf16, self.report)
         # The last two characters of the text so far.
         self._ending = ""
         self._opens_document = False
@@ -67,7 +69,7 @@ class Converter:
             self._write_sentences(self._prepared(self._watch(sentences or ())))
         elif request.target == TEXT:
             self._write_texts(documents)
-        elif request.target == JSONL and not request.per_sentence:
+        elif request.target in RECORD_FORMATS and not request.per_sentence:
             for document in documents:
                 self._records.write_document(document)
         else:
@@ -90,7 +92,7 @@ class Converter:
             for piece in rebuild_text(self._noting_documents(sentences)):
                 self._write_text(piece)
             return
-        if request.target == JSONL:
+        if request.target in RECORD_FORMATS:
             self._records.write_sentences(sentences, request.fields, request.per_sentence)
             return
         if request.target:

@@ -13,6 +13,9 @@ class DocumentOptions(NamedTuple):
     # JSON: where the text and the id are, if not under a usual key.
     text_key: str | None = None
     id_key: str | None = None
+    # JSON: what offsets count, if the records are not to tell; the tags that numbers stand for.
+    offsets: str | None = None
+    tag_names: tuple[str, ...] = ()
     # HAREM's XML: which alternative, which of several classes, the class where there is none, and
     # what becomes of the text that its annotators passed over.
     alt: str = "first"

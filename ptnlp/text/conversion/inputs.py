@@ -1,14 +1,19 @@
 """What ptnlp-convert reads: the annotated formats, and raw documents with offsets."""
 
+import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
-from ptnlp.text.conversion.document import Document, DocumentOptions, without_overlaps
-from ptnlp.text.conversion.json_documents import read_json_lines, read_json_list
+from ptnlp.text.conversion.document import Document, DocumentOptions, Entity, without_overlaps
+from ptnlp.text.conversion.json_documents import read_json_documents
+from ptnlp.text.conversion.json_records import read_entries
 from ptnlp.text.conversion.report import Report
+from ptnlp.text.conversion.token_records import holds_tokens, read_token_records
 from ptnlp.text.detection import XML_START
+from ptnlp.text.json_values import LIST_START
 from ptnlp.text.jsonl import is_named_jsonl
+from ptnlp.text.labels import ClassNames
 from ptnlp.text.reader import ReadOptions, parse_text
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.source import STDIN, OnStall, read_text, source_name, split_suffix, standard_input
@@ -18,6 +23,8 @@ from ptnlp.text.tokenizer.guard import JSON_START
 HEAD_CHARACTERS = 200
 # Decoding this and encoding it again gives any bytes back.
 RAW = "latin-1"
+# The First HAREM's files, which lack a declaration and need not be well formed.
+BARE_DOC_START = re.compile(r"\s*<DOC>\s*<", re.IGNORECASE)
 
 
 class Contents(NamedTuple):
@@ -35,19 +42,29 @@ def read_input(
     head, text = _with_head(
         read_text(path, RAW if declares_encoding else reading.encoding, on_stall)
     )
-    is_json = JSON_START.match(head) or options.text_key or options.id_key or is_named_jsonl(path)
-    if head and (declares_encoding or (is_free and XML_START.match(head))):
+    is_xml = XML_START.match(head) or BARE_DOC_START.match(head)
+    if head and (declares_encoding or (is_free and is_xml)):
         # Only this path pays for loading the XML parser.
         from ptnlp.text.conversion.harem import read_xml
 
         chunks = (chunk.encode(RAW) for chunk in text) if declares_encoding else text
         documents = read_xml(chunks, source, options, report)
-    elif is_free and is_json:
-        read = read_json_list if head.lstrip().startswith("[") else read_json_lines
-        documents = read(text, source, options, report)
+    elif is_free and _is_json(path, head, options):
+        entries = read_entries(text, source, options, report)
+        first = list(islice(entries, 1))
+        if first and holds_tokens(first[0], options):
+            return Contents(sentences=read_token_records(chain(first, entries), options, report))
+        documents = read_json_documents(chain(first, entries), options, report)
     else:
         return Contents(sentences=parse_text(text, source, reading))
+    documents = _with_one_name_per_class(documents)
     return Contents(documents=_flattened(documents, report) if options.drop_overlaps else documents)
+
+
+def _is_json(path: str, head: str, options: DocumentOptions) -> bool:
+    is_named = is_named_jsonl(path) or split_suffix(path)[1].lower() == ".json"
+    has_keys = options.text_key or options.id_key
+    return bool(is_named or has_keys or JSON_START.match(head) or LIST_START.match(head))
 
 
 def _is_xml(path: str) -> bool:
@@ -63,6 +80,13 @@ def _with_head(chunks: Iterator[str]) -> tuple[str, Iterator[str]]:
             break
         head += more
     return head, chain([head], chunks)
+
+
+def _with_one_name_per_class(documents: Iterable[Document]) -> Iterator[Document]:
+    classes = ClassNames()
+    for document in documents:
+        named = {Entity(start, end, classes.name(label)) for start, end, label in document.entities}
+        yield document._replace(entities=sorted(named))
 
 
 def _flattened(documents: Iterable[Document], report: Report) -> Iterator[Document]:

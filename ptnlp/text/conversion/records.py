@@ -9,14 +9,15 @@ from tempfile import SpooledTemporaryFile
 from typing import BinaryIO
 
 from ptnlp.text.conversion.document import Document, Entity
+from ptnlp.text.conversion.offset_units import in_utf16
 from ptnlp.text.conversion.report import Report
-from ptnlp.text.conversion.retagging import span_tags
+from ptnlp.text.conversion.retagging import FIELD_REMEDY
 from ptnlp.text.conversion.treebank import as_comment
 from ptnlp.text.documents import opened_document
 from ptnlp.text.layout import NER, TAG
-from ptnlp.text.schemes import decode_spans
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.spacing import rebuild_text, spaced_text
+from ptnlp.text.span_tags import SpanTags
 
 # doccano's keys and that of spaCy's training examples hold triples; the others hold objects.
 TRIPLE_KEYS = ("label", "labels", "entities")
@@ -28,20 +29,25 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class RecordWriter:
-    def __init__(self, stream: BinaryIO, key: str, report: Report) -> None:
+    def __init__(self, stream: BinaryIO, key: str, counts_utf16: bool, report: Report) -> None:
         self._stream, self._key, self._report = stream, key, report
+        self._counts_utf16 = counts_utf16
         self._unseen: set[str] = set()
 
     def write_document(self, document: Document) -> None:
         if self._key in document.extras:
             self._report.leave_out(f"what {self._key} held (see --entities-key)")
         record = {"id": document.name, "text": "", **document.extras}
-        record |= {"text": document.text, self._key: self._items(document.entities)}
+        record |= {
+            "text": document.text,
+            self._key: self._items(document.entities, document.text, 0),
+        }
         self._stream.write(_as_json(record) + b"\n")
 
     def write_sentences(
         self, sentences: Iterable[Sentence], chosen: Sequence[str], per_sentence: bool
     ) -> None:
+        self._tags = SpanTags(FIELD_REMEDY)
         self._unseen = set(chosen)
         for (_, name, is_whole), run in groupby(
             _with_records(sentences, per_sentence), itemgetter(0)
@@ -52,7 +58,7 @@ class RecordWriter:
                 continue
             for sentence in members:
                 text = spaced_text(sentence)[0].lstrip()
-                entities = self._entities(sentence, text, 0, chosen)
+                entities = self._entities(sentence, text, chosen)
                 self.write_document(Document(name, text, entities, sentence.source, None, {}))
         for field in self._unseen:
             self._report.remark(f"no entity is in {field} (see --field)")
@@ -69,30 +75,31 @@ class RecordWriter:
             # A last line break that MISC does not state is no part of a record.
             for sentence, text in zip(ours, rebuild_text(spaced), strict=False):
                 opening.write(_as_json(text)[1:-1])
-                if entities := self._entities(sentence, text, offset, chosen):
-                    closing.write(comma + _as_json(self._items(entities))[1:-1])
+                if entities := self._entities(sentence, text, chosen):
+                    closing.write(comma + _as_json(self._items(entities, text, offset))[1:-1])
                     comma = b", "
-                offset += len(text)
+                offset += len(text.encode("utf-16-le")) // 2 if self._counts_utf16 else len(text)
             closing.write(b"]}\n")
             for part in (opening, closing):
                 part.seek(0)
                 shutil.copyfileobj(part, self._stream)
 
-    def _entities(
-        self, sentence: Sentence, text: str, offset: int, chosen: Sequence[str]
-    ) -> list[Entity]:
+    def _entities(self, sentence: Sentence, text: str, chosen: Sequence[str]) -> list[Entity]:
         columns = sentence.layout.columns
         field = chosen[0] if chosen else TAG if TAG in columns else NER
         self._report.keep_only(sentence, [field])
         if not (chosen or field in columns or "MISC" in columns):
             return []
-        if not (spans := decode_spans(span_tags(sentence, field))):
+        if not (spans := self._tags.spans(sentence, field)):
             return []
         self._unseen.discard(field)
-        bounds = _word_bounds(sentence, text, offset)
+        bounds = _word_bounds(sentence, text)
         return [Entity(bounds[s.start][0], bounds[s.end - 1][1], s.label) for s in spans]
 
-    def _items(self, entities: list[Entity]) -> Sequence[object]:
+    def _items(self, entities: list[Entity], text: str, offset: int) -> Sequence[object]:
+        """The entities of a text that stands at `offset` in its record."""
+        counted = in_utf16(entities, text) if self._counts_utf16 else entities
+        entities = [Entity(offset + start, offset + end, label) for start, end, label in counted]
         return entities if self._key in TRIPLE_KEYS else [entity._asdict() for entity in entities]
 
 
@@ -123,7 +130,7 @@ def _with_records(
         yield (number, name, in_document), sentence
 
 
-def _word_bounds(sentence: Sentence, text: str, offset: int) -> list[tuple[int, int]]:
+def _word_bounds(sentence: Sentence, text: str) -> list[tuple[int, int]]:
     """Each word of a multiword token lies on all of it."""
     tokens = {start: (end - start, token) for start, end, token in sentence.ranges()}
     forms = sentence.forms()
@@ -133,5 +140,5 @@ def _word_bounds(sentence: Sentence, text: str, offset: int) -> list[tuple[int, 
         n_words, token = tokens.get(len(bounds)) or (1, forms[len(bounds)])
         start = text.index(token, end)
         end = start + len(token)
-        bounds += [(offset + start, offset + end)] * n_words
+        bounds += [(start, end)] * n_words
     return bounds

@@ -1,7 +1,8 @@
 """What a conversion chose and what it left out, gathered to be said once at the end."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
+from ptnlp.text.errors import excerpt
 from ptnlp.text.layout import NER
 from ptnlp.text.sentence import Sentence
 
@@ -10,7 +11,8 @@ STRUCTURAL = ("ID", "FORM", "NSP", "MISC")
 
 
 class Report:
-    def __init__(self) -> None:
+    def __init__(self, wants_labels: bool = True) -> None:
+        self.wants_labels = wants_labels
         # What the first sentence of an output settles, for all the files that go into it: the
         # fields that become plain tags, and the field that a plain tag goes to.
         self.fields: list[str] | None = None
@@ -22,6 +24,11 @@ class Report:
 
     def remark(self, message: str) -> None:
         self._remarks[message] = None
+
+    def remark_unlabelled(self, source: str, keys: Iterable[str]) -> None:
+        if self.wants_labels:
+            shown = ", ".join(map(excerpt, list(keys)[:10]))
+            self.remark(f"{source}: no record has a key with entities (the first has {shown})")
 
     def leave_out(self, what: str) -> None:
         self._left_out[what] = None

@@ -17,6 +17,8 @@ CONTENTS = {
     "EM": ("OMITIDO",),
 }
 DEEPEST = 100
+LARGEST_DOC = 10_000_000
+FIRST_HAREM = ("DOCID", "GENERO", "ORIGEM", "TEXTO")
 
 
 class DocumentParser:
@@ -36,8 +38,15 @@ class DocumentParser:
 
     def documents(self, chunks: Iterable[str] | Iterable[bytes]) -> Iterator[tuple[int, Element]]:
         """Each with its line. Bytes are decoded as the file declares."""
+        held = 0
         for chunk in chunks:
-            yield from self._feed(chunk)
+            done = self._feed(chunk)
+            # What stands between two documents counts too, as the parser holds a whole comment.
+            held = 0 if done else held + len(chunk)
+            if held > LARGEST_DOC:
+                message = f"over {LARGEST_DOC:,} characters without the end of a <{DOC}>; split it"
+                self._fail(message)
+            yield from done
         yield from self._feed(b"")
         if not self._line:
             raise UserError(f"no <{DOC}> element, so this is not HAREM's XML", self._source)
@@ -63,6 +72,11 @@ class DocumentParser:
             if name != DOC:
                 return
             self._builder, self._line = TreeBuilder(), self._parser.CurrentLineNumber
+        elif name in FIRST_HAREM:
+            self._fail(
+                f"<{name}> is the First HAREM's own markup, which is not read; use Linguateca's "
+                "XML edition of it, such as CDPrimeiroHAREMprimeiroevento.xml"
+            )
         elif name not in CONTENTS[self._open[-1]] or len(self._open) > DEEPEST:
             self._fail(f"HAREM's XML has no element {excerpt(name)} inside <{self._open[-1]}>")
         self._open.append(name)
