@@ -103,10 +103,9 @@ def test_what_two_phases_do_not_go_with(tmp_path, names):
         trained(tmp_path / "model", names, "two_phase=joint", "training.swapped_share=1")
 
 
-@pytest.mark.parametrize("separator", "\t,;")
-def test_a_gazetteer_with_a_second_column_is_refused(tmp_path, names, separator):
-    listed = write(tmp_path / "places", f"Braga{separator}LOCAL\nFaro{separator}LOCAL\n")
-    with pytest.raises(UserError, match=r"places: none of its names .* no other column"):
+def test_a_gazetteer_that_never_matches_is_refused(tmp_path, names):
+    listed = write(tmp_path / "places", "Xanadu\nAtlântida\n")
+    with pytest.raises(UserError, match=r"places: none of its names"):
         trained(tmp_path / "model", names, f"features.gazetteers.places={listed}")
 
 

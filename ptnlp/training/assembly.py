@@ -16,7 +16,6 @@ from ptnlp.pipeline.feature_reader import FeatureReader, gazetteer_feature, with
 from ptnlp.pipeline.heads.base import Columns, Head
 from ptnlp.pipeline.model import Model, WordFeatures
 from ptnlp.text.errors import UserError
-from ptnlp.text.gazetteer import REMEDY
 from ptnlp.text.schemes import OUTSIDE
 from ptnlp.training.augmentation import augmented_examples, respellings, respells_afresh
 from ptnlp.training.config import RunConfig
@@ -101,7 +100,7 @@ def _check_gazetteers(paths: dict[str, str], examples: list[Example]) -> None:
     for name, path in paths.items():
         marks = (x.reading.features[gazetteer_feature(name)] for x in examples)
         if path and not any(set(own) - {OUTSIDE} for own in marks):
-            raise UserError(f"none of its names is in the training text; {REMEDY}", path)
+            raise UserError("none of its names is in the training text", path)
 
 
 def _learn_labels(head: Head[Any], sentences: list[Columns], parent: Model | None) -> None:
