@@ -1,14 +1,17 @@
 """The text formats of word2vec, fastText and GloVe."""
 
 import random
+import tracemalloc
+import zipfile
 
 import numpy as np
 import pytest
 from commands import output
+from in_process import run_here
 from training_runs import TINY, train_here, write
 
 from ptnlp.text.errors import UserError
-from ptnlp.training.vector_file import load_vectors
+from ptnlp.training.vector_file import load_vectors, read_text_vectors
 
 LINES = ["gato 0.5 -1.0 0.25", "Braga 2 0 1e-1", "1984 0 3 4"]
 
@@ -57,10 +60,52 @@ def test_unseen_names_in_lower_case_are_told_apart_by_their_vectors_as_names(tmp
         ("gato 1 2 3\ncão 1 2 3 4\n", "vectors.txt:2: expected a word and 3 numbers"),
         ("gato 1 2 3\ncão 1 nan 3\n", "vectors.txt:2: expected a word and 3 numbers"),
         ("gato 0,5 0,1\n", "vectors.txt:1: expected a word and 2 numbers"),
-        ("9 3\ngato 1 2 3\n", "holds 1 vectors of 9"),
+        ("gato 1 2 3\ncão\n", "vectors.txt:2: expected a word and 3 numbers"),
+        ("<!DOCTYPE html>\n<title>404</title>\n", "this is HTML"),
         ("", "holds 0 vectors"),
     ],
 )
 def test_a_bad_file_is_refused(tmp_path, text, message):
     with pytest.raises(UserError, match=message):
         load_vectors(str(write(tmp_path / "vectors.txt", text)))
+
+
+@pytest.mark.parametrize("others", [[], ["README.txt", "model.bin", "meta.json"]])
+def test_a_zip_as_vectors_are_published(tmp_path, others):
+    with zipfile.ZipFile(tmp_path / "v.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in others:
+            archive.writestr(name, "other")
+        archive.writestr("model.txt", "\n".join(LINES))
+    assert read_text_vectors(str(tmp_path / "v.zip"))[0] == ["gato", "Braga", "1984"]
+
+
+@pytest.mark.parametrize("rest", ["", "d", "d 1", "d 1 0.2"])
+def test_a_file_cut_by_head_gives_its_whole_lines(tmp_path, rest):
+    path = write(tmp_path / "v", f"2000000 2\na 1 0\nc 3 4\n{rest}")
+    done = run_here("vectors", "neighbours", path, "c")
+    assert (done.returncode, done.stdout) == (0, "c\ta\t0.600\n")
+    assert "first 2 of 2,000,000" in done.stderr
+
+
+def test_the_first_vectors_on_request(tmp_path):
+    path = write(tmp_path / "v", "4 2\na 1 0\nc 3 4\nb 0 2\nnot read\n")
+    done = run_here("vectors", "neighbours", "--max-vectors=2", path, "c")
+    assert (done.stdout, done.stderr) == ("c\ta\t0.600\n", "")
+    corpus, model = write(tmp_path / "train", "a X\nc Y\n\n" * 20), tmp_path / "model.ptnlp"
+    options = ["--train", corpus, "--vectors", path, "-o", model, "--set=training.epochs=1"]
+    assert run_here("train", *TINY, *options, "--max-vectors=2").returncode == 0
+    assert (load_vectors(str(model)).find(["a", "c", "b"]) >= 0).tolist() == [True, True, False]
+
+
+def test_words_with_combining_accents_are_found(tmp_path):
+    assert load_vectors(str(write(tmp_path / "v", "pa\u0303o 1 2\n"))).find(["pão"]) == [0]
+
+
+def test_memory_is_about_that_of_the_table(tmp_path):
+    n_words, width = 20_000, 300
+    path = write(tmp_path / "v", "".join(f"w{n}{' 1' * width}\n" for n in range(n_words)))
+    tracemalloc.start()
+    load_vectors(str(path))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.5 * n_words * width

@@ -45,7 +45,7 @@ def test_cosines_and_an_unknown_word(tmp_path):
 
 def test_a_file_of_text_is_never_overwritten(tmp_path):
     path = write(tmp_path / "text", "1 2\nfeijão com arroz\n")
-    assert "exists" in failure("vectors", "train", "-o", path, path)
+    assert "exists" in failure("vectors", "train", "-o", path, stdin="Sim.")
     assert path.read_text() == "1 2\nfeijão com arroz\n"
 
 

@@ -18,6 +18,15 @@ def hash_words(words: Sequence[str]) -> NDArray[np.uint64]:
     return np.frombuffer(b"".join(digests), "<u8")
 
 
+def quantise(table: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """A byte for each number, and a scale for each row."""
+    peaks = np.maximum(np.abs(table).max(axis=1), 1e-20)
+    # Every row gets the same length, so that the network sees any table at one scale.
+    norms = np.maximum(np.linalg.norm(table, axis=1), 1e-20) / np.sqrt(table.shape[1])
+    scales = (peaks / 127 / norms).astype(np.float32)
+    return np.round(table * (127 / peaks[:, None])).astype(np.int8), scales
+
+
 class Vectors:
     def __init__(self, part: Part) -> None:
         self.part = part
@@ -31,16 +40,25 @@ class Vectors:
         card: dict[str, str],
     ) -> "Vectors":
         """`words` come most frequent first, and several may share a row of the table."""
-        keys, ranks = np.unique(hash_words(words), return_index=True)
-        peaks = np.maximum(np.abs(table).max(axis=1), 1e-20)
-        # Every row gets the same length, so that the network sees any table at one scale.
-        norms = np.maximum(np.linalg.norm(table, axis=1), 1e-20) / np.sqrt(table.shape[1])
+        return cls.from_quantised(hash_words(words), rows, *quantise(table), card)
+
+    @classmethod
+    def from_quantised(
+        cls,
+        hashes: NDArray[np.uint64],
+        rows: NDArray[np.integer],
+        table: NDArray[np.int8],
+        scales: NDArray[np.float32],
+        card: dict[str, str],
+    ) -> "Vectors":
+        """The same from `hash_words` and `quantise`, which can be applied a block at a time."""
+        keys, ranks = np.unique(hashes, return_index=True)
         arrays = {
             "keys": keys,
             "rows": rows[ranks].astype(np.min_scalar_type(len(table))),
-            "rarity": np.round(RAREST * np.log1p(ranks) / np.log1p(len(words))).astype(np.uint8),
-            "table": np.round(table * (127 / peaks[:, None])).astype(np.int8),
-            "scales": (peaks / 127 / norms).astype(np.float32),
+            "rarity": np.round(RAREST * np.log1p(ranks) / np.log1p(len(hashes))).astype(np.uint8),
+            "table": table,
+            "scales": scales,
         }
         return cls(Part({"kind": "vectors", "card": card}, arrays))
 

@@ -49,6 +49,12 @@ encoding_option = click.option(
     callback=_checked_by(check_encoding),
     help="Encoding of the input (default: UTF-8, with or without a BOM). Output is always UTF-8.",
 )
+max_vectors_option = click.option(
+    "--max-vectors",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Read only the first N vectors of a file, which are those of its commonest words.",
+)
 plain_option = click.option(
     "--plain",
     is_flag=True,

@@ -193,7 +193,7 @@ def _vector_lookup(name: str) -> HasVectors:
     from ptnlp.arrays.vectors import MISSING
     from ptnlp.training.vector_file import load_vectors
 
-    vectors = load_vectors(name)
+    vectors = load_vectors(name, note=note)
 
     def has_vectors(words: Sequence[str]) -> Iterable[bool]:
         # A tagger falls back on these casings too.

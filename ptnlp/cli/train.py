@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ptnlp.cli.command import command, note
-from ptnlp.cli.options import noting_guessed_columns, read_options
+from ptnlp.cli.options import max_vectors_option, noting_guessed_columns, read_options
 from ptnlp.cli.training_options import run_options
 from ptnlp.text.reader import ReadOptions, read_sentences
 from ptnlp.training.config import DEFAULT_PRESET, PRESET_FOLDER, describe_presets
@@ -66,6 +66,7 @@ def _list_presets(context: click.Context, _option: click.Parameter, is_wanted: b
     help="Word vectors in the text format of word2vec, fastText or GloVe (default: the bundled "
     "Portuguese ones). Repeat it to put those of aligned languages in one table.",
 )
+@max_vectors_option
 @run_options
 @read_options
 def main(

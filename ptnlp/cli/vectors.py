@@ -6,7 +6,13 @@ from pathlib import Path
 import click
 
 from ptnlp.cli.command import command, data_stream, note
-from ptnlp.cli.options import device_option, encoding_option, files_argument, max_vectors_option, plain_option
+from ptnlp.cli.options import (
+    device_option,
+    encoding_option,
+    files_argument,
+    max_vectors_option,
+    plain_option,
+)
 from ptnlp.cli.training_options import config_option, output_option, resume_option, set_option
 from ptnlp.text.errors import UserError, excerpt
 from ptnlp.text.folders import find_inputs

@@ -27,7 +27,8 @@ def choose_vectors(request: Request, config: RunConfig, parent: Model | None) ->
     if parent:
         return parent.forms.vectors
     if request.vectors or settings.default == "bundled":
-        return load_vectors(*request.vectors or [BUNDLED_VECTORS])
+        names = request.vectors or [BUNDLED_VECTORS]
+        return load_vectors(*names, limit=request.max_vectors, note=request.note)
     if settings.default == "error":
         raise UserError(f"{request.preset} needs word vectors; name their files with --vectors")
     return None

@@ -3,27 +3,29 @@
 import re
 from collections.abc import Sequence
 from importlib import import_module
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ptnlp.arrays.model_file import SUFFIX, bundled_names, load_part, locate
-from ptnlp.arrays.vectors import Vectors
+from ptnlp.arrays.vectors import Vectors, hash_words, quantise
 from ptnlp.text.atomic import write_atomically
 from ptnlp.text.errors import UserError
-from ptnlp.text.source import COMPRESSORS, read_text, whole_lines
-
-LONGEST_LINE = 1_000_000
-REMEDY = "give vectors as text, each line a word and its numbers"
+from ptnlp.text.source import COMPRESSORS, read_text
+from ptnlp.training.vector_text import Block, Note, read_blocks
 
 
-def load_vectors(*names: str) -> Vectors:
-    """From a model, or from text files, which may be of aligned languages."""
+def load_vectors(*names: str, limit: int | None = None, note: Note = None) -> Vectors:
+    """From a model, or from text files, which may be of aligned languages.
+
+    `limit` is how many are read from the top of each file.
+    """
     models = [name for name in names if name in bundled_names() or name.endswith(SUFFIX)]
     if not models:
-        return _in_one_table(names)
+        return _in_one_table(names, limit, note)
+    if limit:
+        raise UserError("a model's vectors are taken whole; drop --max-vectors", models[0])
     if len(names) > 1:
         raise UserError("a model's vectors cannot be joined to others; give text files", models[0])
     for part in load_part(locate(models[0])).with_needs():
@@ -32,49 +34,39 @@ def load_vectors(*names: str) -> Vectors:
     raise UserError("holds no word vectors", models[0])
 
 
-def _in_one_table(paths: Sequence[str]) -> Vectors:
+def _in_one_table(paths: Sequence[str], limit: int | None, note: Note) -> Vectors:
     """A word that several files have takes its vector from the one where it is commonest."""
-    lists, tables = zip(*map(read_text_vectors, paths), strict=True)
-    for path, table in zip(paths, tables, strict=True):
-        if table.shape[1] != tables[0].shape[1]:
-            raise UserError(
-                f"has {table.shape[1]} numbers a word, but {paths[0]} has {tables[0].shape[1]}",
-                path,
-            )
-    words = list(chain.from_iterable(lists))
-    order = np.argsort(np.concatenate([np.arange(len(own)) for own in lists]), kind="stable")
-    card = {"description": "word vectors", "data": ", ".join(Path(path).name for path in paths)}
-    return Vectors.build([words[i] for i in order], order, np.concatenate(tables), card)
+    # These grow in place, where joining arrays at the end would take twice the memory.
+    hashes, numbers, scales = bytearray(), bytearray(), bytearray()
+    width, counts = 0, []
+    for path in paths:
+        counts.append(0)
+        for words, block in read_blocks(path, limit, note):
+            width = width or block.shape[1]
+            if block.shape[1] != width:
+                message = f"has {block.shape[1]} numbers a word, but {paths[0]} has {width}"
+                raise UserError(message, path)
+            quantised, own_scales = quantise(block)
+            hashes += hash_words(words).tobytes()
+            numbers += quantised.tobytes()
+            scales += own_scales.tobytes()
+            counts[-1] += len(words)
+    order = np.argsort(np.concatenate([np.arange(count) for count in counts]), kind="stable")
+    return Vectors.from_quantised(
+        np.frombuffer(hashes, "<u8")[order],
+        order,
+        np.frombuffer(numbers, np.int8).reshape(-1, width),
+        np.frombuffer(scales, np.float32),
+        {"description": "word vectors", "data": ", ".join(Path(path).name for path in paths)},
+    )
 
 
-def read_text_vectors(path: str) -> tuple[list[str], NDArray[np.float32]]:
-    words, rows = [], []
-    n_promised = width = 0
-    lines = chain.from_iterable(whole_lines(read_text(path), path, LONGEST_LINE, REMEDY))
-    for number, line in enumerate(lines, 1):
-        cells = [cell for cell in line.replace("\t", " ").split(" ") if cell]
-        if not cells:
-            continue
-        if not width and len(cells) == 2 and all(map(str.isdecimal, cells)):
-            # The header of word2vec and fastText, which GloVe lacks.
-            n_promised, width = map(int, cells)
-            continue
-        width = width or len(cells) - 1
-        row = _numbers(cells[-width:])
-        # A few of GloVe's words hold a space.
-        if (
-            row is None
-            or not 0 < width < len(cells)
-            or _numbers(cells[1:-width] or ["x"]) is not None
-        ):
-            raise UserError(f"expected a word and {width or 'its'} numbers; {REMEDY}", path, number)
-        words.append(" ".join(cells[:-width]))
-        rows.append(row)
-    if len(words) < max(n_promised, 1):
-        raise UserError(
-            f"holds {len(words):,} vectors of {n_promised:,}; it may be cut short", path
-        )
-    return words, np.stack(rows)
+def read_text_vectors(path: str, limit: int | None = None, note: Note = None) -> Block:
+    words, numbers = [], bytearray()
+    for own_words, block in read_blocks(path, limit, note):
+        words += own_words
+        numbers += block.tobytes()
+    return words, np.frombuffer(numbers, np.float32).reshape(len(words), -1)
 
 
 def write_text_vectors(path: Path, words: Sequence[str], table: NDArray[np.float32]) -> None:
@@ -92,11 +84,3 @@ def holds_text_vectors(path: Path) -> bool:
         return bool(re.match(r"[0-9]+ [0-9]+\r?\n\S+ -?[0-9]+\.", next(read_text(str(path)), "")))
     except UserError:
         return False
-
-
-def _numbers(cells: list[str]) -> NDArray[np.float32] | None:
-    try:
-        row = np.array(cells, np.float32)
-    except ValueError:
-        return None
-    return row if np.isfinite(row).all() else None
