@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from ptnlp.text.conversion.report import Report
 from ptnlp.text.conversion.treebank import add_text
 from ptnlp.text.documents import opened_document
-from ptnlp.text.layout import CONLLU_COLUMNS
+from ptnlp.text.layout import CONLLU_COLUMNS, MWE
 from ptnlp.text.sentence import Row, Sentence
 from ptnlp.text.spacing import NO_SPACE
+from ptnlp.text.vmwe.codes import add_source_id
 
 UPOS, HEAD, DEPREL, MISC = map(CONLLU_COLUMNS.index, ("UPOS", "HEAD", "DEPREL", "MISC"))
 MARK = "# placeholder_tree = yes"
@@ -49,7 +50,9 @@ def _plant_tree(sentence: Sentence, report: Report) -> bool:
             word[UPOS] = "X"
             report.remark("words without UPOS got X; ptnlp-tag --model pos gives real tags")
     root[HEAD], root[DEPREL] = "0", "root"
-    if sentence.comment("sent_id") is None:
+    if MWE in sentence.layout.columns:
+        add_source_id(sentence)
+    elif sentence.comment("sent_id") is None:
         sentence.comments.append(f"# sent_id = {report.n_sentences}")
     add_text(sentence)
     sentence.comments.append(MARK)

@@ -30,11 +30,14 @@ class Lexicon:
         self.uses_lemmas = gold_has_lemmas
         for sentence in train:
             spans = read_expressions(sentence)
-            for span in label_map.spans(spans) if label_map else spans:
-                self.uses_lemmas = self.uses_lemmas and sentence.has("LEMMA")
-                by_form.add(_wording(_columns([sentence], False), span.positions))
-                if self.uses_lemmas:
-                    by_lemma.add(_wording(_columns([sentence], True), span.positions))
+            if not (spans := label_map.spans(spans) if label_map else spans):
+                continue
+            self.uses_lemmas = self.uses_lemmas and sentence.has("LEMMA")
+            columns = _columns([sentence], False)
+            by_form.update(_wording(columns, span.positions) for span in spans)
+            if self.uses_lemmas:
+                columns = _columns([sentence], True)
+                by_lemma.update(_wording(columns, span.positions) for span in spans)
         known = by_lemma if self.uses_lemmas else by_form
         self._lemmas = {wording.lemmas for wording in known}
         self._stretches = {wording.stretch for wording in known}

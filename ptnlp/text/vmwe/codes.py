@@ -1,7 +1,8 @@
 """The PARSEME:MWE column: `1:VID` opens expression 1, `1` continues it, `;` parts codes."""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from ptnlp.text.errors import UserError, excerpt
 from ptnlp.text.layout import MWE
@@ -15,6 +16,8 @@ NO_EXPRESSION = "*"
 EMPTY_CELLS = frozenset((BLANK, NO_EXPRESSION, ""))
 # A code cannot open an expression without a category.
 UNKNOWN_CATEGORY = "UNK"
+# Tags take a layer for each expression that passes over a word, and tables a copy of the word.
+MOST_OVERLAPPING = 100
 
 
 def read_expressions(sentence: Sentence, *, allow_blind: bool = False) -> list[Span]:
@@ -37,18 +40,23 @@ def read_expressions(sentence: Sentence, *, allow_blind: bool = False) -> list[S
             for code in word[index].split(";"):
                 if fault := _add_code(expressions, code, position):
                     raise sentence.error(fault, position)
-    return [Span(category, tuple(positions)) for category, positions in expressions.values()]
+    spans = [Span(category, tuple(positions)) for category, positions in expressions.values()]
+    _refuse_piles(sentence, spans)
+    return spans
 
 
 def write_expressions(sentence: Sentence, spans: Iterable[Span]) -> None:
     """Replace the sentence's codes, numbering the expressions from left to right."""
     empty = BLANK if sentence.layout.format == "parsemetsv" else NO_EXPRESSION
-    cells = [empty] * len(sentence.words)
+    codes = defaultdict(list)
     for number, span in enumerate(sorted(spans, key=lambda span: span.positions), 1):
         code = f"{number}:{span.label or UNKNOWN_CATEGORY}"
         for position in span.positions:
-            cells[position] = code if cells[position] == empty else f"{cells[position]};{code}"
+            codes[position].append(code)
             code = str(number)
+    cells = [empty] * len(sentence.words)
+    for position, own in codes.items():
+        cells[position] = ";".join(own)
     if MWE not in sentence.layout.columns:
         add_source_id(sentence)
     elif len(sentence.rows) > len(sentence.words):
@@ -67,10 +75,22 @@ def blind_positions(sentence: Sentence) -> list[int]:
 
 
 def add_source_id(sentence: Sentence) -> None:
-    """Cupt asks for a corpus address, a file and an id, with `.` for what is unknown."""
-    if sentence.layout.is_conllu and sentence.words and not sentence.comment("source_sent_id"):
-        name = "_".join((sentence.comment("sent_id") or f"line-{sentence.line}").split())
-        sentence.comments.append(f"# source_sent_id = . . {name}")
+    """Cupt asks for a corpus address, a file and an id, with `.` for what is unknown.
+
+    It takes the place of `sent_id`, which PARSEME's validator would take for a second id.
+    """
+    if not (sentence.layout.is_conllu and sentence.words):
+        return
+    own = re.sub(r"[\s/]+", "_", sentence.comment("sent_id") or "")
+    if not sentence.comment("source_sent_id"):
+        sentence.comments.append(f"# source_sent_id = . . {own or f'line-{sentence.line}'}")
+    if own in ("", source_id(sentence)):
+        sentence.take_comment("sent_id")
+
+
+def source_id(sentence: Sentence) -> str:
+    """The sentence's id in cupt, or an empty string."""
+    return (sentence.comment("source_sent_id") or "").rpartition(" ")[2]
 
 
 def _add_code(expressions: dict[int, tuple[str, list[int]]], code: str, position: int) -> str:
@@ -86,6 +106,16 @@ def _add_code(expressions: dict[int, tuple[str, list[int]]], code: str, position
     if position not in positions[-1:]:
         positions.append(position)
     return ""
+
+
+def _refuse_piles(sentence: Sentence, spans: Sequence[Span]) -> None:
+    """`spans` are in the order of their first words."""
+    if len(spans) <= MOST_OVERLAPPING:
+        return
+    for span, end in zip(spans[MOST_OVERLAPPING:], sorted(x.end for x in spans), strict=False):
+        if span.start < end:
+            message = f"over {MOST_OVERLAPPING} expressions overlap at this word, gaps included"
+            raise sentence.error(message, span.start)
 
 
 def _refuse_codes_off_words(sentence: Sentence, index: int) -> None:

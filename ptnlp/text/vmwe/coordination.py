@@ -3,6 +3,7 @@
 One layer of tags holds only one of them, so the others are taken from the lexicon's candidates.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from ptnlp.text.spans import Span
@@ -18,11 +19,15 @@ def with_shared_verbs(
     spans: list[Span], candidates: list[Candidate], forms: Sequence[str], upos: Sequence[str]
 ) -> list[Span]:
     """Add each candidate that differs from an expression only in a coordinated last noun."""
-    spans = [part for span in spans for part in _unchained(span, candidates, forms, upos)]
+    known = {candidate.positions for candidate in candidates}
+    by_start = defaultdict(list)
+    for _, positions, _ in candidates:
+        by_start[positions[:-1]].append(positions)
+    spans = [part for span in spans for part in _unchained(span, known, forms, upos)]
     taken = {position for span in spans for position in span.positions}
     added = []
     for span in spans:
-        for _, positions, _ in candidates:
+        for positions in by_start[span.positions[:-1]]:
             if positions[-1] not in taken and _share(span.positions, positions, forms, upos):
                 taken.add(positions[-1])
                 added.append(Span(span.label, positions))
@@ -30,11 +35,10 @@ def with_shared_verbs(
 
 
 def _unchained(
-    span: Span, candidates: list[Candidate], forms: Sequence[str], upos: Sequence[str]
+    span: Span, known: set[tuple[int, ...]], forms: Sequence[str], upos: Sequence[str]
 ) -> list[Span]:
     """The tags may also string the verb and both nouns into one expression."""
     first, second = span.positions[:-1], span.positions[:-2] + span.positions[-1:]
-    known = {candidate.positions for candidate in candidates}
     if (
         span.positions not in known
         and {first, second} & known
