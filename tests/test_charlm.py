@@ -1,6 +1,7 @@
 """Character LMs: preparing text, training, embedding, and tagging over them."""
 
 import base64
+import csv
 import gzip
 import json
 import math
@@ -221,10 +222,26 @@ def test_the_words_of_a_token_share_its_vector_and_nothing_else_changes(lm, toke
     assert np.array_equal(vectors[3], vectors[4])
     assert not np.array_equal(vectors[2], vectors[3])
     comment = f"# ptnlp_vectors = {card(lm)['hash']} tokens"
-    rest = [line for line in embedded.splitlines()[1:] if line != comment]
+    rest = [line for line in embedded.splitlines()[1:] if "ptnlp_vectors" not in line]
     assert embedded.count(comment) == 3
     assert [line.rpartition("\t")[0] or line for line in rest] == tokens.splitlines()
     assert output("charlm-embed", "-m", lm, stdin=embedded) == embedded
+
+
+def test_the_index_of_an_array_holds_no_formula(lm, tmp_path):
+    given = "# sent_id = @a\n1\t=1+1" + "\t_" * 8 + '\n2\t"' + "\t_" * 8 + "\n"
+    index = output("charlm-embed", "-m", lm, "--npy", tmp_path / "v.npy", stdin=given)
+    rows = list(csv.reader(index.splitlines(), delimiter="\t"))
+    assert [row[2:] for row in rows[1:]] == [["'@a", "1", "'=1+1"], ["'@a", "2", '"']]
+
+
+def test_vectors_are_computed_again_for_edited_words():
+    def tags(text):
+        return re.findall(r"NER=\S+", output("tag", "-m", "ner-charlm", "--confidence", stdin=text))
+
+    given = output("tokenize", stdin="Vi o gato ontem.")
+    edited = output("charlm-embed", stdin=given).replace("\tgato\t", "\tRui\t")
+    assert tags(edited) == tags(given.replace("\tgato\t", "\tRui\t"))
 
 
 def test_vectors_never_depend_on_the_batch(tmp_path):

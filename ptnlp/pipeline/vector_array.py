@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from ptnlp.pipeline.charlm import CharLm
 from ptnlp.pipeline.vector_column import embed_words
 from ptnlp.text.sentence import Sentence
+from ptnlp.text.visible import as_cell
+from ptnlp.text.vmwe.codes import source_id
 
 
 class Rows(NamedTuple):
@@ -21,7 +23,7 @@ class Rows(NamedTuple):
 
 def embed_rows(lm: CharLm, sentences: Sequence[Sentence], view: str) -> list[Rows]:
     return [
-        Rows(" ".join((sentence.comment("sent_id") or "_").split()), sentence.forms(), vectors)
+        Rows(sentence.comment("sent_id") or source_id(sentence) or "_", sentence.forms(), vectors)
         for sentence, vectors in zip(sentences, embed_words(lm, sentences, view), strict=True)
     ]
 
@@ -40,9 +42,10 @@ class ArrayWriter:
     def _write(self, index: BinaryIO, sentences: Iterable[Rows]) -> None:
         for name, forms, vectors in sentences:
             self._n_sentences += bool(forms)
+            place = f"{self._n_sentences}\t{as_cell(name)}"
             lines = [
-                f"{self._n_rows + position}\t{self._n_sentences}\t{name}\t{position + 1}\t{form}\n"
-                for position, form in enumerate(forms)
+                f"{self._n_rows + position}\t{place}\t{position + 1}\t{form}\n"
+                for position, form in enumerate(map(as_cell, forms))
             ]
             index.write("".join(lines).encode())
             self._array.write(vectors.astype("<f4", copy=False).tobytes())

@@ -14,6 +14,8 @@ from ptnlp.text.views import TOKENS, View
 
 COLUMN = "PTNLP:VECTOR"
 COMMENT_KEY = "ptnlp_vectors"
+# A checksum of the words that were embedded, which shows whether they have been edited since.
+WORDS_KEY = "ptnlp_vectors_of"
 VIEWS = {"tokens": TOKENS, "words": View()}
 
 Halves = NDArray[np.float16]
@@ -41,7 +43,15 @@ def _write_column(sentence: Sentence, vectors: NDArray[np.float32], lm: CharLm, 
     sentence.fill(COLUMN, encoded)
     if sentence.words:
         sentence.take_comment(COMMENT_KEY)
+        sentence.take_comment(WORDS_KEY)
         sentence.comments.append(f"# {COMMENT_KEY} = {lm.digest} {view}")
+        sentence.comments.append(f"# {WORDS_KEY} = {_checksum(sentence)}")
+
+
+def _checksum(sentence: Sentence) -> str:
+    tokens = [f"{start} {end} {form}" for start, end, form in sentence.ranges()]
+    text = "\t".join(sentence.forms() + tokens)
+    return f"{binascii.crc32(text.encode()):08x}"
 
 
 def unit_vectors(
@@ -64,6 +74,7 @@ def _read_column(sentence: Sentence, units: Units, lm: CharLm, view: str) -> Hal
     if (
         COLUMN not in sentence.layout.columns
         or sentence.comment(COMMENT_KEY) != f"{lm.digest} {view}"
+        or sentence.comment(WORDS_KEY) != _checksum(sentence)
     ):
         return None
     if VIEWS[view].see(sentence).forms != units.forms:

@@ -5,15 +5,13 @@ from collections.abc import Iterable
 
 from ptnlp.text.mentions.frequencies import Frequency
 from ptnlp.text.mentions.records import Mention
-from ptnlp.text.visible import on_one_line
+from ptnlp.text.visible import as_cell, escaped_json
 
 MENTION_COLUMNS = (
     *("document", "sentence", "start", "end", "class"),
     *("text", "lemmas", "confidence", "context"),
 )
 COUNT_COLUMNS = ("count", "documents", "class")
-# Spreadsheets take these, also at full width, for the start of a formula.
-FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 Cell = str | int | float | None
 
@@ -65,15 +63,8 @@ def _row(cells: Iterable[Cell]) -> str:
 def _cell(value: Cell) -> str:
     if not isinstance(value, str):
         return "" if value is None else str(value)
-    text = on_one_line(value).strip()
-    if text.startswith(FORMULA_SIGNS):
-        text = "'" + text
-    return '"' + text.replace('"', '""') + '"' if '"' in text else text
+    return as_cell(value)
 
 
 def _json_line(item: object) -> str:
-    """What would break the line or drive a terminal is escaped, which JSON undoes."""
-    line = _as_json(item)
-    if not line.isprintable():
-        line = "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in line)
-    return line + "\n"
+    return escaped_json(_as_json(item)) + "\n"
