@@ -166,7 +166,9 @@ def test_through_a_tagger_that_appends_a_plain_column():
 
 def test_tags_of_another_scheme_are_reported_until_it_is_named():
     tagged = cupt("VID O CONT", column="PTNLP:VMWE")
-    assert "read as O: 2, such as 'VID'" in run("vmwe-decode", stdin=tagged).stderr
+    assert ":3: 'VID' is not a tag of gappy" in failure("vmwe-decode", stdin=tagged)
+    forced = run("vmwe-decode", "--scheme", "gappy", stdin=tagged)
+    assert "read as O: 2, such as 'VID'" in forced.stderr
     done = run("vmwe-decode", "--scheme", "cont", stdin=tagged)
     assert (done.stdout, done.stderr) == (cupt("1:VID * 1"), "")
 

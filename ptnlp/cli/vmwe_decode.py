@@ -35,7 +35,8 @@ def main(scheme: str | None, reading: ReadOptions, batch: Batch) -> None:
 
     Any sequence of tags is read, legal or not. A continuation joins the open expression, whose
     category is that of its first word, and opens one where none is open (a stray CONT, having no
-    category, is ignored). A tag that the scheme lacks is read as O, and stderr says so.
+    category, is ignored). A tag that the scheme lacks is an error where nothing names the scheme;
+    otherwise it is read as O, and stderr says so.
     """
     count, example = 0, ""
 

@@ -18,6 +18,7 @@ from ptnlp.text.layout import NER, TAG
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.spacing import rebuild_text, spaced_text
 from ptnlp.text.span_tags import SpanTags
+from ptnlp.text.vmwe.codes import source_id
 
 # doccano's keys and that of spaCy's training examples hold triples; the others hold objects.
 TRIPLE_KEYS = ("label", "labels", "entities")
@@ -125,7 +126,7 @@ def _with_records(
             # Text tokenized from a pipe has paragraphs, but no name.
             is_text = opened is not None or any(c.startswith("# newpar") for c in sentence.comments)
             number, in_document = number + 1, is_text and not per_sentence
-            own = opened if in_document else sentence.comment("sent_id")
+            own = opened if in_document else sentence.comment("sent_id") or source_id(sentence)
             name = own or f"{sentence.source}:{sentence.line}"
         yield (number, name, in_document), sentence
 

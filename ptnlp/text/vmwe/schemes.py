@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ptnlp.text.schemes import OUTSIDE
@@ -37,11 +38,11 @@ class VmweScheme(ABC):
 
     def decode(self, tags: Sequence[str]) -> list[Span]:
         """The expressions of one layer, from any sequence, legal or not."""
-        marked = [
-            (position, tag)
-            for position, tag in enumerate(tags)
-            if tag != OUTSIDE and self.alphabet.fullmatch(tag)
-        ]
+        return self.decode_marked([pair for pair in enumerate(tags) if pair[1] != OUTSIDE])
+
+    def decode_marked(self, pairs: Iterable[tuple[int, str]]) -> list[Span]:
+        """The same from the positions and tags of the words that are not outside."""
+        marked = [pair for pair in pairs if self.alphabet.fullmatch(pair[1])]
         return [Span(category, tuple(positions)) for category, positions in self._read(marked)]
 
     @abstractmethod
@@ -57,10 +58,13 @@ class VmweScheme(ABC):
 
     def _take_layer(self, left: list[Span], length: int) -> list[str]:
         tags = [OUTSIDE] * length
-        for nest in fullest_layer(left, self.is_layered) if left else ():
+        if not left:
+            return tags
+        taken: Counter[Span] = Counter()
+        for nest in fullest_layer(left, self.is_layered):
             self._write(tags, nest)
-            for span in (nest.outer, *nest.inner):
-                left.remove(span)
+            taken.update([nest.outer, *nest.inner])
+        left[:] = (Counter(left) - taken).elements()
         return tags
 
 

@@ -1,7 +1,5 @@
 """Whole sentences between PARSEME codes and the PTNLP:VMWE column of per-word tags."""
 
-from itertools import zip_longest
-
 from ptnlp.text.conversion.report import Report
 from ptnlp.text.conversion.treebank import add_text, as_comment, relaid
 from ptnlp.text.errors import excerpt
@@ -63,6 +61,7 @@ def decode_sentence(sentence: Sentence, scheme_name: str | None) -> list[str]:
     if sentence.words and VMWE_TAGS not in sentence.layout.columns:
         message = f"no {VMWE_TAGS} column; it comes from ptnlp-vmwe-encode or from a tagger"
         raise sentence.error(message)
+    is_stated = scheme_name or sentence.comment(SCHEME_KEY)
     scheme = _take_scheme(sentence, scheme_name)
     tags = sentence.values(VMWE_TAGS) if sentence.words else []
     if MWE in sentence.layout.columns and VMWE_TAGS in sentence.layout.columns:
@@ -80,12 +79,17 @@ def decode_sentence(sentence: Sentence, scheme_name: str | None) -> list[str]:
     if BLANK in kinds:
         codes = sentence.values(MWE)
         sentence.fill(MWE, [BLANK if tag == BLANK else codes[i] for i, tag in enumerate(tags)])
-    marked = (tag for layer in _layers(tags) for tag in layer if tag not in (OUTSIDE, BLANK))
-    return [tag for tag in marked if not scheme.alphabet.fullmatch(tag)]
+    marked = (pair for layer in _layers(tags) for pair in layer if pair[1] != BLANK)
+    foreign = [(position, tag) for position, tag in marked if not scheme.alphabet.fullmatch(tag)]
+    if foreign and not is_stated:
+        position, tag = foreign[0]
+        message = f"{excerpt(tag)} is not a tag of {scheme.name}; name the tags' --scheme"
+        raise sentence.error(message, position)
+    return [tag for _, tag in foreign]
 
 
 def read_tags(tags: list[str], scheme: VmweScheme) -> list[Span]:
-    return [span for layer in _layers(tags) for span in scheme.decode(layer)]
+    return [span for layer in _layers(tags) for span in scheme.decode_marked(layer)]
 
 
 def write_tags(sentence: Sentence, spans: list[Span], scheme: VmweScheme) -> None:
@@ -97,8 +101,16 @@ def write_tags(sentence: Sentence, spans: list[Span], scheme: VmweScheme) -> Non
         sentence.comments.append(f"# {SCHEME_KEY} = {scheme.name}")
 
 
-def _layers(tags: list[str]) -> list[tuple[str, ...]]:
-    return list(zip_longest(*(tag.split(LAYER_SEPARATOR) for tag in tags), fillvalue=OUTSIDE))
+def _layers(tags: list[str]) -> list[list[tuple[int, str]]]:
+    """For each layer, the positions and tags of the words that are not outside."""
+    layers: list[list[tuple[int, str]]] = []
+    for position, joined in enumerate(tags):
+        for depth, tag in enumerate(joined.split(LAYER_SEPARATOR)):
+            if depth == len(layers):
+                layers.append([])
+            if tag != OUTSIDE:
+                layers[depth].append((position, tag))
+    return layers
 
 
 def _layered_tags(spans: list[Span], length: int, scheme: VmweScheme) -> list[str]:
@@ -117,7 +129,7 @@ def _tags(sentence: Sentence, scheme: VmweScheme, lossy: bool) -> tuple[list[str
     if lossy or not dropped:
         return first, dropped
     if not scheme.is_layered:
-        kept = scheme.decode(first)
+        kept = set(scheme.decode(first))
         raise sentence.error(
             f"{scheme.name} cannot hold {dropped} of these {len(spans)} expressions, which overlap;"
             " use --scheme gappy, or --lossy to drop what does not fit",
