@@ -8,6 +8,8 @@ from ptnlp.text.errors import UserError
 
 PANDOC = "get its text with: pandoc -f {} -t plain --wrap=none FILE"
 SOFFICE = "convert it with: soffice --headless --convert-to {} --outdir converted FILE"
+# Also for RTF, where pandoc 2 may drop the letter after an accented one.
+SOFFICE_TEXT = "get its text with: soffice --cat FILE"
 SPREADSHEET = SOFFICE.format("csv:'Text - txt - csv (StarCalc)':44,34,76")
 TEXT_VECTORS = "vectors are read as text, so give the .vec or .txt file of the same model"
 _ZIP = rb"PK\x03\x04"
@@ -55,7 +57,7 @@ _BINARY = [
     (_ZIP, "", "a zip archive", "unpack it with: unzip FILE"),
     (_OLE, ".xls", "a spreadsheet", SPREADSHEET),
     (_OLE, ".ppt", "a presentation", SOFFICE.format("pdf")),
-    (_OLE, "", "an old Word or Office document", "get its text with: soffice --cat FILE"),
+    (_OLE, "", "an old Word or Office document", SOFFICE_TEXT),
     (rb"\x1f\x8b", "", "compressed", "unpack it with: gzip -dc < FILE"),
     (rb"\xfd7zXZ\0", "", "compressed", "unpack it with: xz -dc < FILE"),
     (rb"BZh\d1AY&SY", "", "compressed", "unpack it with: bzip2 -dc < FILE"),
@@ -74,8 +76,8 @@ _MARKUP = [
         "HTML",
         PANDOC.format("html"),
     ),
-    (r"\s*+\{\\rtf1", "RTF", PANDOC.format("rtf")),
-    (r"\s*+(?:%.*\n\s*+)*+\\documentclass\b", "LaTeX", PANDOC.format("latex")),
+    (r"\s*+\{\\rtf1", "RTF", SOFFICE_TEXT),
+    (r"\s*+(?:[%\\].*\n\s*+){0,50}?\\documentclass\b", "LaTeX", PANDOC.format("latex")),
     (
         rf"\s*+(?:WEBVTT\b|(?:\d+\s+)?{_TIME} +--> +{_TIME})",
         "a file of subtitles",
@@ -85,6 +87,11 @@ _MARKUP = [
         r"\s*+\[Script Info\]",
         "a file of subtitles",
         r"get its text with: grep ^Dialogue: FILE | cut -d, -f10- | sed 's/{[^}]*}//g;s/\\N/ /g'",
+    ),
+    (
+        r"[^\x1b]*+\x1b\[[\d;]*m",
+        "text with a terminal's colour codes",
+        r"remove them with: perl -pe 's/\e\[[\d;]*[A-Za-z]//g' FILE",
     ),
     (
         r'\s*+<doc id="\d+" url=',

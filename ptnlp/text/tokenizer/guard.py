@@ -22,7 +22,7 @@ _CONLLU_START = re.compile(
 JSON_START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"[^"\n]*+"\s*+:')
 _XML_START = re.compile(r"\s*+<(?:\?xml\s|!DOCTYPE\s|([\w:]++)(?:\s[^<>]*+)?>(?s:.*)</\1>)")
 _HAREM = re.compile(r"<(?:colHAREM|DOC)\b")
-_COLUMN_NAME = re.compile(r"(?:[^\W\d][\w.-]*(?: \w+){0,2})?")
+_COLUMN_NAME = re.compile(r"[^\W\d]\w*")
 _LIST_MARK = re.compile(r"\W*|\W?\w{1,4}(?:\.\d+)*[.):]|\d+(?:\.\d+)+")
 _TIGHT_COMMA = re.compile(r"\D,|,\D")
 _AS_RECORDS = (
@@ -31,8 +31,7 @@ _AS_RECORDS = (
 _TABLES = {
     "\t": OtherFormat(
         "a table",
-        "ptnlp-tag reads columns of words as they are; for rows of text, "
-        + _AS_RECORDS.format("--icsv --ifs tab"),
+        "ptnlp-tag reads columns of words; for rows of text, " + _AS_RECORDS.format("--itsv"),
     ),
     ";": OtherFormat("CSV", _AS_RECORDS.format("--icsv --ifs ';'")),
     ",": OtherFormat("CSV", _AS_RECORDS.format("--icsv")),
@@ -64,12 +63,14 @@ def _guarded(chunks: Iterable[str], source: str, way_through: str) -> Iterator[s
                     "or get its text with ptnlp-convert --to text"
                 )
                 raise UserError(message, source, 1)
-            if other := _recognise(head, split_suffix(source)[1].lower()):
+            if other := other_format(head, source):
                 raise other.error(source, way_through)
         yield chunk
 
 
-def _recognise(head: str, suffix: str) -> OtherFormat | None:
+def other_format(head: str, source: str) -> OtherFormat | None:
+    """What the start of a text, or its file's suffix, shows it to be if not plain text."""
+    suffix = split_suffix(source)[1].lower()
     if other := markup_format(head):
         return other
     if suffix in (".html", ".htm", ".xhtml"):
@@ -102,9 +103,9 @@ def _is_table(head: str, separator: str) -> bool:
         rows.pop()  # The rest of it has not arrived.
     if len(rows) < 2 or any(len(row) != len(rows[0]) for row in rows):
         return False
-    has_header = all(map(_COLUMN_NAME.fullmatch, rows[0])) and all(rows[0][1:])
-    if has_header and rows[0][0] and "." not in rows[0][0] and rows[0][-1][-1] != ".":
-        return True
+    # A row of names needs only one row under it. pandas leaves the first name empty.
+    if all(map(_COLUMN_NAME.fullmatch, rows[0][not rows[0][0] :])):
+        return len(rows[0]) > 2 or bool(rows[0][0])
     # Indented paragraphs, numbered items and speakers' turns have a tab too.
     is_list = len(rows[0]) == 2 and all(
         _LIST_MARK.fullmatch(row[0]) or row[0].endswith(":") for row in rows
