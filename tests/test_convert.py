@@ -121,7 +121,7 @@ def test_the_tag_goes_to_the_field_named(options):
 
 def test_tags_that_stop_being_spans_need_a_field():
     message = failure("convert", "--to", "conllu", stdin="a\tO\n\nb\tVERB\n")
-    assert ":3: these are not span tags" in message
+    assert ":3: 'VERB' is not a span tag" in message
 
 
 def test_parsemetsv_to_cupt_and_back():

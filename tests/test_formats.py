@@ -119,6 +119,8 @@ def test_filling_a_field_changes_nothing_else():
         for token in before:
             if isinstance(token["id"], int):
                 token["misc"] = {**(token["misc"] or {}), "NER": "B-X"}
+            elif token["id"][1] == "-" and token["misc"] == {"NER": "O"}:
+                token["misc"] = None  # The field's old value.
         (after,) = conllu.parse(sentence.render())
         assert (list(after), after.metadata) == (list(before), before.metadata)
 

@@ -93,9 +93,9 @@ def test_e_closes_an_untyped_span(tmp_path):
 
 
 def test_a_faulty_tag_is_an_error(tmp_path):
-    faulty = GOLD.replace("B-LOC", "B_LOC")
-    assert "<stdin>:4: 'B_LOC'" in failure("score", write(tmp_path, "gold", GOLD), stdin=faulty)
-    assert "bad:4: 'B_LOC'" in failure("score", write(tmp_path, "bad", faulty), stdin=GOLD)
+    faulty = GOLD.replace("B-LOC", "BLOC")
+    assert "<stdin>:4: 'BLOC'" in failure("score", write(tmp_path, "gold", GOLD), stdin=faulty)
+    assert "bad:4: 'BLOC'" in failure("score", write(tmp_path, "bad", faulty), stdin=GOLD)
 
 
 def test_the_appended_column_is_the_prediction(tmp_path):
@@ -160,7 +160,7 @@ def test_encodings_and_compression(tmp_path):
     text = columns("viu/O João/B-PER")
     gold = tmp_path / "gold.gz"
     gold.write_bytes(gzip.compress(text.encode("cp1252")))
-    assert "gold.gz:2: not utf-8 text; name its encoding with --encoding" in failure(
+    assert "gold.gz:2: not utf-8 text; save this file as UTF-8" in failure(
         "score", gold, stdin=text
     )
     assert "100.00" in output("score", "--encoding", "cp1252", gold, stdin=text.encode("cp1252"))

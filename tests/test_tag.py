@@ -56,7 +56,7 @@ def test_plain_columns_get_a_column_for_each_model():
     rows = [
         line.split() for line in output("tag", "-m", "ner", "-m", "pos", stdin=given).splitlines()
     ]
-    assert rows[0] == ["-DOCSTART-", "O"]
+    assert rows[0] == ["-DOCSTART-", "O", "O", "O"]
     assert rows[2][:2] == ["#", "O"]
     assert rows[4:7] == [
         ["mora", "O", "O", "VERB"],

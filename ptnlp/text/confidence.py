@@ -36,7 +36,7 @@ def write_confidences(
     layout = sentence.layout
     if layout.format == "columns":
         cells = [values.get(position, "_") for position in range(len(sentence.words))]
-        sentence.append_column(f"C{len(layout.columns) + 1}", cells)
+        sentence.append_column(f"C{len(layout.columns) + 1}", cells, on_docstart=BLANK)
     elif "MISC" in layout.columns:
         sentence.add_to_misc(confidence_key(field), values)
     else:

@@ -3,6 +3,14 @@
 import re
 from collections import Counter
 
+from ptnlp.text.column_roles import (
+    are_tags_first,
+    first_word_column,
+    is_header,
+    is_title,
+    name_columns,
+    names_sentences,
+)
 from ptnlp.text.errors import UserError
 from ptnlp.text.layout import (
     CONLLU,
@@ -11,14 +19,13 @@ from ptnlp.text.layout import (
     IS_PREDICATE,
     PARSEMETSV,
     PROPOSITIONS,
-    TAG,
     WORDTAG,
     Layout,
     with_roles,
 )
 from ptnlp.text.prose import RAW_TEXT_REMEDY, is_prose
-from ptnlp.text.schemes import are_span_tags
 from ptnlp.text.sentence import Row
+from ptnlp.text.span_tags import are_span_tags
 from ptnlp.text.tokenizer.guard import JSON_START
 
 ROW_ID = re.compile(r"[0-9]+(?:[-.][0-9]+)?")
@@ -26,7 +33,11 @@ ROW_ID = re.compile(r"[0-9]+(?:[-.][0-9]+)?")
 MARKER = re.compile(r"-DOCSTART-(?:\s|$)|_{5}[0-9]+_{5}\s*$")
 METADATA = re.compile(r"# ?(?:new(?:doc|par)\b|[\w.:-]+(?: \w+)? =(?: |$))")
 WORD_TAG = re.compile(r"[^\t]+_([^\s_]+)")
-SPREADSHEET_ROW = re.compile(r'\S+[,;]"?(?:O|[BI]-\w+)"?')
+SPREADSHEET_ROW = re.compile(r'\S+[,;]"?([A-Za-z][\w+|$-]*)"?')
+QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+# How a spreadsheet saves the token `"`.
+QUOTED_QUOTE = '"' * 4
+TITLE_REMEDY = "remove it, or open it with `# `"
 XML_START = re.compile(r"\s*<(?:\?xml\s|!DOCTYPE colHAREM|colHAREM\b|DOC\s+DOCID)", re.IGNORECASE)
 
 
@@ -35,6 +46,13 @@ def split_cells(line: str, separator: str) -> Row:
     if separator == "\t":
         return line.rstrip(" \t").split("\t")
     return [cell for cell in line.replace("\t", " ").split(" ") if cell]
+
+
+def unquoted(row: Row) -> Row:
+    """A spreadsheet quotes every cell of a row, or else those that hold a quotation mark."""
+    if len(row) > 1 and all(map(QUOTED.fullmatch, row)):
+        return [cell[1:-1].replace('""', '"') for cell in row]
+    return ['"' if cell == QUOTED_QUOTE else cell for cell in row]
 
 
 def is_comment(line: str, layout: Layout) -> bool:
@@ -82,10 +100,16 @@ def detect_layout(lines: list[str], source: str, as_columns: bool = False) -> La
         return CONLLU
     numbers, data = [number for number, _ in numbered], [line for _, line in numbered]
     separator = "\t" if 2 * sum("\t" in line.strip() for line in data) >= len(data) else " "
-    rows = [split_cells(line, separator) for line in data]
-    widths = Counter(map(len, rows))
+    rows = [unquoted(split_cells(line, separator)) for line in data]
+    widths = Counter(len(row) for row in rows if len(row) > 1 or separator == " ")
     width = widths.most_common(1)[0][0]
-    has_ids = width > 1 and _has_ids(rows)
+    regular = [row for row in rows if len(row) == width]
+    if is_header(rows[0]):
+        message = f"this line names the columns; {TITLE_REMEDY}"
+        raise UserError(message, source, numbers[0])
+    has_sentence_ids = names_sentences(rows, numbers)
+    has_ids = width > 1 and not has_sentence_ids and _has_ids(rows)
+    form = first_word_column(regular, int(has_ids or has_sentence_ids))
     if not as_columns:
         if has_ids and separator == " " and width == len(CONLLU.columns) and "_" in rows[0]:
             raise UserError("CoNLL-U needs tabs between columns, not spaces", source, numbers[0])
@@ -93,17 +117,19 @@ def detect_layout(lines: list[str], source: str, as_columns: bool = False) -> La
             return layout
         if separator == " " and are_word_tag_lines(data):
             return WORDTAG
-        if width == 1 and all(map(SPREADSHEET_ROW.fullmatch, data)):
+        if width == 1 and _are_spreadsheet_rows(data):
             raise UserError("part columns with tabs or spaces, not `,` or `;`", source, numbers[0])
-        firsts = {row[0] for row in rows}
-        if width > 1 and are_span_tags(firsts) and any("-" in first for first in firsts):
+        if width > 1 and are_tags_first(regular):
             message = "the tags come before the words; name the columns, as in --columns TAG,FORM"
             raise UserError(message, source, numbers[0])
-        if is_prose([row[1:] or row for row in rows] if has_ids else rows, numbers, separator):
+        if is_prose([row[form:] or row for row in rows], numbers, separator):
             message = f"this looks like raw text, not columns; {RAW_TEXT_REMEDY} (or give --format)"
             raise UserError(message, source, numbers[0])
-    regular = [row for row in rows if len(row) == width]
-    return Layout("columns", _name_columns(regular, has_ids), separator if width > 1 else "\t")
+        if separator == "\t" and is_title(rows):
+            message = f"this line has no tag; give it one or, if it is a title, {TITLE_REMEDY}"
+            raise UserError(message, source, numbers[0])
+    columns = name_columns(regular, form, has_ids, has_sentence_ids)
+    return Layout("columns", columns, separator if width > 1 else "\t")
 
 
 def are_word_tag_lines(lines: list[str]) -> bool:
@@ -113,6 +139,11 @@ def are_word_tag_lines(lines: list[str]) -> bool:
     items = [WORD_TAG.fullmatch(item) for line in lines for item in split_cells(line, " ")]
     capitals = sum(item[1] == item[1].upper() for item in items if item)
     return capitals > 0.75 * len(items) or (all(items) and len(items) > 2 * len(lines))
+
+
+def _are_spreadsheet_rows(lines: list[str]) -> bool:
+    tags = [row[1] for line in lines if (row := SPREADSHEET_ROW.fullmatch(line))]
+    return 2 * len(tags) > len(lines) and (len(tags) > 1 or are_span_tags(tags))
 
 
 def _is_hash_data(line: str) -> bool:
@@ -125,6 +156,8 @@ def _is_hash_data(line: str) -> bool:
 def _has_ids(rows: list[Row]) -> bool:
     if all(len(row) == 2 for row in rows) and are_span_tags(row[1] for row in rows):
         return False  # The words happen to be numbers.
+    if len(rows) > 1 and all("-" in row[0] for row in rows):
+        return False  # The sentence's number and the word's, as in `3-1`.
     numbered = sum(bool(ROW_ID.fullmatch(row[0])) for row in rows)
     opens = rows[0][0] in ("1", "0.1") or rows[0][0].startswith("1-")
     if len(rows) == 1:
@@ -148,16 +181,3 @@ def _standard_layout(rows: list[Row], widths: Counter[int]) -> Layout | None:
         return None if are_span_tags(row[-1] for row in rows) else PARSEMETSV
     # Short of a column on every line, this is still meant as CoNLL-U: say so, rather than guess.
     return CONLLU if widths[9] and any(row[4:6].count("_") for row in rows) else None
-
-
-def _name_columns(rows: list[Row], has_ids: bool) -> tuple[str, ...]:
-    """The tag is the last column of span tags or, failing that, the last that holds anything."""
-    names = [f"C{number}" for number in range(1, len(rows[0]) + 1)]
-    form = int(has_ids)
-    names[: form + 1] = ["ID", "FORM"] if has_ids else ["FORM"]
-    others = {index: {row[index] for row in rows} for index in range(form + 1, len(names))}
-    spans = [index for index, values in others.items() if are_span_tags(values)]
-    filled = [index for index, values in others.items() if values - {"_", "-", ""}]
-    if candidates := spans or filled or list(others):
-        names[candidates[-1]] = TAG
-    return tuple(names)

@@ -1,12 +1,14 @@
 """Renaming, merging and dropping classes, by a built-in map or a user's file."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ptnlp.text.errors import UserError, excerpt
-from ptnlp.text.normalisation import composed
+from ptnlp.text.labels import class_key, plain_label
+from ptnlp.text.normalisation import plain_spelling
 from ptnlp.text.schemes import OUTSIDE
+from ptnlp.text.span_tags import has_prefix, standard_tag
 from ptnlp.text.spans import Span
 
 ANY = "*"
@@ -35,17 +37,24 @@ class LabelMap:
 
     def __init__(self, rules: Mapping[str, str], name: str = "the map") -> None:
         self._rules, self._name = rules, name
-        self._met: dict[str, str] = {}
+        self._by_key = {class_key(old): old for old in rules}
+        self._classes: dict[str, str] = {}
+        self._tags: dict[str, str] = {}
+        self._used: set[str] = set()
 
     def label(self, old: str) -> str:
-        """`O` for a class that is dropped."""
-        if old not in self._met:
-            self._met[old] = self._rules.get(composed(old)) or self._rules.get(ANY, old)
-        return self._met[old]
+        """For the class of a span, in any case. `O` for a class that is dropped."""
+        if old not in self._classes:
+            rule = old if old in self._rules else self._by_key.get(class_key(old), old)
+            new = self._apply(rule, old)
+            self._classes[old] = OUTSIDE if new != old and standard_tag(new) == OUTSIDE else new
+        return self._classes[old]
 
-    def tags(self, tags: Iterable[str]) -> list[str]:
+    def tags(self, tags: Sequence[str]) -> list[str]:
         """Plain tags, where `_` is the lack of one."""
-        return [tag if tag == "_" else self.label(tag) for tag in tags]
+        for tag in set(tags).difference(self._tags, "_"):
+            self._tags[tag] = self._apply(plain_label(tag), tag)
+        return [self._tags.get(tag, tag) for tag in tags]
 
     def spans(self, spans: Iterable[Span]) -> list[Span]:
         renamed = (Span(self.label(label), positions) for label, positions in spans)
@@ -53,14 +62,20 @@ class LabelMap:
 
     def remarks(self) -> list[str]:
         """What a user should know once the input is done, as either may be a slip."""
-        dropped = {old for old, new in self._met.items() if new == OUTSIDE != old}
-        unused = self._rules.keys() - set(map(composed, self._met)) - {ANY, OUTSIDE}
+        dropped = {
+            old for old, new in (self._classes | self._tags).items() if new == OUTSIDE != old
+        }
+        unused = self._rules.keys() - self._used - {ANY, OUTSIDE}
         findings = {"dropped": dropped}
         if self._name not in BUILT_IN:
             findings["has rules for classes that never occur"] = unused
         return [
             f"{self._name} {what}: {_listed(names)}" for what, names in findings.items() if names
         ]
+
+    def _apply(self, rule: str, old: str) -> str:
+        self._used.add(rule)
+        return self._rules.get(rule) or self._rules.get(ANY, old)
 
 
 def load_label_map(name: str) -> LabelMap:
@@ -76,7 +91,7 @@ def load_label_map(name: str) -> LabelMap:
     except UnicodeError:
         raise UserError("not UTF-8 text; save the map as UTF-8", name) from None
     rules: dict[str, str] = {}
-    for number, line in enumerate(composed(text).split("\n"), 1):
+    for number, line in enumerate(plain_spelling(text).split("\n"), 1):
         line = re.sub(r"^\s*#(?!\t).*|\s#\s.*", "", line).strip()
         if line := EMPTY_CELLS.sub(r"\1", line):
             old, new = _rule(line, name, number)
@@ -92,7 +107,7 @@ def _rule(line: str, source: str, number: int) -> tuple[str, str]:
     for separator in SEPARATORS:
         cells = [re.sub(r'^"(.+)"$', r"\1", cell) for cell in re.split(separator, line)]
         if len(cells) == 2 and cells[0] and WRITABLE.fullmatch(cells[1]):
-            if tag := next((cell for cell in cells if cell.startswith(("B-", "I-"))), None):
+            if tag := next(filter(has_prefix, cells), None):
                 message = f"a map names classes, not tags; write {tag[2:]} for {tag}"
                 raise UserError(message, source, number)
             return cells[0], cells[1]

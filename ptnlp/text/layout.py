@@ -11,8 +11,12 @@ VMWE_TAGS = "PTNLP:VMWE"
 NER = "NER"
 # The labelled column of plain columns and of word_TAG lines.
 TAG = "TAG"
+# A first column of plain columns that names the sentence of each word.
+SENT_ID = "SENT_ID"
 # In Universal Propositions, the column that marks predicates, and its mark.
 FILLPRED, IS_PREDICATE = "FILLPRED", "Y"
+# The line of CoNLL-2003 that opens a document.
+DOCSTART = "-DOCSTART-"
 HEADER = "# global.columns ="
 
 

@@ -5,17 +5,27 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from ptnlp.text.detection import are_word_tag_lines, could_be_row, detect_layout, sentence_layout
+from ptnlp.text.detection import (
+    TITLE_REMEDY,
+    are_word_tag_lines,
+    could_be_row,
+    detect_layout,
+    sentence_layout,
+    split_cells,
+)
 from ptnlp.text.errors import UserError
-from ptnlp.text.layout import FIXED_LAYOUTS, HEADER, IS_PREDICATE, Layout
+from ptnlp.text.layout import FIXED_LAYOUTS, HEADER, IS_PREDICATE, SENT_ID, Layout
 from ptnlp.text.prose import RAW_TEXT_REMEDY
 from ptnlp.text.source import ending_at_lines
 
 LONGEST_LINE = 4_000_000
 LONGEST_SENTENCE = 200_000
 SAMPLE_LINES = 500
-_BLANK_LINE = re.compile(r"^[ \t]*\n", re.MULTILINE)
-_SPACED_BLANK_LINE = re.compile(r"\n[ \t]+(?=\n)")
+# White space of any kind, and the characters of no width.
+_UNSEEN = r"[\t\v\f \x85\xa0\xad\u1680\u2000-\u200f\u2028\u2029\u202f\u205f\u2060\u3000\ufeff]"
+_BLANK_LINE = re.compile(rf"^{_UNSEEN}*+\n", re.MULTILINE)
+_SPACED_BLANK_LINE = re.compile(rf"\n{_UNSEEN}++(?=\n)")
+_HEADER_LINE = re.compile(rf"((?:#.*\n)*?)({re.escape(HEADER)}.*)\n?")
 
 
 class Passage(NamedTuple):
@@ -32,24 +42,44 @@ class Passage(NamedTuple):
     def blocks(self) -> Iterator[tuple[str, int, Layout]]:
         """Each run of lines between blank ones, less any header, with its line and layout."""
         layout, following = self.layout, self.line - 1
+        has_header = HEADER in self.text
         for spaced in _SPACED_BLANK_LINE.sub("\n", f"\n{self.text}").split("\n\n"):
             block, line = spaced.strip("\n"), following + spaced.startswith("\n")
             following += spaced.count("\n") + 2
-            if block.startswith(HEADER):
-                header, _, block = block.partition("\n")
-                layout, line = _header_layout(header, self.source, line), line + 1
-            if block:
+            if has_header and (match := _HEADER_LINE.match(block)):
+                # Comments above the header, such as a title, stay with the first sentence.
+                layout = _header_layout(match[2], self.source, line + match[1].count("\n"))
+                block, line = (match[1] + block[match.end() :]).rstrip("\n"), line + 1
+            if block and layout.columns[0] == SENT_ID:
+                yield from _by_sentence_id(block, line, layout)
+            elif block:
                 layout = sentence_layout(block, layout, self.is_guessed)
                 yield block, line, layout
 
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Those that are not blank, with their numbers."""
+        lines = _SPACED_BLANK_LINE.sub("\n", f"\n{self.text}\n").split("\n")
+        return ((number, text) for number, text in enumerate(lines, self.line - 1) if text)
+
     def by_sentence(self) -> Iterator["Passage"]:
         if self.layout.format == "wordtag":
-            for line, text in enumerate(self.text.split("\n"), self.line):
-                if text.strip(" \t"):
-                    yield self._replace(text=text, line=line, n_lines=1)
+            for line, text in self.lines():
+                yield self._replace(text=text, line=line, n_lines=1)
             return
         for block, line, layout in self.blocks():
             yield self._replace(text=block, line=line, n_lines=block.count("\n") + 1, layout=layout)
+
+
+def _by_sentence_id(block: str, line: int, layout: Layout) -> Iterator[tuple[str, int, Layout]]:
+    """A new id opens a sentence, with or without a blank line before it."""
+    lines, start, current = block.split("\n"), 0, ""
+    for index, text in enumerate(lines):
+        if could_be_row(text) and (name := split_cells(text, layout.separator)[0]):
+            if current and name != current:
+                yield "\n".join(lines[start:index]), line + start, layout
+                start = index
+            current = name
+    yield "\n".join(lines[start:]), line + start, layout
 
 
 def cut_passages(
@@ -61,6 +91,7 @@ def cut_passages(
     for piece in pieces:
         head += piece
         sample = head.split("\n", SAMPLE_LINES)[:-1]
+        sample = ["" if _BLANK_LINE.match(f"{line}\n") else line for line in sample]
         if not piece:
             yield None
         elif _is_enough(sample):
@@ -128,13 +159,14 @@ def _is_enough(sample: list[str]) -> bool:
 def _choose_layout(
     sample: list[str], source: str, format_name: str | None, columns: tuple[str, ...] | None
 ) -> Layout:
+    header = next((i for i, line in enumerate(sample) if line.startswith(HEADER)), None)
+    above = [i for i, line in enumerate(sample[: header or 0]) if could_be_row(line)]
+    if above and not any("\t" in sample[i].strip() for i in above):
+        raise UserError(f"a title above the header; {TITLE_REMEDY}", source, above[0] + 1)
     if format_name in FIXED_LAYOUTS and not columns:
         return FIXED_LAYOUTS[format_name]
-    for number, line in enumerate(sample, 1):
-        if line.startswith(HEADER):
-            return _header_layout(line, source, number)
-        if line.strip():
-            break
+    if header is not None and not above:
+        return _header_layout(sample[header], source, header + 1)
     layout = detect_layout(sample, source, as_columns=bool(format_name or columns))
     return layout._replace(format="columns", columns=columns) if columns else layout
 

@@ -4,8 +4,8 @@ import itertools
 import re
 from collections.abc import Sequence
 
-from ptnlp.text.schemes import SPAN_TAG, are_span_tags
 from ptnlp.text.sentence import Row
+from ptnlp.text.span_tags import are_span_tags, has_prefix, standard_tag
 
 RAW_TEXT_REMEDY = "pipe raw text through ptnlp-tokenize first"
 # A FORM may hold spaces (`10 000`, `Rio de Janeiro`), but not this many words.
@@ -19,7 +19,7 @@ def is_prose(rows: list[Row], numbers: list[int], separator: str) -> bool:
     widths = [len(row) for row in rows]
     lasts = [row[-1] for row in rows if len(row) > 1]
     # A bare `B` or `O` may be a word, as in `vitamina B`.
-    if lasts and are_span_tags(lasts) and (len(lasts) > 2 or "-" in "".join(lasts)):
+    if are_span_tags(lasts) and (len(lasts) > 2 or any(map(_has_class, lasts))):
         return False
     width = max(set(widths), key=widths.count)
     regular = [row for row in rows if len(row) == width]
@@ -47,6 +47,11 @@ def is_prose(rows: list[Row], numbers: list[int], separator: str) -> bool:
     return width > 2 or in_a_run < 3
 
 
+def _has_class(cell: str) -> bool:
+    """In lower case, `e-mail` is likelier a word."""
+    return has_prefix(cell) or (cell[:1].isupper() and len(standard_tag(cell) or "") > 1)
+
+
 def _is_phrase(cell: str) -> bool:
     return len(cell.split()) >= PHRASE_WORDS or (" " in cell and bool(ENDS_SENTENCE.search(cell)))
 
@@ -54,7 +59,7 @@ def _is_phrase(cell: str) -> bool:
 def _holds_tags(column: Sequence[str], forms: Sequence[str]) -> bool:
     """Tags are in capitals, or come again and again; punctuation is often its own tag."""
     tag_like = sum(
-        bool(CAPITAL_TAG.fullmatch(cell) or SPAN_TAG.fullmatch(cell))
+        bool(CAPITAL_TAG.fullmatch(cell) or standard_tag(cell))
         or (len(cell) < 4 and not any(map(str.isalnum, cell + form)))
         for cell, form in zip(column, forms, strict=True)
     )

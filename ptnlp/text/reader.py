@@ -1,17 +1,30 @@
 """Annotated files of every format as a stream of sentences."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ptnlp.text.detection import MARKER, METADATA, ROW_ID, is_comment, split_cells
+from ptnlp.text.detection import (
+    MARKER,
+    METADATA,
+    QUOTED_QUOTE,
+    ROW_ID,
+    TITLE_REMEDY,
+    is_comment,
+    split_cells,
+    unquoted,
+)
 from ptnlp.text.errors import UserError, excerpt
 from ptnlp.text.layout import WORDTAG, Layout
+from ptnlp.text.misc import tidy_misc
 from ptnlp.text.passages import Passage, cut_passages
 from ptnlp.text.prose import RAW_TEXT_REMEDY
 from ptnlp.text.sentence import Row, Sentence
 from ptnlp.text.source import STDIN, OnStall, read_text, source_name, text_and_stalls
 
 WORD_IDS = [str(number) for number in range(1, 1001)]
+# Elsewhere in a word_TAG line, a no-break space is part of a word.
+SPACE_AFTER_TAG = re.compile(r"(_[A-Z][A-Z+|$-]*)\xa0+")
 
 
 class ReadOptions(NamedTuple):
@@ -70,8 +83,15 @@ def _parse(text: str, layout: Layout, source: str, number: int) -> Sentence:
     separator, width = layout.separator, len(layout.columns)
     rows = [line.split(separator) for line in lines]
     regular = set(map(len, rows)) <= {width} and all(map(all, rows))
-    has_tabs = separator == " " and any("\t" in line for line in lines)
-    irregular = not regular or has_tabs or " " in [line[-1] for line in lines]
+    start = sum(map(len, block[:count])) + count
+    if separator == " ":
+        has_tabs = text.find("\t", start) >= 0
+        irregular = not regular or has_tabs
+    else:
+        has_tabs = False
+        irregular = not regular or text.find(" ", start) >= 0
+        if layout.format == "columns" and '"' in text:
+            irregular = irregular or QUOTED_QUOTE in text or '"\t"' in text
     if irregular:
         rows = [_tidy_row(line, layout, source, number + i) for i, line in enumerate(lines)]
     sentence = Sentence(layout, block[:count], rows, source, number)
@@ -79,21 +99,32 @@ def _parse(text: str, layout: Layout, source: str, number: int) -> Sentence:
         sentence.spacing = lines
     if layout.columns[0] == "ID":
         _check_ids(sentence)
+    elif "ID" in layout.columns and layout.is_conllu:
+        _refuse_ranges(sentence)
     return sentence
 
 
 def _tidy_row(line: str, layout: Layout, source: str, number: int) -> Row:
     """The slow path: white space that an editor left, or else the reason that a line is wrong."""
     row, width = split_cells(line, layout.separator), len(layout.columns)
+    if layout.format == "columns" and layout.separator == "\t":
+        row = unquoted(row)
     if layout.separator == "\t" and len(row) < width <= line.count("\t") + 1:
         row += [""] * (width - len(row))
     if len(row) == width:
         if not row[layout.columns.index("FORM")].strip(" "):
             raise UserError("the FORM column is empty", source, number)
+        if layout.separator == "\t" and " " in line:
+            row = [cell.strip(" ") for cell in row]
+            if "MISC" in layout.columns:
+                misc = layout.columns.index("MISC")
+                row[misc] = tidy_misc(row[misc])
         return row
     message = f"expected {width} columns, found {len(row)}"
     if METADATA.match(line) or MARKER.match(line):
         message = "a comment inside a sentence; put a blank line before it"
+    elif number == 1 and "\t" not in line.strip() and layout.separator == "\t":
+        message += f"; part columns with tabs or, if this is a title, {TITLE_REMEDY}"
     elif layout.format == "propositions" and len(row) > 1:
         message += "; propositions have 10, and one more for each `Y` in the sentence's ninth"
     elif len(row) == 1 and " " in line:
@@ -130,9 +161,17 @@ def _check_ids(sentence: Sentence) -> None:
             covered = int(last)
 
 
+def _refuse_ranges(sentence: Sentence) -> None:
+    for position, name in enumerate(sentence.values("ID")):
+        if not name.isdigit() and ROW_ID.fullmatch(name):
+            message = f"{excerpt(name)} is a range or an empty node; make ID the first column"
+            raise sentence.error(message, position)
+
+
 def _read_word_tag_lines(passage: Passage) -> Iterator[Sentence]:
     source = passage.source
-    for number, line in enumerate(passage.text.split("\n"), passage.line):
+    for number, line in passage.lines():
+        line = SPACE_AFTER_TAG.sub(r"\1 ", line) if "\xa0" in line else line
         rows = [item.rsplit("_", 1) for item in split_cells(line, " ")]
         for row in rows:
             if len(row) < 2 or not all(row):

@@ -1,13 +1,11 @@
 """IOB1, IOB2, BIOES and BILOU: four ways to write continuous spans as one tag per word."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from ptnlp.text.spans import Span
 
 OUTSIDE = "O"
-SPAN_TAG = re.compile(r"O|[BIESLU](?:-.+)?")
 
 
 class Transitions(Protocol):
@@ -55,10 +53,6 @@ IOB2 = Scheme("B", "I", "B")
 BIOES = Scheme("B", "E", "S")
 BILOU = Scheme("B", "L", "U")
 SCHEMES = {"iob1": IOB1, "iob2": IOB2, "bioes": BIOES, "bilou": BILOU}
-
-
-def are_span_tags(tags: Iterable[str]) -> bool:
-    return all(map(SPAN_TAG.fullmatch, set(tags)))
 
 
 def decode_spans(tags: Sequence[str]) -> list[Span]:

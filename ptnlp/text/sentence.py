@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 from ptnlp.text.errors import UserError, excerpt
-from ptnlp.text.layout import MWE, NER, Layout
+from ptnlp.text.layout import DOCSTART, MWE, NER, Layout
+from ptnlp.text.misc import UNPARTED_ENTITY, misc_value, prefixes_in, with_item, without_items
+from ptnlp.text.schemes import OUTSIDE
+from ptnlp.text.span_tags import over_words
 
 Row = list[str]
 # A multiword token: its first word, one past its last, and its form.
 Range = tuple[int, int, str]
-
-MISC_SPELLINGS = {NER: ("NER=", "ner=", "NE=")}
 
 
 class Sentence:
@@ -59,8 +60,7 @@ class Sentence:
             return [word[index] for word in self.words]
         if "MISC" not in columns:
             raise self.error(f"no {field} column among {' '.join(columns)}; see --columns")
-        prefixes = MISC_SPELLINGS.get(field, (f"{field}=",))
-        return [_misc_value(misc, prefixes) for misc in self.values("MISC")]
+        return self._misc_values(field)
 
     def has(self, field: str) -> bool:
         """Whether some word has a value in the field."""
@@ -80,7 +80,7 @@ class Sentence:
             for word, value in zip(self.words, values, strict=True):
                 word[index] = value
         else:
-            self._fill_misc(f"{field}=", values)
+            self._fill_misc(field, values)
 
     def add_to_misc(self, key: str, values: Mapping[int, str]) -> None:
         """Give a key that MISC lacks to the words at some positions."""
@@ -96,16 +96,34 @@ class Sentence:
         index = self.layout.columns.index("MISC")
         if any(map("".join(self.values("MISC")).__contains__, prefixes)):
             for word in self.words:
-                kept = [item for item in word[index].split("|") if not item.startswith(prefixes)]
-                word[index] = "|".join(kept) or "_"
+                word[index] = without_items(word[index], prefixes)
 
-    def append_column(self, name: str, values: Sequence[str]) -> None:
+    def append_column(self, name: str, values: Sequence[str], on_docstart: str = OUTSIDE) -> None:
         self.layout = self.layout.with_column(name)
+        if self.comments and self.layout.format == "columns":
+            self.fit_docstart([on_docstart])
         blank = "*" if name == MWE else "_"
         for row in self.rows:
             row.append(blank)
         for word, value in zip(self.words, values, strict=True):
             word[-1] = value
+
+    def fit_docstart(self, added: list[str]) -> None:
+        """conlleval takes a -DOCSTART- line for a word, and stops unless it is as wide as one."""
+        width = len(self.layout.columns)
+        for index, line in enumerate(self.comments):
+            if line.startswith(DOCSTART):
+                cells = [*line.split()[1:], *added]
+                cells = [*[OUTSIDE] * width, *cells][len(cells) + 1 :]
+                self.comments[index] = self.layout.separator.join([DOCSTART, *cells])
+
+    def spelling_of(self, field: str) -> str:
+        """The field's name as this sentence has it, such as Stanza's `ner` for NER."""
+        if field in self.layout.columns or "MISC" not in self.layout.columns:
+            return field
+        index = self.layout.columns.index("MISC")
+        prefixes = prefixes_in([row[index] for row in self.rows], field)
+        return prefixes[0][:-1] if prefixes else field
 
     def remove_column(self, name: str) -> None:
         columns = self.layout.columns
@@ -153,30 +171,48 @@ class Sentence:
             lines = list(map(_respace, self.rows, self.spacing))
         return "\n".join(self.comments + lines) + "\n\n"
 
-    def _fill_misc(self, prefix: str, values: Sequence[str]) -> None:
-        index = self.layout.columns.index("MISC")
+    def _misc_values(self, key: str) -> list[str]:
+        index, prefix = self.layout.columns.index("MISC"), f"|{key}="
+        parts = [f"|{word[index]}".partition(prefix) for word in self.words]
+        values = [rest.partition("|")[0] if found else "_" for _, found, rest in parts]
+        return self._entity_tags(index) if key == NER and "_" in values else values
+
+    def _entity_tags(self, index: int) -> list[str]:
+        """Under any spelling of the key. Stanza tags a multiword token, and not its words."""
+        miscs = [row[index] for row in self.rows]
+        if UNPARTED_ENTITY.search("|".join(miscs)):
+            offset = next(i for i, misc in enumerate(miscs) if UNPARTED_ENTITY.search(misc))
+            message = f"part the items of MISC with `|` in {excerpt(miscs[offset])}"
+            raise UserError(message, self.source, self.line + offset)
+        if not (prefixes := prefixes_in(miscs, NER)):
+            return ["_"] * len(self.words)
+        tags = [misc_value(word[index], prefixes) for word in self.words]
+        if ranges := self.ranges():
+            tokens = (row for row in self.rows if "-" in row[0])
+            for (start, end, _), token in zip(ranges, tokens, strict=True):
+                if set(tags[start:end]) == {"_"}:
+                    tags[start:end] = over_words(misc_value(token[index], prefixes), end - start)
+        return tags
+
+    def _fill_misc(self, key: str, values: Sequence[str]) -> None:
+        """No earlier value stays, under another spelling of the key or on a multiword token."""
+        index, prefix = self.layout.columns.index("MISC"), f"{key}="
+        old = tuple(prefixes_in([row[index] for row in self.rows], key))
         for word, value in zip(self.words, values, strict=True):
             misc = word[index]
             if misc == "_":
                 word[index] = prefix + value
-            elif prefix not in misc or f"|{prefix}" not in f"|{misc}":
+            elif not old:
                 word[index] = f"{misc}|{prefix}{value}"
             else:
-                items = misc.split("|")
-                word[index] = "|".join(prefix + value if i.startswith(prefix) else i for i in items)
+                word[index] = with_item(misc, prefix + value, old)
+        if old and key.upper() == NER and self.ranges():
+            for token in (row for row in self.rows if "-" in row[0]):
+                token[index] = without_items(token[index], old)
 
 
 def _has_key(comment: str, key: str) -> bool:
     return key in comment and "=" in comment and comment[1:].partition("=")[0].strip() == key
-
-
-def _misc_value(misc: str, prefixes: tuple[str, ...]) -> str:
-    for prefix in prefixes:
-        if prefix in misc:
-            _, found, rest = f"|{misc}".partition(f"|{prefix}")
-            if found:
-                return rest.partition("|")[0]
-    return "_"
 
 
 def _respace(row: Row, original: str) -> str:

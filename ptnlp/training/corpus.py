@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ptnlp.text.errors import UserError
+from ptnlp.text.labels import ClassNames, class_key, plain_label, plain_labels
 from ptnlp.text.layout import PROPOSITIONS
 from ptnlp.text.propositions import INSTANCE, ROLE, by_predicate
 from ptnlp.text.schemes import OUTSIDE
 from ptnlp.text.sentence import Sentence
+from ptnlp.text.span_tags import standard_tag
 from ptnlp.text.views import View
 from ptnlp.training.config import CorpusConfig
 from ptnlp.training.targets import Target, check_file, choose_targets
@@ -41,6 +43,8 @@ class Corpus:
     test: list[Sentence]
     # Sentences of the training files that were left out.
     n_unannotated: int
+    # Shared by the corpora of a run, which may spell a class differently.
+    classes: ClassNames
     # By sentence, and then by field.
     soft: dict[Sentence, dict[str, SoftLabels]] = field(default_factory=dict)
 
@@ -55,15 +59,24 @@ class Corpus:
 
     def gold(self, sentence: Sentence, target: Target) -> Any:
         annotation = target.head.read(sentence, target.column_in(sentence))
-        if not (names := self.config.rename):
+        kind = target.head.kind
+        if kind in ("spans", "vmwe"):
+            annotation = self.classes.spans(annotation)
+        elif kind in ("tags", "feats"):
+            annotation = plain_labels(annotation)
+        if not self.config.rename:
             return annotation
-        if target.head.kind in ("spans", "vmwe"):
-            spans = (span._replace(label=names.get(span.label, span.label)) for span in annotation)
+        key = class_key if kind in ("spans", "vmwe") else plain_label
+        names = {key(old): new for old, new in self.config.rename.items()}
+        if kind in ("spans", "vmwe"):
+            spans = (s._replace(label=names.get(key(s.label), s.label)) for s in annotation)
             return [span for span in spans if span.label != OUTSIDE]
         return [names.get(tag, tag) for tag in annotation]
 
 
-def load_corpus(config: CorpusConfig, read: ReadFile, vmwe_scheme: str) -> Corpus:
+def load_corpus(
+    config: CorpusConfig, read: ReadFile, vmwe_scheme: str, classes: ClassNames | None = None
+) -> Corpus:
     if not config.train:
         raise UserError("a corpus needs a file under train")
     if config.auxiliary and (config.dev not in (None, "none") or config.test):
@@ -86,7 +99,8 @@ def load_corpus(config: CorpusConfig, read: ReadFile, vmwe_scheme: str) -> Corpu
     )
     chosen = {aspect: value for aspect, value in vars(config.view).items() if value}
     view = infer_view(train, targets[0].head.kind)._replace(**chosen)
-    return Corpus(config, targets, view, train, dev, test, sum(map(len, files)) - len(train))
+    n_unannotated = sum(map(len, files)) - len(train)
+    return Corpus(config, targets, view, train, dev, test, n_unannotated, classes or ClassNames())
 
 
 def read_nonempty(path: str, read: ReadFile) -> list[Sentence]:
@@ -114,7 +128,8 @@ def _annotated(target: Target, sentences: list[Sentence]) -> list[Sentence]:
     """The sentences that an annotator has not reached yet would teach `_`, or no entity."""
     kind, column = target.head.kind, target.column_in(sentences[0])
     # A file that writes no `O` marks only its entities, and a sentence may well have none.
-    writes_outside = kind == "spans" and any(OUTSIDE in s.values(column) for s in sentences)
+    tags = (tag for sentence in sentences for tag in sentence.values(column))
+    writes_outside = kind == "spans" and OUTSIDE in map(standard_tag, tags)
     if column == "UPOS":
         kept = [sentence for sentence in sentences if "_" not in sentence.values(column)]
     else:

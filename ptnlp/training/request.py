@@ -8,6 +8,7 @@ from typing import Any
 from ptnlp.arrays.model_file import Part
 from ptnlp.arrays.settings import parse_settings
 from ptnlp.text.errors import UserError
+from ptnlp.text.labels import ClassNames
 from ptnlp.text.propositions import PREDICATE
 from ptnlp.training.config import (
     PRESET_FOLDER,
@@ -53,7 +54,8 @@ def resolve(request: Request, parent: Part | None) -> tuple[RunConfig, list[Corp
     # The rest of the preset depends on the task, and the task on the corpus.
     base = read_preset(PRESET_FOLDER, request.preset) | (inherited_scheme(parent) if parent else {})
     early = parse_settings(RunConfig, merged(base, table))
-    corpora = [load_corpus(corpus, request.read, early.vmwe_scheme) for corpus in early.corpora]
+    classes = ClassNames()
+    corpora = [load_corpus(own, request.read, early.vmwe_scheme, classes) for own in early.corpora]
     if not corpora or corpora[0].config.auxiliary:
         raise UserError("give --train, or a config whose first [[corpora]] is not auxiliary")
     base = read_preset(PRESET_FOLDER, request.preset, corpora[0].task)

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 from ptnlp.pipeline.heads.base import Head
 from ptnlp.pipeline.heads.kinds import HEAD_KINDS
 from ptnlp.pipeline.heads.membership import MEMBERSHIP_FIELD, MembershipHead
+from ptnlp.pipeline.heads.spans import SpanHead
 from ptnlp.text.errors import UserError
 from ptnlp.text.fields import check_writable, field_named
 from ptnlp.text.layout import MWE, NER, TAG, VMWE_TAGS
 from ptnlp.text.propositions import INSTANCE, ROLE
-from ptnlp.text.schemes import SPAN_TAG
 from ptnlp.text.sentence import Sentence
+from ptnlp.text.span_tags import are_span_tags
 from ptnlp.text.vmwe.schemes import VMWE_SCHEMES
 from ptnlp.text.vmwe.tagging import SCHEME_KEY
 from ptnlp.training.config import CorpusConfig
@@ -74,6 +75,8 @@ def check_file(target: Target, task: str | None, sentences: list[Sentence]) -> N
     _require_labels(column, sentences)
     if target.head.kind == "tags" and _plain_kind(column, task, sentences) != "tags":
         raise sentences[0].error(f"{column} holds spans here, but plain tags in the first file")
+    if isinstance(target.head, SpanHead):
+        target.head.tags.prefer_commonest(_tags(column, sentences))
     for sentence in sentences:
         target.head.read(sentence, target.column_in(sentence))
 
@@ -117,10 +120,11 @@ def _infer_columns(task: str | None, sentences: list[Sentence]) -> list[str]:
 def _plain_kind(column: str, task: str | None, sentences: Sequence[Sentence]) -> str:
     if task in ("spans", "tags"):
         return task
-    tags = [tag for sentence in sentences for tag in sentence.values(column) if tag != "_"]
-    # A few typos among span tags should be reported, not make a tag set of them.
-    n_span_tags = sum(map(bool, map(SPAN_TAG.fullmatch, tags)))
-    return "spans" if n_span_tags >= 0.9 * len(tags) else "tags"
+    return "spans" if column == NER or are_span_tags(_tags(column, sentences)) else "tags"
+
+
+def _tags(column: str, sentences: Sequence[Sentence]) -> list[str]:
+    return [tag for sentence in sentences for tag in sentence.values(column)]
 
 
 def _is_filled(column: str, sentences: Sequence[Sentence]) -> bool:

@@ -1,8 +1,8 @@
 """Whether a word is in any span: the first phase of Geetha, Chandu and Black (2018)."""
 
 from ptnlp.pipeline.heads.per_word import PerWordHead
-from ptnlp.text.schemes import OUTSIDE
 from ptnlp.text.sentence import Sentence
+from ptnlp.text.span_tags import is_outside
 
 MEMBERSHIP_FIELD = "InSpan"
 
@@ -11,4 +11,4 @@ class MembershipHead(PerWordHead):
     kind = "membership"
 
     def read(self, sentence: Sentence, field: str) -> list[str]:
-        return ["No" if tag in (OUTSIDE, "_") else "Yes" for tag in sentence.values(field)]
+        return ["No" if is_outside(tag) else "Yes" for tag in sentence.values(field)]

@@ -1,13 +1,14 @@
 """Continuous spans, such as entities: learned as BIOES, written as IOB2."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from ptnlp.pipeline.heads.base import Columns, Head
 from ptnlp.pipeline.reading import Reading
-from ptnlp.text.errors import excerpt
-from ptnlp.text.schemes import BIOES, IOB2, OUTSIDE, SPAN_TAG, Transitions, decode_spans
+from ptnlp.text.schemes import BIOES, IOB2, OUTSIDE, Transitions, decode_spans
 from ptnlp.text.scoring.counts import ClassCounts
 from ptnlp.text.sentence import Sentence
+from ptnlp.text.span_tags import SpanTags
 from ptnlp.text.spans import Span
 from ptnlp.text.units import Units
 
@@ -16,6 +17,11 @@ class SpanHead(Head[list[Span]]):
     kind = "spans"
     metric = "F1"
     scheme: Transitions = BIOES
+
+    @cached_property
+    def tags(self) -> SpanTags:
+        """Reads the tags of every file that this head learns from or is scored on."""
+        return SpanTags("mend it, or see --task")
 
     def learn(self, sentences: Sequence[Columns]) -> None:
         # Every class gets every prefix, so that a span of any length has a legal path.
@@ -29,14 +35,7 @@ class SpanHead(Head[list[Span]]):
         return sorted({label[2:] for label in self.labels} - {""})
 
     def read(self, sentence: Sentence, field: str) -> list[Span]:
-        tags = sentence.values(field)
-        for tag in dict.fromkeys(tags):
-            if tag != "_" and not SPAN_TAG.fullmatch(tag):
-                message = (
-                    f"{excerpt(tag)} is not a span tag such as O or B-LOCAL; mend it, or see --task"
-                )
-                raise sentence.error(message, tags.index(tag))
-        return decode_spans(tags)
+        return self.tags.spans(sentence, field)
 
     def to_labels(self, annotation: list[Span], units: Units) -> list[str]:
         return BIOES.encode(_disjoint(units.spans_from_words(annotation)), len(units.forms))

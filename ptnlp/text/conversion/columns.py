@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ptnlp.text.conversion.report import Report
+from ptnlp.text.conversion.retagging import FIELD_REMEDY
 from ptnlp.text.errors import excerpt
 from ptnlp.text.layout import MWE, NER, TAG, VMWE_TAGS, WORDTAG, Layout
 from ptnlp.text.schemes import OUTSIDE
 from ptnlp.text.sentence import Sentence
+from ptnlp.text.span_tags import SpanTags
 
 # Without --field, the first of these that the first sentence has.
 COLUMN_FIELDS = (TAG, VMWE_TAGS, NER, MWE, "UPOS", "XPOS")
@@ -17,6 +19,7 @@ def to_columns(
     sentences: Iterable[Sentence], chosen: Sequence[str], report: Report
 ) -> Iterator[Sentence]:
     """Plain columns pass as they are unless fields are chosen."""
+    entities = SpanTags(FIELD_REMEDY)
     for sentence, fields in _with_fields(sentences, chosen, COLUMN_FIELDS, report):
         if sentence.layout.format == "columns" and not chosen:
             yield sentence
@@ -28,14 +31,17 @@ def to_columns(
         if len(markers) < len(sentence.comments):
             report.leave_out("comments")
         if sentence.words or markers:
-            rows = _rows(sentence, fields, report)
+            rows = _rows(sentence, fields, entities, report)
             layout = Layout("columns", ("FORM", *fields))
-            yield Sentence(layout, markers, rows, sentence.source, sentence.line)
+            converted = Sentence(layout, markers, rows, sentence.source, sentence.line)
+            converted.fit_docstart([])
+            yield converted
 
 
 def to_wordtag(
     sentences: Iterable[Sentence], chosen: Sequence[str], report: Report
 ) -> Iterator[Sentence]:
+    entities = SpanTags(FIELD_REMEDY)
     for sentence, fields in _with_fields(sentences, chosen, WORDTAG_FIELDS, report):
         if sentence.comments:
             report.leave_out("comments")
@@ -43,7 +49,7 @@ def to_wordtag(
             continue
         if not fields:
             raise sentence.error("no tags for word_TAG; run ptnlp-tag first, or see --field")
-        rows = _rows(sentence, fields, report)
+        rows = _rows(sentence, fields, entities, report)
         for position, row in enumerate(rows):
             if "_" in row[1] or " " in row[1]:
                 message = f"word_TAG cannot hold the tag {excerpt(row[1])}; use --to columns"
@@ -71,7 +77,9 @@ def _with_fields(
         report.remark(f"no word has a value for {field}")
 
 
-def _rows(sentence: Sentence, fields: list[str], report: Report) -> list[list[str]]:
+def _rows(
+    sentence: Sentence, fields: list[str], entities: SpanTags, report: Report
+) -> list[list[str]]:
     if not sentence.words:
         return []
     report.keep_only(sentence, fields)
@@ -83,6 +91,8 @@ def _rows(sentence: Sentence, fields: list[str], report: Report) -> list[list[st
         [blank if value in ("_", "") else value for value in sentence.values(field)]
         for field, blank in zip(fields, blanks, strict=True)
     ]
+    if NER in fields:
+        columns[fields.index(NER)] = entities.respell(columns[fields.index(NER)])
     return list(map(list, zip(sentence.forms(), *columns, strict=True)))
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ptnlp.text.confidence import carry_confidences
-from ptnlp.text.conversion.retagging import as_spelt, span_tags
+from ptnlp.text.conversion.retagging import FIELD_REMEDY
 from ptnlp.text.errors import UserError
 from ptnlp.text.label_map import LabelMap
 from ptnlp.text.layout import MWE, NER, TAG, VMWE_TAGS
-from ptnlp.text.schemes import OUTSIDE, are_span_tags, decode_spans
+from ptnlp.text.schemes import OUTSIDE, decode_spans
 from ptnlp.text.sentence import Sentence
+from ptnlp.text.span_tags import SpanTags, are_span_tags
 from ptnlp.text.vmwe.codes import BLANK, blind_positions, read_expressions, write_expressions
 
 # The prefix that opens a span, in place of one that would continue the span before it.
@@ -22,6 +23,7 @@ def relabel(
     first: Sentence | None = None
     holds_spans: bool | None = None
     found = False
+    reader = SpanTags(FIELD_REMEDY)
     for sentence in sentences:
         if sentence.words:
             first = first or sentence
@@ -32,13 +34,13 @@ def relabel(
             elif sentence.has(field):
                 found = True
                 if holds_spans is None:
-                    holds_spans = field == NER or _look_like_spans(sentence.values(field))
+                    holds_spans = field == NER or are_span_tags(sentence.values(field))
                 tags = (
-                    _map_spans(sentence, field, label_map)
+                    _map_spans(sentence, field, reader, label_map)
                     if holds_spans
                     else label_map.tags(sentence.values(field))
                 )
-                sentence.fill(as_spelt(sentence, field), tags)
+                sentence.fill(sentence.spelling_of(field), tags)
         yield sentence
     if first and not found:
         raise UserError("no labels to map; name their field with --field", first.source)
@@ -56,16 +58,9 @@ def _field(sentence: Sentence, chosen: Sequence[str]) -> str:
     return next((field for field in (TAG, MWE) if field in columns), NER)
 
 
-def _look_like_spans(values: list[str]) -> bool:
-    """A bare `B` or `S` is a part of speech in some tag sets."""
-    tags = set(values) - {"_"}
-    has_classes = any(tag.startswith(("B-", "I-")) for tag in tags)
-    return has_classes or (are_span_tags(tags) and any(t == OUTSIDE or "-" in t for t in tags))
-
-
-def _map_spans(sentence: Sentence, field: str, label_map: LabelMap) -> list[str]:
+def _map_spans(sentence: Sentence, field: str, reader: SpanTags, label_map: LabelMap) -> list[str]:
     """The new tags. Prefixes stay, and with them the scheme, unless two neighbours would merge."""
-    tags = span_tags(sentence, field)
+    tags = reader.read(sentence, field)
     spans = decode_spans(tags)
     kept = label_map.spans(spans)
     if len(kept) < len(spans):

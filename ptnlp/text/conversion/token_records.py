@@ -21,7 +21,6 @@ from ptnlp.text.schemes import IOB2, decode_spans
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.spacing import NO_SPACE
 from ptnlp.text.span_tags import standard_tag
-from ptnlp.text.span_tags import standard_tag
 from ptnlp.text.spans import Span
 
 # Of each kind, the first that a record has.

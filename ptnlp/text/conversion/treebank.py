@@ -14,10 +14,10 @@ from ptnlp.text.layout import (
     VMWE_TAGS,
     Layout,
 )
-from ptnlp.text.schemes import are_span_tags
 from ptnlp.text.sentence import Row, Sentence
 from ptnlp.text.spacing import NO_SPACE, spaced_text
-from ptnlp.text.vmwe.codes import BLANK, NO_EXPRESSION, add_source_id, read_expressions
+from ptnlp.text.span_tags import SpanTags, are_span_tags
+from ptnlp.text.vmwe.codes import BLANK, NO_EXPRESSION, add_source_id, read_expressions, source_id
 
 MISC_ESCAPES = str.maketrans({"|": r"\p", " ": r"\s"})
 
@@ -29,6 +29,8 @@ def to_conllu(
     layout = CONLLU.with_column(chosen[0]) if chosen and ":" in chosen[0] else CONLLU
     for sentence in _tag_as_field(sentences, chosen, report):
         converted = relaid(sentence, layout, report)
+        if (name := source_id(converted)) and converted.comment("sent_id") is None:
+            converted.comments.append(f"# sent_id = {name}")
         if not sentence.layout.has_conllu_columns and converted.words:
             if converted.comment("sent_id") is None:
                 converted.comments.append(f"# sent_id = {report.n_sentences}")
@@ -105,6 +107,7 @@ def _tag_as_field(
 ) -> Iterator[Sentence]:
     """Name the TAG column after the field that it fills, and turn markers into comments."""
     carried: list[str] = []
+    span_tags = SpanTags("mend it, or give --field")
     for sentence in sentences:
         if not sentence.layout.is_conllu:
             carried += map(as_comment, sentence.comments)
@@ -115,6 +118,10 @@ def _tag_as_field(
             field = chosen[0] if chosen else _field_for_tags(sentence, report)
             if field in sentence.layout.columns:
                 raise sentence.error(f"there is a {field} column already; see --field")
+            if field == NER:
+                if not chosen:
+                    span_tags.read(sentence, TAG)  # A faulty tag goes no further.
+                sentence.fill(TAG, span_tags.respell(sentence.values(TAG)))
             sentence.layout = sentence.layout.renamed(TAG, field)
         elif chosen and sentence.words and not sentence.layout.is_conllu:
             raise sentence.error(f"no {TAG} column to put in {chosen[0]}; drop --field")
@@ -125,10 +132,11 @@ def _tag_as_field(
 
 
 def _field_for_tags(sentence: Sentence, report: Report) -> str:
-    are_spans = are_span_tags(sentence.values(TAG))
-    if report.tag_field == NER and not are_spans:
-        raise sentence.error("these are not span tags, unlike those before; give --field")
-    field = report.tag_field = report.tag_field or (NER if are_spans else "XPOS")
+    if not report.tag_field:
+        if not sentence.has(TAG):
+            return "XPOS"  # Nothing is written, and the next sentence may tell more.
+        report.tag_field = NER if are_span_tags(sentence.values(TAG)) else "XPOS"
+    field = report.tag_field
     report.remark(f"the tags went to {field} (see --field)")
     return field
 

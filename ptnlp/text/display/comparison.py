@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ptnlp.text.display.marks import CORRECT, MISLABELLED, MISSED, SPURIOUS, Line, Mark, extents
 from ptnlp.text.errors import UserError
+from ptnlp.text.labels import ClassNames
 from ptnlp.text.mentions.finding import REMEDY, Found, SpanFinder
 from ptnlp.text.mentions.selection import Selection
 from ptnlp.text.mentions.whereabouts import Located, located
@@ -34,16 +35,20 @@ def compared_lines(
         raise first.error("the texts differ: this file has words, but the other has none")
     if not gold_field and system_field and not ours.is_plain and ours.has(system_field):
         gold_field = system_field
-    gold_finder, system_finder = SpanFinder(gold_field), SpanFinder(system_field)
-    kinds = _shared_kinds(ours, gold_finder, theirs, system_finder)
+    classes = ClassNames()
+    gold_finder, system_finder = SpanFinder(gold_field, classes), SpanFinder(system_field, classes)
+    our_kinds, their_kinds = _first_kinds(ours, gold_finder, theirs, system_finder)
     for passage in align(iter(ours), iter(theirs)):
         place, *_ = [places.popleft() for _ in passage.gold]
         expected = _found_in(passage.gold, gold_finder, Selection())
         predicted = _found_in(passage.system, system_finder, selection)
+        # A file that writes nothing outside entities may show its first one late.
+        our_kinds.update(filter(expected.get, expected))
+        their_kinds.update(filter(predicted.get, predicted))
         written = Written(passage.gold)
         marks = [
             mark
-            for kind in kinds
+            for kind in sorted(our_kinds & their_kinds)
             for mark in _judge(passage, written, expected[kind], predicted[kind])
             if selection.wants(mark.label) | selection.wants(mark.expected or mark.label)
         ]
@@ -57,9 +62,9 @@ def _remembering(sentences: Iterable[Sentence], places: deque[Located]) -> Itera
         yield place.sentence
 
 
-def _shared_kinds(
+def _first_kinds(
     gold: Input, gold_finder: SpanFinder, system: Input, system_finder: SpanFinder
-) -> list[bool]:
+) -> tuple[set[bool], set[bool]]:
     ours = {kind for sentence in gold.sample for kind in gold_finder.kinds(sentence)}
     theirs = {kind for sentence in system.sample for kind in system_finder.kinds(sentence)}
     if not ours:
@@ -70,7 +75,7 @@ def _shared_kinds(
     if not ours & theirs:
         what = "expressions" if all(ours) else "entities"
         raise UserError(f"no {what} to compare with gold's; {REMEDY}", system.first.source)
-    return sorted(ours & theirs)
+    return ours, theirs
 
 
 def _found_in(

@@ -6,14 +6,15 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ptnlp.text.confidence import read_confidences
-from ptnlp.text.errors import UserError, excerpt
+from ptnlp.text.errors import UserError
 from ptnlp.text.fields import field_named
+from ptnlp.text.labels import ClassNames
 from ptnlp.text.layout import MWE, NER, TAG, VMWE_TAGS
-from ptnlp.text.schemes import OUTSIDE, SPAN_TAG, decode_spans
 from ptnlp.text.scoring.span_reading import UNTYPED
 from ptnlp.text.sentence import Sentence
+from ptnlp.text.span_tags import SpanTags
 from ptnlp.text.spans import Span
-from ptnlp.text.vmwe.codes import BLANK, read_expressions
+from ptnlp.text.vmwe.codes import read_expressions
 
 REMEDY = "add some with ptnlp-tag --model ner or --model vmwe, or see --field"
 
@@ -27,9 +28,11 @@ class Found(NamedTuple):
 class SpanFinder:
     """Reads the field named, or a column by its number; else entities and expressions both."""
 
-    def __init__(self, field: str | None = None) -> None:
+    def __init__(self, field: str | None = None, classes: ClassNames | None = None) -> None:
+        """Finders whose spans are to be compared share their `classes`."""
         self._field = field and field_named(field)
-        self._known_tags = {OUTSIDE, BLANK}
+        self._classes = classes or ClassNames()
+        self._tags = SpanTags(REMEDY, self._classes)
 
     def requiring_spans(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         """Only its end shows a file to be untagged, since some write nothing outside entities."""
@@ -53,7 +56,7 @@ class SpanFinder:
         found: list[Found] = []
         for field in self._fields(sentence):
             if field == MWE:
-                spans = read_expressions(sentence, allow_blind=True)
+                spans = self._classes.spans(read_expressions(sentence, allow_blind=True))
             else:
                 spans = self._entities(sentence, field)
             if spans:
@@ -77,11 +80,5 @@ class SpanFinder:
         return entities + [MWE] * (MWE in columns)
 
     def _entities(self, sentence: Sentence, field: str) -> list[Span]:
-        tags = sentence.values(field)
-        if not self._known_tags.issuperset(tags):
-            for position, tag in enumerate(tags):
-                if tag != BLANK and not SPAN_TAG.fullmatch(tag):
-                    message = f"{excerpt(tag)} is not a span tag such as B-PER or O; {REMEDY}"
-                    raise sentence.error(message, position)
-            self._known_tags.update(tags)
-        return [span if span.label else span._replace(label=UNTYPED) for span in decode_spans(tags)]
+        spans = self._tags.spans(sentence, field)
+        return [span if span.label else span._replace(label=UNTYPED) for span in spans]

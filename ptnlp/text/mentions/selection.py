@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from ptnlp.text.errors import UserError
+from ptnlp.text.labels import class_key
 from ptnlp.text.mentions.finding import Found
 from ptnlp.text.sentence import Sentence
 
@@ -45,4 +46,4 @@ def _covers(name: str, label: str) -> bool:
 
 
 def _folded(name: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name.casefold()))
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", class_key(name)))

@@ -6,8 +6,8 @@ from ptnlp.text.confidence import are_confidences
 from ptnlp.text.errors import UserError
 from ptnlp.text.label_map import LabelMap
 from ptnlp.text.layout import FILLPRED, MWE, NER, TAG
-from ptnlp.text.schemes import OUTSIDE, SPAN_TAG
 from ptnlp.text.scoring.inputs import Input, Note
+from ptnlp.text.span_tags import are_span_tags, standard_tag
 
 TASKS = ("spans", "accuracy", "ud", "vmwe", "roles")
 SPANS, ACCURACY, UD, VMWE, ROLES = TASKS
@@ -90,23 +90,21 @@ def combined_fields(file: Input, settings: Settings, note: Note) -> Settings:
     if len(labelled) > 2 and are_confidences(file.labels(labelled[-1])):
         labelled = labelled[:-1]
     theirs = settings.system_field or labelled[-1]
-    predicted = set(file.labels(theirs)) - NO_LABEL
+    predicted = _tag_set(file, theirs)
     others = [name for name in reversed(labelled) if name != theirs]
-    alike = (name for name in others if predicted.intersection(file.labels(name)))
+    alike = (name for name in others if predicted & _tag_set(file, name))
     ours = settings.field or next(alike, others[0])
     if not settings.field and ours != others[0]:
         note(f"the gold tag is column {file.columns.index(ours) + 1} (see --field)")
     return settings._replace(field=ours, system_field=theirs)
 
 
+def _tag_set(file: Input, field: str) -> set[str]:
+    return {standard_tag(tag) or tag for tag in set(file.labels(field)) - NO_LABEL}
+
+
 def _task_of(file: Input, field: str) -> str:
-    """A few faulty tags among spans are errors to report, not a sign of another task."""
-    tags = set(file.labels(field)) - {"_"}
-    fitting = set(filter(SPAN_TAG.fullmatch, tags))
-    is_typed = any(tag.startswith(("B-", "I-")) for tag in fitting)
-    mostly_outside = 2 * file.labels(field).count(OUTSIDE) > len(file.labels(field))
-    are_spans = field == NER or is_typed or mostly_outside or (tags and tags == fitting)
-    return SPANS if are_spans else ACCURACY
+    return SPANS if field == NER or are_span_tags(file.labels(field)) else ACCURACY
 
 
 def _gold_field(gold: Input, system: Input, name: str | None) -> str | None:

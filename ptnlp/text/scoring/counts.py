@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ptnlp.text.spans import Span
+from ptnlp.text.visible import on_one_line
 
 # Percentages are floats and counts are integers.
 Figures = dict[str, float]
@@ -83,7 +84,8 @@ def format_figures(rows: Sequence[tuple[str, Figures]], heading: str) -> str:
     cells = [[heading, *(HEADINGS.get(key, key) for key in keys)]]
     for name, figures in rows:
         values = [figures[key] for key in keys]
-        cells.append([name, *(f"{v:.2f}" if isinstance(v, float) else str(v) for v in values)])
+        shown = (f"{value:.2f}" if isinstance(value, float) else str(value) for value in values)
+        cells.append([on_one_line(name), *shown])
     first, *widths = (max(len("100.00"), *map(len, column)) for column in zip(*cells, strict=True))
     return "\n".join(
         "  ".join([name.ljust(first), *map(str.rjust, values, widths)]) for name, *values in cells

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from ptnlp.text.errors import UserError
+from ptnlp.text.labels import plain_labels
 from ptnlp.text.sentence import Sentence
 
 SAMPLE_WORDS = 5000
@@ -56,7 +57,7 @@ class Field:
     def read(self, sentence: Sentence) -> list[str]:
         values = sentence.values(self.name)
         self.is_filled = self.is_filled or values.count("_") < len(values)
-        return values
+        return plain_labels(values)
 
     def require_filled(self) -> None:
         if not self.is_filled:

@@ -7,6 +7,7 @@ from ptnlp import __version__
 from ptnlp.text.scoring.comparison import Comparison
 from ptnlp.text.scoring.counts import Figures, format_figures
 from ptnlp.text.scoring.tally import Table
+from ptnlp.text.visible import escaped_json
 
 
 class Confusion(NamedTuple):
@@ -38,7 +39,8 @@ class Report(NamedTuple):
         return "\n\n".join(blocks) + "\n"
 
     def as_json(self) -> str:
-        return json.dumps(self.as_data(), ensure_ascii=False, indent=2) + "\n"
+        lines = json.dumps(self.as_data(), ensure_ascii=False, indent=2).split("\n")
+        return "".join(escaped_json(line) + "\n" for line in lines)
 
     def as_data(self) -> dict[str, Any]:
         data: dict[str, Any] = {"version": __version__, "task": self.task, "strict": self.strict}

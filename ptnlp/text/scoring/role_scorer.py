@@ -4,6 +4,7 @@ from collections import Counter, deque
 from itertools import zip_longest
 
 from ptnlp.text.errors import UserError, excerpt
+from ptnlp.text.labels import ClassNames
 from ptnlp.text.propositions import predicates
 from ptnlp.text.scoring.choice import Settings
 from ptnlp.text.scoring.counts import Counts
@@ -18,6 +19,7 @@ from ptnlp.text.spans import Span
 class RoleScorer:
     def __init__(self, gold: Input, system: Input, settings: Settings, note: Note) -> None:
         self._gold, self._map, self._note = gold, settings.label_map, note
+        self._classes = ClassNames()
 
     def learn(self, train: Input) -> None:
         """Roles have no seen and unseen, but --oov counts the words as they are read."""
@@ -27,7 +29,8 @@ class RoleScorer:
         gold, system = _propositions(passage.gold), _propositions(passage.system)
         _require_same_predicates(passage, list(gold), list(system))
         classes = tally.counts["classes"]
-        for roles in zip(gold.values(), system.values(), strict=True):
+        for pair in zip(gold.values(), system.values(), strict=True):
+            roles = map(self._classes.spans, pair)
             ours, theirs = place_spans(
                 passage, *(map(self._map.spans, roles) if self._map else roles)
             )

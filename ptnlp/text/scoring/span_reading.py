@@ -4,11 +4,14 @@ from itertools import pairwise
 
 from ptnlp.text.errors import excerpt
 from ptnlp.text.label_map import LabelMap
-from ptnlp.text.schemes import IOB1, OUTSIDE, SCHEMES, SPAN_TAG, Scheme, decode_spans
+from ptnlp.text.labels import ClassNames
+from ptnlp.text.schemes import IOB1, OUTSIDE, SCHEMES, Scheme, decode_spans
 from ptnlp.text.scoring.inputs import Field
 from ptnlp.text.sentence import Sentence
+from ptnlp.text.span_tags import SpanTags
 from ptnlp.text.spans import Span
 
+REMEDY = "see --task and --field"
 UNTYPED = "(untyped)"
 # Fewer spans than this that open with `I-` may well be the mistakes of an IOB2 tagger.
 IOB1_EVIDENCE = 10
@@ -17,16 +20,20 @@ IOB1_EVIDENCE = 10
 class SpanReader:
     """With the name of a scheme, spans that break its rules are dropped, and counted."""
 
-    def __init__(self, field: Field, scheme: str | None, label_map: LabelMap | None) -> None:
+    def __init__(
+        self, field: Field, scheme: str | None, label_map: LabelMap | None, classes: ClassNames
+    ) -> None:
         self._map = label_map
         self.field = field
         self.scheme = scheme
         self.n_dropped = 0
+        self._tags = SpanTags(REMEDY, classes)
+        self._tags.prefer_commonest(field.file.labels(field.name))
         self._known = {OUTSIDE}
 
     def read(self, sentence: Sentence) -> list[Span]:
-        tags = _outside_where_blank(self.field.read(sentence))
-        if not self._known.issuperset(tags):
+        tags = self._tags.read(sentence, self.field.name, self.field.read(sentence))
+        if self.scheme and not self._known.issuperset(tags):
             self._check(tags, sentence)
         spans = decode_spans(tags)
         if self.scheme:
@@ -38,9 +45,6 @@ class SpanReader:
 
     def _check(self, tags: list[str], sentence: Sentence) -> None:
         for position, tag in enumerate(tags):
-            if not SPAN_TAG.fullmatch(tag):
-                message = "is not a span tag such as B-PER or O; see --task and --field"
-                raise sentence.error(f"{excerpt(tag)} {message}", position)
             if self.scheme and tag[0] not in ("O", "B", "I", *SCHEMES[self.scheme]):
                 message = f"is not a tag of {self.scheme}; name the scheme with --scheme"
                 raise sentence.error(f"{excerpt(tag)} {message}", position)
@@ -49,7 +53,8 @@ class SpanReader:
 
 def recognise_scheme(field: Field, iob1_evidence: int) -> str:
     """IOB1 is believed from so many spans, if every `B-` stands where IOB1 has it."""
-    sentences = [_outside_where_blank(s.values(field.name)) for s in field.file.sample]
+    reader = SpanTags(REMEDY)
+    sentences = [reader.read(sentence, field.name) for sentence in field.file.sample]
     prefixes = {tag[:1] for tags in sentences for tag in tags}
     if prefixes & {"E", "S"}:
         return "bioes"
@@ -58,11 +63,6 @@ def recognise_scheme(field: Field, iob1_evidence: int) -> str:
     spans = [(span, tags) for tags in sentences for span in decode_spans(tags)]
     fits = all(_is_well_formed(span, tags, IOB1) for span, tags in spans)
     return "iob1" if fits and len(spans) >= iob1_evidence else "iob2"
-
-
-def _outside_where_blank(tags: list[str]) -> list[str]:
-    """Some treebanks write `NE=` only on the words of entities."""
-    return [OUTSIDE if tag == "_" else tag for tag in tags] if "_" in tags else tags
 
 
 def _is_well_formed(span: Span, tags: list[str], scheme: Scheme) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from ptnlp.text.labels import ClassNames
 from ptnlp.text.scoring.choice import Settings, training_field
 from ptnlp.text.scoring.counts import Counts
 from ptnlp.text.scoring.inputs import Field, Input, Note
@@ -22,8 +23,9 @@ class SpanScorer:
             ours = recognise_scheme(gold, iob1_evidence=1)
             theirs = recognise_scheme(system, 1 if ours == "iob1" else IOB1_EVIDENCE)
         self._settings = settings
-        self._gold = SpanReader(gold, ours, settings.label_map)
-        self._system = SpanReader(system, theirs, settings.label_map)
+        self._classes = ClassNames()
+        self._gold = SpanReader(gold, ours, settings.label_map, self._classes)
+        self._system = SpanReader(system, theirs, settings.label_map, self._classes)
         # Kept only on request, as they grow with the input.
         self.gold_mentions = Mentions()
         self._mentions = self.gold_mentions, Mentions(), Mentions()
@@ -33,7 +35,7 @@ class SpanScorer:
     def learn(self, train: Input) -> None:
         self._seen = set()
         field = Field(training_field(train, self._gold.field.name), train)
-        reader = SpanReader(field, None, self._settings.label_map)
+        reader = SpanReader(field, None, self._settings.label_map, self._classes)
         for sentence in train:
             forms = sentence.forms()
             for span in reader.read(sentence):

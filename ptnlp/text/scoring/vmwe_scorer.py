@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from ptnlp.text.errors import UserError
+from ptnlp.text.labels import ClassNames
 from ptnlp.text.layout import MWE
 from ptnlp.text.scoring.assignment import most_shared_words
 from ptnlp.text.scoring.choice import Settings
@@ -29,6 +30,7 @@ class VMWEScorer:
     def __init__(self, gold: Input, system: Input, settings: Settings, note: Note) -> None:
         self._map = settings.label_map
         self._gold, self._system, self._note = gold, Field(MWE, system), note
+        self._classes = ClassNames()
         self._lexicon: Lexicon | None = None
 
     def learn(self, train: Input) -> None:
@@ -37,8 +39,8 @@ class VMWEScorer:
             self._note("gold or --train lacks lemmas, so seen goes by forms in lower case")
 
     def count(self, passage: Passage, tally: Tally) -> None:
-        gold = all_spans(passage.gold, read_expressions)
-        system = all_spans(passage.system, self._read_system)
+        gold = self._classes.spans(all_spans(passage.gold, read_expressions))
+        system = self._classes.spans(all_spans(passage.system, self._read_system))
         if self._map:
             gold, system = self._map.spans(gold), self._map.spans(system)
         if not (gold or system):
