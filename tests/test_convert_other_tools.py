@@ -213,6 +213,12 @@ def test_a_file_without_entity_keys_is_named(convert, record):
     assert "no record" not in convert(lines(record), to="text").stderr
 
 
+def test_other_commands_name_the_converter(tmp_path):
+    for content in (json.dumps([SHAPES["spaCy's pair"]]), "<DOC>\n<DOCID>H-1</DOCID>\n"):
+        (tmp_path / "input").write_text(content)
+        assert "ptnlp-convert" in refusal(run_here("spans", tmp_path / "input"))
+
+
 def test_an_export_of_nothing(convert):
     assert records(convert("[]\n")) == []
 

@@ -12,6 +12,7 @@ from ptnlp.text.column_roles import (
     names_sentences,
 )
 from ptnlp.text.errors import UserError
+from ptnlp.text.json_values import LIST_START
 from ptnlp.text.layout import (
     CONLLU,
     CUPT,
@@ -38,7 +39,9 @@ QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 # How a spreadsheet saves the token `"`.
 QUOTED_QUOTE = '"' * 4
 TITLE_REMEDY = "remove it, or open it with `# `"
-XML_START = re.compile(r"\s*<(?:\?xml\s|!DOCTYPE colHAREM|colHAREM\b|DOC\s+DOCID)", re.IGNORECASE)
+XML_START = re.compile(
+    r"\s*<(?:\?xml\s|!DOCTYPE colHAREM|colHAREM\b|DOC(?:\s+|>\s*<)DOCID)", re.IGNORECASE
+)
 
 
 def split_cells(line: str, separator: str) -> Row:
@@ -91,7 +94,7 @@ def _count_predicates(rows: list[Row]) -> int:
 def detect_layout(lines: list[str], source: str, as_columns: bool = False) -> Layout:
     """`as_columns` takes the user's word that these are plain columns."""
     opening = "\n".join(lines[:10])
-    for name, start in (("JSON", JSON_START), ("XML", XML_START)):
+    for name, start in (("JSON", JSON_START), ("JSON", LIST_START), ("XML", XML_START)):
         if start.match(opening) and not as_columns:
             raise UserError(f"this is {name}; ptnlp-convert --to conllu reads it", source, 1)
     numbered = [(number, line) for number, line in enumerate(lines, 1) if could_be_row(line)]

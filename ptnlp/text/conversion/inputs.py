@@ -1,6 +1,5 @@
 """What ptnlp-convert reads: the annotated formats, and raw documents with offsets."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
@@ -23,8 +22,6 @@ from ptnlp.text.tokenizer.guard import JSON_START
 HEAD_CHARACTERS = 200
 # Decoding this and encoding it again gives any bytes back.
 RAW = "latin-1"
-# The First HAREM's files, which lack a declaration and need not be well formed.
-BARE_DOC_START = re.compile(r"\s*<DOC>\s*<", re.IGNORECASE)
 
 
 class Contents(NamedTuple):
@@ -42,8 +39,7 @@ def read_input(
     head, text = _with_head(
         read_text(path, RAW if declares_encoding else reading.encoding, on_stall)
     )
-    is_xml = XML_START.match(head) or BARE_DOC_START.match(head)
-    if head and (declares_encoding or (is_free and is_xml)):
+    if head and (declares_encoding or (is_free and XML_START.match(head))):
         # Only this path pays for loading the XML parser.
         from ptnlp.text.conversion.harem import read_xml
 
