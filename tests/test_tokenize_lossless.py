@@ -1,6 +1,7 @@
 """Any text is rebuilt, its offsets are right and its output is valid, however it arrives."""
 
 import random
+import re
 import subprocess
 import unicodedata
 
@@ -8,7 +9,7 @@ import pytest
 from commands import BIN
 
 from ptnlp.text.reader import read_sentences
-from ptnlp.text.spacing import escape_spaces, rebuild_text, unescape_spaces
+from ptnlp.text.spacing import escape_spaces, rebuild_text, unescape_spaces, written_form
 from ptnlp.text.tokenizer import tokens
 from ptnlp.text.tokenizer.stream import tokenize
 
@@ -18,6 +19,7 @@ PIECES = [
     *[*".......,!?…\"'«»()[]—-:#_|\\=", "...", "👍", "🏽", "🇧", "\u212b", "\u1100", "\u1161"],
     *["\u0301", "\u0327", "\u0338", "\u00ad", "\u200d", "\ufe0f", "\ufffd", "\x1b", "\x85"],
     *[*" " * 30, *"\n\n\n\n\r\t\f\u00a0\u2000\u2028\u200b\ufeff", "\r\n"],
+    *["Minis-\n", "deu-\r\n", "a\u00ad\n ", "x-\n-", "se", "e ", "-2 ", "[3]", "¹", "**", "ﬂ"],
 ]
 MODES = [{}, {"sentence_per_line": True}, {"paragraph_per_line": True}, {"pretokenized": True}]
 
@@ -45,7 +47,7 @@ def test_a_cache_that_overflows_changes_no_token_and_stays_bounded(monkeypatch):
 
 
 def normal(text):
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+    return unicodedata.normalize("NFC", re.sub(r"\r{1,3}\n|\r", "\n", text))
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -55,7 +57,7 @@ def test_text_is_rebuilt_and_offsets_point_at_the_tokens(mode):
         assert "".join(rebuild_text(sentences)) == normal(text)
         for row in (row for sentence in sentences for row in sentence.rows if row[9] != "_"):
             start, end = map(int, row[9].rpartition("TokenRange=")[2].split(":"))
-            assert normal(text[start:end]) == row[1]
+            assert normal(text[start:end]) == written_form(row[1], row[9])
 
 
 @pytest.mark.parametrize("mode", MODES)

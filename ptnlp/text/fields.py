@@ -10,7 +10,7 @@ KNOWN_FIELDS = (*CONLLU_COLUMNS, MWE, VMWE_TAGS, NER, TAG)
 # They hold the text and its structure.
 PROTECTED_FIELDS = (
     *("ID", "FORM", "HEAD", "DEPS", "MISC", "NSP"),
-    *("SpaceAfter", "SpacesAfter", "SpacesBefore", "TokenRange"),
+    *("SpaceAfter", "SpacesAfter", "SpacesBefore", "SpacesInToken", "TokenRange"),
 )
 
 

@@ -6,6 +6,10 @@ from itertools import groupby
 
 # No combining mark comes before U+0300.
 LONG_RUN_OF_MARKS = re.compile("[^\x00-\u02ff]{100,}")
+# Ligatures, and the full-width, bold and italic letters and digits that posts use as fonts.
+_STYLED = re.compile("[\ufb00-\ufb06\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\U0001d400-\U0001d7ff]")
+_TYPESET_HYPHENS = "\u2010\u2011"
+_RESPELLED = re.compile(f"[{_TYPESET_HYPHENS}{_STYLED.pattern[1:]}")
 
 
 def composed(text: str) -> str:
@@ -16,19 +20,28 @@ def composed(text: str) -> str:
 
 
 def is_plain(text: str) -> bool:
-    return text.isprintable() and unicodedata.is_normalized("NFC", text)
+    if not text.isprintable():
+        return False
+    # Whatever is respelled changes in NFKC too, but for U+2010, and that test is the quicker.
+    if unicodedata.is_normalized("NFKC", text):
+        return "\u2010" not in text
+    return unicodedata.is_normalized("NFC", text) and not _RESPELLED.search(text)
 
 
 def plain_spelling(text: str) -> str:
-    """The text in NFC, less soft hyphens, joiners and the like."""
+    """The text in NFC, in ordinary letters and hyphens, less soft hyphens, joiners and the like."""
     if not text.isprintable():
         text = "".join([letter for letter in text if unicodedata.category(letter) != "Cf"])
-    return composed(text)
+    return composed(_RESPELLED.sub(_ordinary, text))
 
 
 def without_surrogates(text: str) -> str:
     """Half an emoji, as a truncated tweet ends in, becomes U+FFFD, so that offsets hold."""
     return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def _ordinary(letter: re.Match[str]) -> str:
+    return "-" if letter[0] in _TYPESET_HYPHENS else unicodedata.normalize("NFKC", letter[0])
 
 
 def _in_canonical_order(run: re.Match[str]) -> str:

@@ -8,6 +8,10 @@ from ptnlp.text.sentence import Row, Sentence
 NO_SPACE = "SpaceAfter=No"
 SPACES_AFTER = "SpacesAfter="
 SPACES_BEFORE = "SpacesBefore="
+# UDPipe's key for a token as it was written, where FORM cannot hold that.
+SPACES_IN_TOKEN = "SpacesInToken="
+# Stands in FORM for U+FFFD, which the UD validator refuses.
+LOST_LETTER = "\u25a1"
 FINAL_PUNCTUATION = ".!?…"
 CLOSERS = "»”’\"')]}"
 
@@ -19,6 +23,9 @@ _UNESCAPES = {code: space for space, code in _ESCAPES.items()} | {
     r"\\": "\\",
 }
 _ESCAPE = re.compile(r"\\(?:[stnrp\\]|u(?![dD][89a-fA-F])[0-9a-fA-F]{4})")
+# An accent would combine with the last letter of an escape.
+_NOT_IN_MISC = re.compile(r"[\s|\\\ufffd\u0300-\u036f]")
+_WRITTEN = re.compile(rf"(?:^|\|){SPACES_IN_TOKEN}([^|]+)")
 _OPENS_PARAGRAPH = re.compile(r"# ?new(?:doc|par)(?:$|[ _])")
 
 
@@ -33,6 +40,17 @@ def unescape_spaces(value: str) -> str:
 def space_after_item(spaces: str) -> str:
     """The item of MISC that states what follows a token."""
     return SPACES_AFTER + escape_spaces(spaces) if spaces else NO_SPACE
+
+
+def written_item(written: str) -> str:
+    """The item of MISC that states how a token was written."""
+    return SPACES_IN_TOKEN + _NOT_IN_MISC.sub(lambda match: escape_spaces(match[0]), written)
+
+
+def written_form(form: str, misc: str) -> str:
+    """A token as the text had it: broken at a line end, or with U+FFFD."""
+    match = _WRITTEN.search(misc) if SPACES_IN_TOKEN in misc else None
+    return unescape_spaces(match[1]) if match else form
 
 
 def has_final_punctuation(text: str) -> bool:
@@ -52,7 +70,7 @@ def rebuild_text(sentences: Iterable[Sentence]) -> Iterator[str]:
         opens_paragraph |= any(map(_OPENS_PARAGRAPH.match, sentence.comments))
         if not sentence.words:
             continue
-        text, after = spaced_text(sentence)
+        text, after = spaced_text(sentence, as_written=True)
         yield ("\n\n" if unstated and opens_paragraph else unstated) + text + (after or "")
         opens_paragraph, unstated = False, ""
         if after is None:
@@ -62,8 +80,11 @@ def rebuild_text(sentences: Iterable[Sentence]) -> Iterator[str]:
         yield "\n"
 
 
-def spaced_text(sentence: Sentence) -> tuple[str, str | None]:
-    """A sentence's text up to its last token, and the space after that where it is stated."""
+def spaced_text(sentence: Sentence, as_written: bool = False) -> tuple[str, str | None]:
+    """A sentence's text up to its last token, and the space after that where it is stated.
+
+    Words that were broken at a line end are whole, unless `as_written`.
+    """
     columns = sentence.layout.columns
     form = columns.index("FORM")
     misc = columns.index("MISC") if "MISC" in columns else None
@@ -73,8 +94,21 @@ def spaced_text(sentence: Sentence) -> tuple[str, str | None]:
     for row in _surface_rows(sentence):
         before, after = ("", None) if misc is None else _stated_spaces(row[misc])
         glued = nsp is not None and row[nsp] == "nsp"
-        pieces += before, row[form], "" if glued else " " if after is None else after
+        token = written_form(row[form], row[misc]) if as_written and misc is not None else row[form]
+        pieces += before, token, "" if glued else " " if after is None else after
     return "".join(pieces[:-1]), after
+
+
+def written_tokens(sentence: Sentence) -> Iterator[tuple[str, int]]:
+    """Each token as the text had it, and how many words it is."""
+    columns = sentence.layout.columns
+    form = columns.index("FORM")
+    misc = columns.index("MISC") if "MISC" in columns else None
+    has_ranges = len(sentence.rows) != len(sentence.words)
+    for row in _surface_rows(sentence):
+        first, _, last = row[0].partition("-") if has_ranges else ("", "", "")
+        token = row[form] if misc is None else written_form(row[form], row[misc])
+        yield token, int(last) - int(first) + 1 if last else 1
 
 
 def _surface_rows(sentence: Sentence) -> Iterator[Row]:

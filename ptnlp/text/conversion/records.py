@@ -16,7 +16,7 @@ from ptnlp.text.conversion.treebank import as_comment
 from ptnlp.text.documents import opened_document
 from ptnlp.text.layout import NER, TAG
 from ptnlp.text.sentence import Sentence
-from ptnlp.text.spacing import rebuild_text, spaced_text
+from ptnlp.text.spacing import rebuild_text, spaced_text, written_tokens
 from ptnlp.text.span_tags import SpanTags
 from ptnlp.text.vmwe.codes import source_id
 
@@ -58,7 +58,7 @@ class RecordWriter:
                 self._write_long(name, members, chosen)
                 continue
             for sentence in members:
-                text = spaced_text(sentence)[0].lstrip()
+                text = spaced_text(sentence, as_written=True)[0].lstrip()
                 entities = self._entities(sentence, text, chosen)
                 self.write_document(Document(name, text, entities, sentence.source, None, {}))
         for field in self._unseen:
@@ -133,12 +133,9 @@ def _with_records(
 
 def _word_bounds(sentence: Sentence, text: str) -> list[tuple[int, int]]:
     """Each word of a multiword token lies on all of it."""
-    tokens = {start: (end - start, token) for start, end, token in sentence.ranges()}
-    forms = sentence.forms()
     bounds: list[tuple[int, int]] = []
     end = 0
-    while len(bounds) < len(forms):
-        n_words, token = tokens.get(len(bounds)) or (1, forms[len(bounds)])
+    for token, n_words in written_tokens(sentence):
         start = text.index(token, end)
         end = start + len(token)
         bounds += [(start, end)] * n_words

@@ -14,7 +14,7 @@ from ptnlp.text.layout import CONLLU, NER
 from ptnlp.text.normalisation import composed
 from ptnlp.text.schemes import IOB2
 from ptnlp.text.sentence import Row, Sentence
-from ptnlp.text.spacing import NO_SPACE, SPACES_BEFORE
+from ptnlp.text.spacing import SPACES_BEFORE, SPACES_IN_TOKEN, space_after_item, written_item
 from ptnlp.text.spans import Span
 
 TOKEN_RANGE = "TokenRange="
@@ -141,18 +141,22 @@ def _cut(token: Token, edges: list[int], text: str) -> list[Token]:
     inside = edges[bisect_right(edges, token.start) : bisect_left(edges, token.end)]
     if not inside:
         return [token]
+    from ptnlp.text.tokenizer.mending import mended_form
+    from ptnlp.text.tokenizer.tokens import normal_gap
+
     before = [item for item in token.spacing if item.startswith(SPACES_BEFORE)]
-    after = [item for item in token.spacing if item not in before]
-    return [
-        Token(
-            start,
-            end,
-            composed(text[start:end]),
-            (after if end == token.end else [NO_SPACE]) + (before if start == token.start else []),
-            [],
-        )
-        for start, end in itertools.pairwise([token.start, *inside, token.end])
-    ]
+    after = [x for x in token.spacing if not x.startswith((SPACES_BEFORE, SPACES_IN_TOKEN))]
+    # A word broken at a line end holds space, with which no piece can start.
+    starts = {token.end - len(text[edge : token.end].lstrip()) for edge in [token.start, *inside]}
+    pieces = []
+    for start, end in itertools.pairwise([*sorted(starts), token.end]):
+        given = text[start:end].rstrip()
+        form, gap = composed(mended_form(given)), normal_gap(text[start + len(given) : end])
+        spacing = after.copy() if end == token.end else [space_after_item(gap)]
+        spacing += before if start == token.start else []
+        spacing += [written_item(normal_gap(given))] if form != composed(given) else []
+        pieces.append(Token(start, start + len(given), form, spacing, []))
+    return pieces
 
 
 def _rows(tokens: list[Token]) -> list[Row]:

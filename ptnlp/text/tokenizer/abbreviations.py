@@ -24,7 +24,9 @@ _LEADING = """
     art arts parág p pp pg pgs pag pags pág págs fl fls vol vols fig figs tab séc sécs sec
     c d e j r eg n nº n.º nºs n° nr nro núm tel tels telef cel cx cód proc doc docs dec resol
     aprox cf cfr vs v vd ex p.ex p.e i.e e.g op cit obs ref refs org orgs coord trad
-    dept depto dpto univ fac inst hosp assoc fund secr adm esq dir dto"""
+    dept depto dpto univ fac inst hosp assoc fund secr adm esq dir dto
+    resp aresp eresp agrg agint agr edcl embs emb súm cív crim publ julg trib subst
+    desa desª relª desembª minª exmº exmª ilmº ilmª depª cmte sarg ten-cel tte"""
 _TRAILING = """
     etc ltda lda cia jr inc corp co ltd bros ibid ib id ss segs sgs hab exa exª ex.ª exas sª s.ª
     ph.d"""
@@ -33,7 +35,13 @@ _DOUBTFUL = """
     min máx mín hs hrs cap caps col rev ver par num tel liv lat ing port adj"""
 # Titles when capitalised: ministro, capitão, vereador, reverendo.
 _LEADING_IF_CAPITALISED = frozenset(["min", "cap", "ver", "rev"])
-_ALSO_NAMES = frozenset(["Gal", "Sen", "Ed", "Al"])
+ALSO_NAMES = frozenset(["Gal", "Sen", "Ed", "Al", "Bel"])
+# In another case these are words or units: meritíssimo, agravo, acórdão, resolução, cabo.
+_LEADING_AS_SPELLED = frozenset(["MM", "Mm", "MMª", "MMº", "Ag", "Ac", "Res", "Reg", "Cons", "Cb"])
+# Other short ones, such as `TV`, `PE` and `PP`, are acronyms as often as not.
+_NEVER_ACRONYMS = frozenset(
+    ["sr", "sra", "srs", "dr", "dra", "av", "jr", "art", "fl", "fls", "des", "rel", "dep", "pág"]
+)
 
 _KINDS = {
     word: kind
@@ -52,12 +60,15 @@ def abbreviation_kind(stem: str) -> Abbreviation | None:
     lower = stem.lower()
     if len(stem) == 1 and stem.isupper():
         return Abbreviation.INITIAL if stem.isascii() or stem == "Á" else None
+    if stem in ALSO_NAMES:
+        return Abbreviation.DOUBTFUL
+    if stem in _LEADING_AS_SPELLED or stem in ("MIN", "SEN"):
+        return Abbreviation.LEADING
     if kind := _KINDS.get(lower):
         if stem.istitle() and lower in _LEADING_IF_CAPITALISED:
             return Abbreviation.LEADING
-        # `TV`, `PE` and `PP` are acronyms as often as `DR` and `ART` are abbreviations.
-        is_acronym = stem.isupper() and lower not in ("sr", "sra", "dr", "dra", "prof", "av", "jr")
-        return Abbreviation.DOUBTFUL if is_acronym or stem in _ALSO_NAMES else kind
+        is_acronym = stem.isupper() and len(stem) < 4 and lower not in _NEVER_ACRONYMS
+        return Abbreviation.DOUBTFUL if is_acronym else kind
     if "." in stem and _DOTTED.fullmatch(stem):
         return Abbreviation.TRAILING
     is_ordinal = stem[:1].isdigit() and stem[-1] in "ºª"

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from ptnlp.text.tokenizer.wordlists import (
     ARTICLES,
     BEFORE_FIRST_PERSON,
+    ENGLISH_AFTER,
+    ENGLISH_BEFORE,
     FEMININE_ENDINGS,
     KINDS_OF_HAIR,
     MASCULINE_DETERMINERS,
@@ -83,11 +85,33 @@ def _form_of_dar(tokens: Sequence[str], position: int) -> bool:
         return False
     if before in SUBJECT_PRONOUNS and _neighbours(tokens, position - 1)[0] in SUBJUNCTIVE_TRIGGERS:
         return False
+    if _is_only_verb_of_clause(tokens, position):
+        return False
     # The determiner is masculine.
     if after.endswith(FEMININE_ENDINGS) and before in PROCLISIS_TRIGGERS and after.islower():
         return False
     has_object = after in ARTICLES or after in ("certo", "errado", "conta", "para", "pra")
     return not (has_object and (before in PROCLISIS_TRIGGERS or after in ("o", "os", "um", "uma")))
+
+
+def _is_only_verb_of_clause(tokens: Sequence[str], position: int) -> bool:
+    """`que o banco desse crédito.` has no other verb, where `… desse crédito faliu` has."""
+    if position < 3 or tokens[position] != "desse" or tokens[position - 2] not in ARTICLES:
+        return False
+    trigger, governor = tokens[position - 3].lower(), _neighbours(tokens, position - 3)[0]
+    # After a comparative, `que` opens no clause.
+    if trigger == "que" and not governor.endswith(("ia", "iam", "ava", "avam", "u", "ram", "para")):
+        return False
+    rest = tokens[position + 2 : position + 3]
+    is_over = not rest or rest[0] in (".", "!", "?", "a", "à", "às", "ao", "aos")
+    return trigger in SUBJUNCTIVE_TRIGGERS and is_over
+
+
+def _not_english(tokens: Sequence[str], position: int) -> bool:
+    before, after = _neighbours(tokens, position)
+    if after.istitle() and after.lower() in ENGLISH_AFTER:
+        return False
+    return not (before in ENGLISH_BEFORE and tokens[position - 1].istitle())
 
 
 def _not_a_name(tokens: Sequence[str], position: int) -> bool:
@@ -106,6 +130,7 @@ def _not_an_acronym(tokens: Sequence[str], position: int) -> bool:
 _BY_SPELLING: dict[str, ContextTest] = {
     **dict.fromkeys(("Duma", "Dumas", "Dantes", "Dali", "Nela", "Nelas", "Numa"), _not_a_name),
     **dict.fromkeys(("DOS", "DAS", "NOS", "NAS", "AO"), _not_an_acronym),
+    **dict.fromkeys(("Do", "No"), _not_english),
 }
 _IN_ANY_CASE: dict[str, ContextTest] = {
     "nos": _nos,

@@ -1,6 +1,6 @@
 """Where a run of text without white space parts into tokens."""
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import regex
 
@@ -14,13 +14,22 @@ _SUFFIXES = (
 _HOST = rf"(?:\w[\w-]{{0,62}}\.){{1,8}} (?:{_SUFFIXES}) (?![\w-]) (?:\.[a-z][a-z]\b)?"
 _PATH = r"(?: [!\#-'*-;=?-Z\\^-~\w] | \([\w,.-]{0,200}\) )* (?<![.,;:!?'*])"
 _LETTERS = r"[^\W_]+"
-_JOINT = r"(?: [-‐‑'’´] | _+ | (?<=\p{Lu})&(?=\p{Lu}) | (?<=\d)[.,](?=\d) )"
+# A hyphen before a time of day is a dash.
+_HYPHEN = r"[-‐‑] (?!\d\d?h(?:\d\d)?\b)"
+_JOINT = rf"(?: {_HYPHEN} | ['’´] | _+ | (?<=\p{{Lu}})&(?=\p{{Lu}}) | (?<=\d)[.,](?=\d) )"
 _WORD = rf"{_LETTERS} (?:{_JOINT}{_LETTERS})*"
+# Not before a year or an ordinal. An en dash is a minus only before a decimal or a percentage.
+_SIGN = r"""(?: (?<![^(\[:=$*"«“]) (?: [-+−] (?!(?:1[5-9]|20)\d\d(?![.,]?\d|%) | \d+\.?[ºª](?!C))
+                                    | –(?=\d{1,9}(?:,\d|%)) ) )?"""
+_MONTHS = "jan|fev|mar|abr|mai|jun|jul|ago|set|out|nov|dez"
 
 # The first that matches wins. Whatever can fail after a repetition is bounded, for linear time.
 _KINDS_OF_TOKEN = {
+    # These two only save trying all the rest.
+    "a plain word": r"""\p{L}++ (?:-\p{Ll}++)*+ (?=\.?(?:[,;!?"”»)]|$))""",
+    "a plain mark": r"""[,!?"“”«»()%] | \.$""",
     "ana@exemplo.pt": r"\w[\w.+-]{0,63} @ [\w-]{1,63} (?:\.[\w-]{1,63})+",
-    "https://exemplo.pt/a": rf"(?i:https?://|ftp://|www\.) {_PATH}",
+    "https://exemplo.pt/a": rf"(?i:https?://|ftp://|www\.) {_PATH} (?:\.?…$)?",
     "exemplo.pt/a, nota.pdf": rf"{_HOST} (?:/{_PATH})?",
     "#tema, @conta, $PETR4": r"[\#@]\w+ | \$[A-Z]{2}\w*",
     "R$": r"(?:[A-Z]{1,3}|N?C[rz]|r|us)\$",
@@ -28,15 +37,19 @@ _KINDS_OF_TOKEN = {
     "p.ex, V.Exa": r"(?i:p\.ex|ph\.d)\b | V\.[ES]\p{L}{1,4}(?=\.|$)",
     "S.Bento": r"(?:\p{Lu}\.){1,4} \p{Lu}\p{Ll}+ (?:-\p{L}+)*",
     "a.C": r"(?:\p{L}\.){1,12} \p{L} \b",
-    "km/h, p/": r"(?i:e/ou|km/h|m/s|s/a|s/n[º°]?)\b | [cpsCP]/$",
-    "the number of 25km": r"\d{1,9} (?:[.,]\d{1,9}){0,4} (?=(?i:km|kg|min|cc)\b)",
-    "the number of 1,80m": r"\d{1,9} , \d{1,9} (?=m\b)",
-    "3.º": r"\d{1,9} \.? [ºª°] (?:s\b)? (?![CF]\b) (?:-\w+)*",
-    "1.250,90, 14h30": rf"\d+ (?:[.,:/$-]\d+)* (?:-?{_WORD})?",
+    "km/h, p/": r"(?i:e/ou|km/h|m/s|s/a|n/d|s/n[º°]?)\b | [cpsCP]/(?=$|\p{L}{2})",
+    "25/abr, dez/2020": rf"(?i: \d\d?/(?:{_MONTHS})(?:/\d{{2,4}})? | (?:{_MONTHS})/\d{{2,4}} )\b",
+    "the number of 25km": _SIGN + r"\d{1,9} (?:[.,]\d{1,9}){0,4} (?=(?i:km|kg|min|cc)\b)",
+    "the number of 1,80m": _SIGN + r"\d{1,9} , \d{1,9} (?=m\b)",
+    "3.º": _SIGN + r"\d{1,9} \.? [ºª°] (?:s\b)? (?![CF]\b) (?:-\w+)*",
+    "the number of 5°C": _SIGN + r"\d{1,9} (?:[.,]\d{1,9})? (?=[º°][CF]\b)",
+    "1.250,90, 14h30, -0,9": rf"{_SIGN} \d+ (?:[.,:/$-]\d+)* (?:-?{_WORD})?",
     "°C": r"[º°][CF]\b",
     "d', C++": r"[dDnNlL]['’]$ | C(?:\+\+|\#)",
+    "a plural before a dash": r"\p{Ll}{2,30}(?:ões|ães) (?=-\p{Lu}\p{Ll})",
     "guarda-chuva, aluno(s)": rf"{_WORD} (?:\((?:[aos]|[aeo]s)\))?",
     ":-)": r"^(?:[:;=]-?[()DPp]+|<3)$",
+    "=>, ¹², ##": r"[-=]{1,2}> | [⁰¹²³⁴-⁹]+ | \#{2,} | ```",
     "..., --, ***": r"\.{2,} | -{2,} | '' | `` | (?P<rule>[*=_~$])(?P=rule)+",
     "&amp;": r"&(?:amp|quot|lt|gt);",
     "any other character": ".",
@@ -55,10 +68,15 @@ def cut_tokens(run: str) -> list[str]:
         return [run]
     if not _INTRICATE.search(run):
         return _cut_plain(run)
-    clusters = _CLUSTER.findall(run)
-    bases = "".join([(plain_spelling(cluster) or cluster)[0] for cluster in clusters])
-    ends = list(accumulate(map(len, _cut_plain(bases))))
-    return ["".join(clusters[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+    clusters, bases = [], ""
+    for cluster in _CLUSTER.findall(run):
+        plain = plain_spelling(cluster) or cluster
+        # A ligature is several letters.
+        base = plain if plain.isascii() and plain.isalpha() else plain[0]
+        clusters += [cluster, *[""] * (len(base) - 1)]
+        bases += base
+    ends = accumulate(map(len, _cut_plain(bases)), initial=0)
+    return [piece for start, end in pairwise(ends) if (piece := "".join(clusters[start:end]))]
 
 
 def _cut_plain(run: str) -> list[str]:

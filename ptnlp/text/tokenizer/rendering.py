@@ -14,7 +14,7 @@ def with_outer_spaces(tokens: list[Token], before: str, after: str, is_last: boo
     is_assumed = after == " " and not is_last and _looks_finished(tokens)
     if after != last.gap or (after == " " and not is_assumed):
         tokens[-1] = last.copy()
-        tokens[-1].misc = space_after_item(after) + "|"
+        tokens[-1].misc = space_after_item(after) + "|" + last.written
     if before:
         tokens[0] = tokens[0].copy()
         tokens[0].misc += f"{SPACES_BEFORE}{escape_spaces(before)}|"

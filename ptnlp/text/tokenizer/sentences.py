@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from ptnlp.text.tokenizer.abbreviations import Abbreviation, abbreviation_kind
-from ptnlp.text.tokenizer.lines import WIDEST, LineJudge
+from ptnlp.text.tokenizer.lines import WIDEST, LineJudge, runs_over_page
 from ptnlp.text.tokenizer.stops import stop_ends_sentence
-from ptnlp.text.tokenizer.tokens import LONGEST_TOKEN, Token, detach_stop
+from ptnlp.text.tokenizer.tokens import LONGEST_TOKEN, Token, detach_sign, detach_stop
 
 MOST_WORDS = 1000
 MOST_WORDS_IN_TOKEN = 5
@@ -49,7 +49,7 @@ class SentenceCutter:
         """The remaining sentences, the last token being known to end one."""
         tokens = self._tokens
         end = len(tokens)
-        tokens += [_END] * 10
+        tokens += [_END] * 20
         yield from self._cut_before(end - 1)
         del tokens[end:]
         if self._start < end:
@@ -76,6 +76,8 @@ class SentenceCutter:
         if not self._stops_end:
             return breaks > 0
         first = max(self._opening, last - HISTORY)
+        if breaks > 1 and not self._lines_end and runs_over_page(tokens, last):
+            return False
         if breaks > 1 or (breaks and self._lines_end) or stop_ends_sentence(tokens, first, last):
             if breaks:
                 self._lines.observe(tokens, last)
@@ -90,11 +92,13 @@ class SentenceCutter:
         if (
             len(last) > 1
             and last[-1] == "."
-            and not self._pretokenized
+            and not (self._pretokenized or sentence[-1].written)
             and len(sentence) < MOST_WORDS
             and abbreviation_kind(sentence[-1].plain[:-1]) in _DETACHABLE
         ):
             sentence[-1:] = detach_stop(sentence[-1])
+        if sentence[0].form[0] == "-" and not self._pretokenized and _opens_with_bullet(sentence):
+            sentence[:1] = detach_sign(sentence[0])
         yield sentence
 
     def _full_parts(self, end: int) -> Iterator[list[Token]]:
@@ -112,3 +116,13 @@ class SentenceCutter:
             if words > MOST_WORDS or size > LONGEST_TOKEN:
                 yield tokens[self._start : position]
                 self._start, words, size = position, len(token.words) or 1, token.size
+
+
+def _opens_with_bullet(sentence: list[Token]) -> bool:
+    """`-2 ovos` is an item of a list, where `-2,5 graus` and `-2%` are negative."""
+    return (
+        1 < len(sentence) < MOST_WORDS // MOST_WORDS_IN_TOKEN
+        and sentence[0].form[1:].isdecimal()
+        and sentence[1].plain.isalpha()
+        and not sentence[0].written
+    )

@@ -6,24 +6,31 @@ the token that would decide has not arrived.
 
 import re
 
-from ptnlp.text.spacing import CLOSERS, FINAL_PUNCTUATION
-from ptnlp.text.tokenizer.abbreviations import Abbreviation, abbreviation_kind
+from ptnlp.text.spacing import FINAL_PUNCTUATION
+from ptnlp.text.tokenizer.abbreviations import ALSO_NAMES, Abbreviation, abbreviation_kind
 from ptnlp.text.tokenizer.starters import is_starter
 from ptnlp.text.tokenizer.tokens import Token
-from ptnlp.text.tokenizer.wordlists import LETTERED, NEVER_NAMES
+from ptnlp.text.tokenizer.trailers import (
+    CLOSING_MARKS,
+    EMPHASIS,
+    is_emoji,
+    opens_trailer,
+    trailer_start,
+)
+from ptnlp.text.tokenizer.wordlists import LETTERED, NEVER_NAMES, UNFINISHED
 
 DASHES = frozenset(["-", "--", "---", "–", "—", "―"])
 _ELLIPSES = frozenset(["..", "...", "…"])
 _BRACKETS = frozenset("«“‘([{")
-_OPENERS = _BRACKETS | _ELLIPSES | DASHES | frozenset([*"\"'¿¡*_", "``"])
-_CLOSERS = frozenset([*CLOSERS, "''"])
-_STRAIGHT_QUOTES = ('"', "'")
+_OPENERS = _BRACKETS | _ELLIPSES | DASHES | EMPHASIS | frozenset([*"\"'¿¡>", "``"])
 _CONTINUERS = frozenset(",;:.!?%")
 _ITEM_NUMBER = re.compile(r"\d{1,3}(?:\.\d+)*(?:\.?[ºª°o])?(?:-[A-Z])?\.?|[IVXL]+\.?|[a-zA-Z]\.?")
 _ITEM_NAMES = frozenset(["art.", "artigo", "§", "fig.", "figura", "tabela", "quadro"])
 # How a Portuguese word ends, and most abbreviations do not.
 _WORD_ENDING = re.compile(r"[aeiouáéêíóôã][sr]?$|[aeioué][lmz]$|ns$")
 _LONGEST_RUN = 8
+# In tokens, of which a note mark takes three.
+_LONGEST_TRAIL = 40
 
 
 def stop_ends_sentence(tokens: list[Token], first: int, last: int) -> bool:
@@ -33,31 +40,38 @@ def stop_ends_sentence(tokens: list[Token], first: int, last: int) -> bool:
         return True  # By far the commonest case.
     stop = _stop_behind(tokens, first, last)
     if stop is None:
+        if is_emoji(tokens[last]):
+            return _emoji_ends(tokens, first, last)
         return _closes_final_aside(tokens, first, last) and _opens_in_upper_case(tokens, last + 1)
-    if following in _CONTINUERS or _closes(tokens, first, last + 1):
+    if following in _CONTINUERS or opens_trailer(tokens, first, last + 1):
         return False
     if following in _ELLIPSES and not tokens[last].gap:
         return False
     if stop - first < 3 and _is_item_label(tokens[first : stop + 1]):
         return False
     word = next_word(tokens, last + 1)
-    if tokens[stop].plain[0].isalnum():
+    if tokens[stop].plain[0].isalnum() and tokens[stop].plain[-1] == ".":
         return _abbreviation_ends(tokens, first, stop, word)
-    if not tokens[last].gap:
+    if following[0].isdigit() and last == stop and _cites_number(tokens, stop):
+        return False
+    if not tokens[last].gap and (last == stop or tokens[last].plain in CLOSING_MARKS - {"]"}):
         # A space was forgotten, unless this is a name such as `Yahoo!News` or `Node.JS`.
         return tokens[word].plain.istitle() and (
             tokens[stop - 1].plain.islower() or is_starter(tokens[word])
         )
     if tokens[word].plain[0].islower():
-        return word == last + 1 == stop + 1 and _ends_before_lower_case(tokens, first, stop)
+        is_bare = last == stop or is_emoji(tokens[last])
+        return word == last + 1 and is_bare and _ends_before_lower_case(tokens, first, stop)
     return _mark_ends(tokens, tokens[stop].plain, last + 1, word)
 
 
 def _stop_behind(tokens: list[Token], first: int, last: int) -> int | None:
-    """The stop at `last` or inside the quotes and brackets that close there."""
+    """The stop at `last` or behind the closing marks, note marks and emoji that end there."""
     position = last
-    while position > max(first, last - _LONGEST_RUN) and _closes(tokens, first, position):
-        position -= 1
+    while tokens[position].plain != "." and position > max(first, last - _LONGEST_TRAIL):
+        if (start := trailer_start(tokens, first, position)) is None:
+            break
+        position = start - 1
     form = tokens[position].plain
     if form[-1] not in FINAL_PUNCTUATION:
         return None
@@ -65,6 +79,27 @@ def _stop_behind(tokens: list[Token], first: int, last: int) -> int | None:
         return position
     # `... e depois`, `(...)` and `(?)` end nothing.
     return position if position > first and tokens[position - 1].plain not in _BRACKETS else None
+
+
+def _emoji_ends(tokens: list[Token], first: int, last: int) -> bool:
+    """An emoji stands for the stop in `Que lindo 😊 Vamos?`, and for a word in `Eu ❤️ Lisboa`."""
+    word = next_word(tokens, last + 1)
+    if not tokens[word].plain[0].isupper():
+        return False
+    words = [token.plain for token in tokens[first:last] if token.plain[0].isalnum()]
+    if not words or words[-1] in UNFINISHED or tokens[last - 1].plain in ",:":
+        return False
+    return is_starter(tokens[word]) or (len(words) > 2 and tokens[word + 1].plain.islower())
+
+
+def _cites_number(tokens: list[Token], stop: int) -> bool:
+    """An unlisted abbreviation before the number of a case or an act: `HC. 123 do STF`."""
+    before = tokens[stop - 1].plain
+    if tokens[stop].plain != "." or len(before) > 6 or not before.isalpha() or before.islower():
+        return False
+    if "\n" in tokens[stop].gap or (before.istitle() and _WORD_ENDING.search(before)):
+        return False
+    return "/" in tokens[stop + 1].plain or tokens[stop + 2].plain in ("/", "do", "da")
 
 
 def _mark_ends(tokens: list[Token], mark: str, following: int, word: int) -> bool:
@@ -100,20 +135,10 @@ def next_word(tokens: list[Token], position: int) -> int:
     """The position past any opening quotes, brackets and dashes."""
     limit = position + _LONGEST_RUN
     while tokens[position].plain in _OPENERS and position < limit:
+        if tokens[position].spaced in ("** ", "*** "):
+            break
         position += 1
     return position
-
-
-def _closes(tokens: list[Token], first: int, position: int) -> bool:
-    mark = tokens[position].plain
-    if mark not in _STRAIGHT_QUOTES:
-        return mark in _CLOSERS
-    spaced_before, spaced_after = bool(tokens[position - 1].gap), bool(tokens[position].gap)
-    if spaced_before != spaced_after:
-        return spaced_after
-    if not spaced_before and not tokens[position + 1].plain[0].isalnum():
-        return True
-    return sum(token.plain == mark for token in tokens[first:position]) % 2 == 1
 
 
 def _is_item_label(tokens: list[Token]) -> bool:
@@ -129,6 +154,11 @@ def _abbreviation_ends(tokens: list[Token], first: int, position: int, word: int
     if not following[0].isupper():
         return False
     kind = abbreviation_kind(tokens[position].plain[:-1])
+    if tokens[position].plain[:-1] in ALSO_NAMES:
+        # `Amartya Sen.` is a name, and `O Sen. Ivo Sá` a title.
+        before = tokens[position - 1].plain if position - 1 > first else ""
+        is_surname = before.istitle() and before.isalpha() and not before.startswith("Relator")
+        return is_surname or (position > first and _opens_with_starter(tokens, word))
     if kind is Abbreviation.DOUBTFUL:
         return not tokens[position].plain[0].isdigit() or is_starter(tokens[word])
     if kind is Abbreviation.TRAILING:
@@ -164,7 +194,7 @@ def _ends_before_lower_case(tokens: list[Token], first: int, stop: int) -> bool:
     """Informal writing opens sentences in lower case; an unknown abbreviation ends none."""
     before = tokens[stop - 1].plain
     if tokens[stop].plain == ".":
-        if before in _CLOSERS or (len(before) > 3 and before.isdigit()):
+        if before in CLOSING_MARKS or (len(before) > 3 and before.isdigit()):
             return True
         shortest = 4 if before.islower() else 6
         return len(before) >= shortest and bool(_WORD_ENDING.search(before[-3:]))

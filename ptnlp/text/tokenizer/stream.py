@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ptnlp.text.errors import UserError, excerpt
 from ptnlp.text.layout import CONLLU
 from ptnlp.text.sentence import Sentence
 from ptnlp.text.tokenizer.ids import document_id, id_stem
 from ptnlp.text.tokenizer.rendering import render_rows, sentence_text, with_outer_spaces
 from ptnlp.text.tokenizer.sentences import SentenceCutter
-from ptnlp.text.tokenizer.tokens import Lexer, Token, normal_gap
+from ptnlp.text.tokenizer.tokens import LONGEST_GAP, Lexer, LongGapError, Token, normal_gap
 
 # Few enough for their tokens to stay in the processor's cache from one pass to the next.
 _FEED_CHARACTERS = 1 << 13
@@ -61,13 +62,15 @@ class Tokenizer:
         self._holds_documents = options.paragraph_per_line and not is_record
         self._by_line = options.sentence_per_line or options.pretokenized
         self._tokens: list[Token] = []
-        self._lexer = Lexer(self._tokens, options.pretokenized)
+        lines_end = self._by_line or options.paragraph_per_line
+        self._lexer = Lexer(self._tokens, options.pretokenized, lines_wrap=not lines_end)
         self._cutter = SentenceCutter(
             self._tokens,
-            lines_end=self._by_line or options.paragraph_per_line,
+            lines_end=lines_end,
             stops_end=not self._by_line,
             pretokenized=options.pretokenized,
         )
+        self._source = name
         self._name = document_id(options.id_prefix + name) if name else None
         self._id_start = id_stem(options.id_prefix + (f"{stem or name}-" if name else ""))
         self._sentences = self._documents = self._offset = 0
@@ -81,7 +84,10 @@ class Tokenizer:
             while end < len(chunk):
                 # An unfinished token is scanned again with each feed, so a long one gets few.
                 start, end = end, end + max(_FEED_CHARACTERS, self._lexer.n_unfinished)
-                self._lexer.feed(chunk[start:end])
+                try:
+                    self._lexer.feed(chunk[start:end])
+                except LongGapError:
+                    raise self._long_gap() from None
                 yield from map(self._render, self._cutter.complete())
         self._lexer.finish()
         yield from self._rest()
@@ -91,6 +97,11 @@ class Tokenizer:
         if not (self._by_line and self._lexer.seal_line()):
             return ""
         return "".join(self._rest())
+
+    def _long_gap(self) -> UserError:
+        place = f"after {excerpt(self._tokens[-1].form)}" if self._tokens else "at the start"
+        message = f"over {LONGEST_GAP:,} characters of white space in a row, {place}; shorten it"
+        return UserError(message, self._source)
 
     def _rest(self) -> Iterator[str]:
         sentences = list(self._cutter.rest())

@@ -4,22 +4,40 @@ import re
 from functools import reduce
 from operator import iadd
 
-from ptnlp.text.normalisation import composed, plain_spelling
+from ptnlp.text.normalisation import composed, is_plain, plain_spelling
 from ptnlp.text.source import with_line_feeds
-from ptnlp.text.spacing import CLOSERS, FINAL_PUNCTUATION, space_after_item
+from ptnlp.text.spacing import (
+    CLOSERS,
+    FINAL_PUNCTUATION,
+    LOST_LETTER,
+    space_after_item,
+    written_item,
+)
+from ptnlp.text.tokenizer import mending
 from ptnlp.text.tokenizer.abbreviations import abbreviation_kind
 from ptnlp.text.tokenizer.homographs import context_test
 from ptnlp.text.tokenizer.patterns import cut_tokens
 from ptnlp.text.tokenizer.words import possible_words
 
-# White space, and what no form may hold or would show: controls, zero-width spaces, marks of
-# direction, and U+FFFD, which the UD validator refuses.
-_SPACE = r"\s\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ufffd"
+# White space, and what no form may hold or would show: controls, zero-width spaces and marks of
+# direction.
+_SPACE = r"\s\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff"
 LONGEST_TOKEN = 500_000
 _RUN_AND_GAP = re.compile(rf"[^{_SPACE}]{{1,{LONGEST_TOKEN}}}[{_SPACE}]*")
-_RUN = re.compile(rf"[^{_SPACE}]*")
+# Escaped before and after a token, it still makes a line that our readers take.
+LONGEST_GAP = 200_000
+_BROKEN_RUN = (
+    rf"(?:[^{_SPACE}]{{2,200}}+{mending.AFTER_HYPHEN}{mending.LINE_END}(?=[\w\ufffd-])){{1,8}}"
+    rf"[^{_SPACE}]{{1,1000}}"
+)
+_BROKEN_RUN_AND_GAP = rf"{_BROKEN_RUN}[{_SPACE}]*|{_RUN_AND_GAP.pattern}"
+_RUN = re.compile(rf"(?:[{_SPACE}]*+[^{_SPACE}]++)*+")
 _GAP = re.compile(rf"[{_SPACE}]*")
-_MAY_END_SENTENCE = FINAL_PUNCTUATION + CLOSERS
+NOTE_MARKS = "⁰¹²³⁴⁵⁶⁷⁸⁹†‡"
+_MAY_END_SENTENCE = FINAL_PUNCTUATION + CLOSERS + NOTE_MARKS + "*_~`"
+_FIRST_EMOJI = "\u231a"
+# What ends a run and may end a sentence, though its last character does not show it.
+_NOTE_NUMBER_OR_EMOTICON = re.compile(r"[^\W\d]{3}\.\d{1,3}$|^(?:[:;=]-?[(DPp]+|<3)$")
 # A book has about as many, so a corpus takes no more memory than a book.
 CACHED_TYPES = 50_000
 LONGEST_CACHED = 40
@@ -41,12 +59,18 @@ class Token:
         "words",
     )
 
+    # Of a mended token: the item of MISC that says how it was written and, if it was broken, how
+    # many of its characters are on its first line and on its last.
+    written = ""
+    head = tail = 0
+
     def __init__(self, given: str, given_gap: str) -> None:
         # `form` is written out; `plain` is what the rules read.
         form = plain = given
         if not given.isascii():
-            form = composed(given)
-            plain = form if form.isalpha() else plain_spelling(form) or form
+            form = plain = composed(given)
+            if not is_plain(form):
+                plain = plain_spelling(form) or form
         self.form, self.plain = form, plain
         # What it splits into, provided that `test`, if there is one, agrees in the sentence.
         self.words = words = possible_words(plain)
@@ -56,13 +80,38 @@ class Token:
         self.width = size + len(given_gap)
         self.gap, self.misc = _USUAL_GAPS.get(given_gap) or _describe_gap(given_gap)
         self.spaced = form + " " if given_gap else form
-        self.may_end = plain[-1] in _MAY_END_SENTENCE or "\n" in self.gap
+        last = plain[-1]
+        self.may_end = last in _MAY_END_SENTENCE or last >= _FIRST_EMOJI or "\n" in self.gap
 
     def copy(self) -> "Token":
-        twin = Token.__new__(Token)
-        for name in self.__slots__:
+        twin = Token.__new__(type(self))
+        for name in Token.__slots__:
             setattr(twin, name, getattr(self, name))
         return twin
+
+
+class MendedToken(Token):
+    """One whose form is not what the text has."""
+
+    def __init__(self, read: str, given: str, given_gap: str) -> None:
+        super().__init__(read, given_gap)
+        self.size, self.width = len(given), len(given) + len(given_gap)
+        lines = normal_gap(given).split("\n")
+        self.written = written_item("\n".join(lines)) + "|"
+        self.misc += self.written
+        if len(lines) > 1:
+            self.head, self.tail = len(lines[0]), len(lines[-1])
+        if "\ufffd" in given and read.strip(LOST_LETTER):
+            self.plain = self.plain.replace(LOST_LETTER, "é")
+
+    def copy(self) -> Token:
+        twin = super().copy()
+        vars(twin).update(vars(self))
+        return twin
+
+
+class LongGapError(Exception):
+    """More than LONGEST_GAP characters of space in a row."""
 
 
 def normal_gap(gap: str) -> str:
@@ -86,6 +135,13 @@ def detach_stop(token: Token) -> list[Token]:
     return [stem, stop]
 
 
+def detach_sign(token: Token) -> list[Token]:
+    """A bullet and a number, from what was taken for a negative one."""
+    number = Token(token.form[1:], token.gap)
+    number.size, number.width = token.size - 1, token.width - 1
+    return [Token(token.form[0], ""), number]
+
+
 class _TokensOfRun(dict[str, tuple[Token, ...]]):
     """A bounded cache, keyed by a run of text with the space after it."""
 
@@ -101,13 +157,12 @@ class _TokensOfRun(dict[str, tuple[Token, ...]]):
         elif (
             run[-1] in ",.:"
             and (word := run[:-1]).isalpha()
-            and not (self._pretokenized or (run[-1] == "." and abbreviation_kind(word)))
+            and not self._pretokenized
+            and not (run[-1] == "." and abbreviation_kind(self[word][0].plain))
         ):
             tokens = self[word] + self[key[len(word) :]]
         else:
-            run, gap = _split_gap(key)
-            *pieces, last = [run] if self._pretokenized else cut_tokens(run)
-            tokens = (*map(self._glued, pieces), Token(last, gap))
+            tokens = self._cut(*_split_gap(key))
         if len(key) <= LONGEST_CACHED:
             if len(self) >= CACHED_TYPES:
                 # Those that came first stay, as the common ones are among them.
@@ -115,6 +170,25 @@ class _TokensOfRun(dict[str, tuple[Token, ...]]):
                     self.pop(late, None)
             self[key] = tokens
         return tokens
+
+    def _cut(self, run: str, gap: str) -> tuple[Token, ...]:
+        if "\n" in run or "\r" in run or "\ufffd" in run:
+            return self._mend(run, gap)
+        *pieces, last = [run] if self._pretokenized else cut_tokens(run)
+        token = Token(last, gap)
+        if len(last) < 5 and not token.may_end and _NOTE_NUMBER_OR_EMOTICON.search(run[-9:]):
+            token.may_end = True
+        return (*map(self._glued, pieces), token)
+
+    def _mend(self, run: str, gap: str) -> tuple[Token, ...]:
+        if middle := mending.false_break(run):
+            return self[run[:middle]] + self[run[middle:] + gap]
+        pieces = list(mending.mended_pieces(run, self._pretokenized))
+        tokens = []
+        for number, (read, spaced) in enumerate(pieces, 1):
+            given, after = _split_gap(spaced + gap if number == len(pieces) else spaced)
+            tokens.append(Token(read, after) if read == given else MendedToken(read, given, after))
+        return tuple(tokens)
 
     def _glued(self, piece: str) -> Token:
         return self[piece][0] if len(piece) == 1 or piece.isalpha() else Token(piece, "")
@@ -129,8 +203,11 @@ def _split_gap(run_and_gap: str) -> tuple[str, str]:
 class Lexer:
     """Appends to `tokens` as text arrives. Only the last token's gap may yet grow."""
 
-    def __init__(self, tokens: list[Token], pretokenized: bool) -> None:
+    def __init__(self, tokens: list[Token], pretokenized: bool, lines_wrap: bool) -> None:
         self._tokens = tokens
+        self._lines_wrap = lines_wrap
+        # How much space the text so far ends in.
+        self._n_space = 0
         self._cache = _TOKENS_OF_RUN[pretokenized]
         # Space that no token will carry, until `take_loose_space` is called.
         self._loose_space = ""
@@ -148,12 +225,20 @@ class Lexer:
             assert space
             if space[0]:
                 self._further_space.append(space[0])
+                self._count_space(self._n_space + space.end())
                 text = text[space.end() :]
             if not text:
                 return
             self._settle_gap()
-        runs = _RUN_AND_GAP.findall(self._unfinished + text)
-        self._unfinished = "" if _GAP.fullmatch(runs[-1][-1]) else runs.pop()
+        text = self._unfinished + text
+        if self._lines_wrap and mending.may_hold_broken_word(text):
+            runs = re.findall(_BROKEN_RUN_AND_GAP, text)
+        else:
+            runs = _RUN_AND_GAP.findall(text)
+        for run in runs if len(text) > LONGEST_GAP else runs[-1:]:
+            self._count_space(len(_split_gap(run)[1]))
+        may_go_on = self._lines_wrap and mending.MAY_BE_BROKEN.search(runs[-1][-100:])
+        self._unfinished = runs.pop() if may_go_on or not self._n_space else ""
         self._add(runs)
 
     def finish(self) -> None:
@@ -172,6 +257,11 @@ class Lexer:
     def take_loose_space(self) -> str:
         space, self._loose_space = self._loose_space, ""
         return space
+
+    def _count_space(self, length: int) -> None:
+        if length > LONGEST_GAP:
+            raise LongGapError
+        self._n_space = length
 
     def _settle_gap(self) -> None:
         """Give the last token the space that came after its chunk had ended."""

@@ -1,8 +1,22 @@
 """The closed classes of words that the rules consult, in lower case."""
 
+from functools import cache
+from os.path import dirname, join
+
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
+
+
+def learned_path(name: str) -> str:
+    return join(dirname(__file__), name)
+
+
+@cache
+def learned_words(name: str) -> frozenset[str]:
+    """A list that recipes/tokenizer_model.py made."""
+    with open(learned_path(name), encoding="utf-8") as lines:
+        return word_set(" ".join(line for line in lines if line[0] != "#"))
 
 
 ARTICLES = word_set("o a os as um uma uns umas")
@@ -42,6 +56,9 @@ LETTERED = word_set(
     """vitamina vitaminas hepatite gripe plano série classe classes tipo grupo ponto letra lado
     bloco anexo categoria nível raio raios geração dia hora alínea opção turma século"""
 )
+# Beside `Do` and `No`, these show an English title.
+ENGLISH_BEFORE = word_set("i we you they to can what how why just say is it of with got have")
+ENGLISH_AFTER = word_set("not you we they it i more one way man woman cry doubt time country")
 # Even after a title, these open a sentence.
 NEVER_NAMES = ARTICLES | word_set("eu ele ela eles elas nós isso mas não depois quando em no na")
 # No sentence ends with one of these.
