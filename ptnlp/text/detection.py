@@ -24,11 +24,13 @@ from ptnlp.text.layout import (
     Layout,
     with_roles,
 )
+from ptnlp.text.other_formats import markup_format
 from ptnlp.text.prose import RAW_TEXT_REMEDY, is_prose
 from ptnlp.text.sentence import Row
 from ptnlp.text.span_tags import are_span_tags
-from ptnlp.text.tokenizer.guard import JSON_START
+from ptnlp.text.tokenizer.guard import JSON_START, other_format
 
+AS_COLUMNS = "give --format columns, if these are columns"
 ROW_ID = re.compile(r"[0-9]+(?:[-.][0-9]+)?")
 # CoNLL-2003's document breaks and PoSTWITA's tweet ids.
 MARKER = re.compile(r"-DOCSTART-(?:\s|$)|_{5}[0-9]+_{5}\s*$")
@@ -94,6 +96,8 @@ def _count_predicates(rows: list[Row]) -> int:
 def detect_layout(lines: list[str], source: str, as_columns: bool = False) -> Layout:
     """`as_columns` takes the user's word that these are plain columns."""
     opening = "\n".join(lines[:10])
+    if not as_columns and (other := markup_format(opening)):
+        raise other.error(source, AS_COLUMNS)
     for name, start in (("JSON", JSON_START), ("JSON", LIST_START), ("XML", XML_START)):
         if start.match(opening) and not as_columns:
             raise UserError(f"this is {name}; ptnlp-convert --to conllu reads it", source, 1)
@@ -126,6 +130,8 @@ def detect_layout(lines: list[str], source: str, as_columns: bool = False) -> La
             message = "the tags come before the words; name the columns, as in --columns TAG,FORM"
             raise UserError(message, source, numbers[0])
         if is_prose([row[form:] or row for row in rows], numbers, separator):
+            if separator == " " and (other := other_format("\n".join(lines), source)):
+                raise other.error(source, AS_COLUMNS)
             message = f"this looks like raw text, not columns; {RAW_TEXT_REMEDY} (or give --format)"
             raise UserError(message, source, numbers[0])
         if separator == "\t" and is_title(rows):

@@ -26,7 +26,8 @@ class Lexicon:
     def __init__(
         self, train: Iterable[Sentence], gold_has_lemmas: bool, label_map: LabelMap | None
     ) -> None:
-        by_lemma, by_form = set(), set()
+        by_lemma: set[Wording] = set()
+        by_form: set[Wording] = set()
         self.uses_lemmas = gold_has_lemmas
         for sentence in train:
             spans = read_expressions(sentence)
