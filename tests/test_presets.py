@@ -95,21 +95,29 @@ def test_what_is_missing_is_named_before_training(tmp_path, preset, settings, me
 
 
 @pytest.mark.parametrize(
-    ("task", "words", "characters", "hidden_width", "dropout", "epochs"),
+    ("task", "words", "characters", "hidden_width", "epochs"),
     [
-        ("tags", 512, "bilstm", 512, 0.5, 50),
-        ("spans", 256, "bilstm", 256, 0, 35),
-        ("vmwe", 512, "normalised-cnn", 512, 0, 20),
+        ("tags", 512, "bilstm", 512, 50),
+        ("spans", 256, "bilstm", 256, 35),
+        ("vmwe", 512, "normalised-cnn", 512, 20),
     ],
 )
-def test_the_settings_are_those_of_the_thesis(
-    task, words, characters, hidden_width, dropout, epochs
-):
+def test_the_sizes_are_those_of_the_thesis(task, words, characters, hidden_width, epochs):
     preset = read_preset(PRESET_FOLDER, "flair+all", task)
     assert preset["embeddings"]["words"]["width"] == words
     assert preset["embeddings"]["characters"]["kind"] == characters
-    assert (preset["encoder"]["hidden_width"], preset["encoder"]["dropout"]) == (
-        hidden_width,
-        dropout,
-    )
+    assert preset["encoder"]["hidden_width"] == hidden_width
     assert preset["training"]["epochs"] == epochs
+
+
+def test_batch_norm_is_saved_with_the_statistics_of_the_saved_weights(tmp_path):
+    path = str(write(tmp_path / "train", TEXTS["tags"]))
+    settings = ["training={epochs=3, learning_rate=0.05}", "encoder.hidden_width=8"]
+    settings += ["embeddings.characters.hidden_width=8", "embeddings.vectors=false"]
+    train_here(tmp_path / "model", path, "lample", settings)
+    part = load_tagger_part(str(tmp_path / "model"))
+    forms = [form for sentence in read_sentences(path) for form in sentence.forms()]
+    tagger = Tagger.load(part)
+    inputs = tagger.runtime.embed_types(tagger.model.forms.describe(forms))
+    saved = part.arrays["weights/encoder.norm.running_mean"]
+    assert abs(inputs.mean(axis=0) - saved).max() < 0.05

@@ -59,6 +59,8 @@ class TrainingConfig:
     batch_words: int = bounded(800, 1)
     # Where it is not 0, a batch is this many sentences instead, and the loss is per sentence.
     batch_sentences: int = bounded(0, 0)
+    # Multiplies each corpus's setting of that name.
+    share_without_spans: float = bounded(1.0, 0.001, 1000)
     optimiser: Literal["adamw", "adam", "nadam", "adadelta", "adagrad", "sgd"] = "adamw"
     # Of SGD.
     momentum: float = bounded(0.0, 0, 1)

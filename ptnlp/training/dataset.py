@@ -48,7 +48,7 @@ class Dataset:
         """Where the examples lack the vectors of the model's `lm`, it embeds each batch."""
         types: dict[str, int] = {}
         self._model, self._lm = model, lm
-        self._corpora = [_CorpusArrays(model, own, types) for own in lessons]
+        self._corpora = [_CorpusArrays(model, own, types, config) for own in lessons]
         self._forms = list(types)
         self._types = model.forms.describe(self._forms)
         self.batch_sentences = config.batch_sentences
@@ -114,7 +114,9 @@ def _rows_of(arrays: Arrays, rows: NDArray[np.int64]) -> Arrays:
 
 
 class _CorpusArrays:
-    def __init__(self, model: Model, lessons: Lessons, types: dict[str, int]) -> None:
+    def __init__(
+        self, model: Model, lessons: Lessons, types: dict[str, int], training: TrainingConfig
+    ) -> None:
         """Adds its word types to `types`."""
         examples, config, respellings = lessons
         readings = [x.reading for x in examples]
@@ -137,7 +139,8 @@ class _CorpusArrays:
         field = next(iter(heads.values())).field
         has_spans = np.add.reduceat([set(x.columns[field]) != {OUTSIDE} for x in examples], firsts)
         # How often each group is drawn for an epoch.
-        self.shares = config.share * np.where(has_spans, 1, config.share_without_spans)
+        without_spans = config.share_without_spans * training.share_without_spans
+        self.shares = config.share * np.where(has_spans, 1, without_spans)
 
     def draw(self, generator: np.random.Generator) -> Draws:
         drawn = []

@@ -14,6 +14,8 @@ from ptnlp.training.config import RunConfig
 from ptnlp.training.dataset import Batch, Dataset
 from ptnlp.training.evaluation import Score, mean_score, summarise
 
+BATCH_NORM_BATCHES = 16
+
 
 class TaggerObjective:
     unit = "epoch"
@@ -69,5 +71,18 @@ class TaggerObjective:
         return torch.stack(losses).sum() / size
 
     def dev_score(self, network: TaggerNetwork) -> tuple[float, str] | None:
+        self._measure_batch_norms(network)
         scores = self._evaluate(network)
         return (mean_score(scores), summarise(scores)) if scores else None
+
+    @torch.no_grad()
+    def _measure_batch_norms(self, network: TaggerNetwork) -> None:
+        """Running statistics fit neither averaged weights nor a network without its dropout."""
+        norms = [x for x in network.eval().modules() if isinstance(x, nn.BatchNorm1d)]
+        for norm in norms:
+            norm.reset_running_stats()
+            norm.train().momentum = None
+        batches = self._dataset.deal(np.random.default_rng(0)) if norms else []
+        for corpus, drawn in batches[:BATCH_NORM_BATCHES]:
+            self._loss(network, self._dataset.batch(corpus, drawn))
+        network.eval()

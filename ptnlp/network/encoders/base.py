@@ -22,7 +22,7 @@ class Encoder(nn.Module):
         """[n_words, input_width] to [n_words, width]: a word's states, then perhaps its input."""
         if self.norm is not None:
             # A lone word has no variance to measure.
-            is_lone = self.training and len(words) == 1
+            is_lone = self.norm.training and len(words) == 1
             words = self.norm(words.expand(2, -1))[:1] if is_lone else self.norm(words)
         states = self.read(words, grid)
         if self.skip:
