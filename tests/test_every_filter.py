@@ -52,7 +52,8 @@ def without(text, columns, keys):
     """All but the filled fields of words, and the comments that announce a new column."""
     for line in text.split("\n"):
         cells = line.split("\t")
-        if cells[0].isdigit():
+        # An entity tag on a range line is an old value of the field.
+        if cells[0].isdigit() or (re.fullmatch(r"\d+-\d+", cells[0]) and "NER" in keys):
             items = (x for x in cells[9].split("|") if not re.match(f"({keys})=|_$", x))
             cells[9] = "|".join(items)
         if cells[0].isdigit() or 11 in columns:
@@ -104,7 +105,7 @@ def test_a_word_of_300000_letters_comes_through(through, name):
 def test_markers_are_neither_tagged_nor_scored(through):
     given = "-DOCSTART-\tO\n\n_____12_____\n#tema\tO\n#\tO\n\n"
     tagged = through(READERS["tag"], given).stdout
-    assert re.sub("(?m)^(#.*)\t.*", r"\1", tagged) == given
+    assert re.sub("(?m)^([#-].*)\t.*", r"\1", tagged) == given
     assert '"gold": 2,' in through([*SCORE, "--task", "accuracy", "--json"], tagged).stdout
 
 

@@ -46,7 +46,7 @@ def many():
 def test_only_the_models_field_changes():
     tagged = output("tag", "-m", "ner", stdin=TREEBANK)
     rui, de, o = (word["misc"]["NER"] for word in words(tagged))
-    expected = TREEBANK.replace("NER=B-X", f"NER={rui}").replace("ner=O", f"ner=O|NER={o}")
+    expected = TREEBANK.replace("NER=B-X", f"NER={rui}").replace("ner=O", f"NER={o}")
     assert tagged == expected.replace("ADP" + "\t_" * 6, "ADP" + "\t_" * 5 + f"\tNER={de}")
     assert output("tag", "-m", "ner", stdin=tagged) == tagged
 

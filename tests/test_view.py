@@ -88,7 +88,7 @@ def test_text_and_labels_drive_neither_terminal_nor_browser(tmp_path):
         page = Page(source)
         assert "<script" not in source
         assert page.all("p") == page.all("h2") == page.all("title") == [visible]
-        assert page.all("small", "data-label")[0].startswith(visible)
+        assert page.all("small", "data-label")[0].startswith(visible.replace("\\u202e", ""))
 
 
 def test_the_page_has_a_legend_and_joins_gaps():

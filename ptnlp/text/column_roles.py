@@ -82,7 +82,8 @@ def name_columns(
 
 
 def _are_ids(cells: tuple[str, ...]) -> bool:
-    return all(map(DIGIT.search, cells)) or (len(cells) > 2 and len(set(cells)) == 1)
+    numbered = sum(map(bool, map(DIGIT.search, cells)))
+    return numbered > 0.8 * len(cells) or (len(cells) > 2 and len(set(cells)) == 1)
 
 
 def _are_words(cells: tuple[str, ...]) -> bool:

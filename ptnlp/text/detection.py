@@ -37,6 +37,7 @@ MARKER = re.compile(r"-DOCSTART-(?:\s|$)|_{5}[0-9]+_{5}\s*$")
 METADATA = re.compile(r"# ?(?:new(?:doc|par)\b|[\w.:-]+(?: \w+)? =(?: |$))")
 WORD_TAG = re.compile(r"[^\t]+_([^\s_]+)")
 SPREADSHEET_ROW = re.compile(r'\S+[,;]"?([A-Za-z][\w+|$-]*)"?')
+NUMBERED_SPREADSHEET_ROW = re.compile(r"[0-9]+([,;])[^,;]+\1[^,;]*[_A-Za-z][^,;]*\1")
 QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 # How a spreadsheet saves the token `"`.
 QUOTED_QUOTE = '"' * 4
@@ -122,10 +123,10 @@ def detect_layout(lines: list[str], source: str, as_columns: bool = False) -> La
             raise UserError("CoNLL-U needs tabs between columns, not spaces", source, numbers[0])
         if has_ids and separator == "\t" and (layout := _standard_layout(rows, widths)):
             return layout
-        if separator == " " and are_word_tag_lines(data):
-            return WORDTAG
         if width == 1 and _are_spreadsheet_rows(data):
             raise UserError("part columns with tabs or spaces, not `,` or `;`", source, numbers[0])
+        if separator == " " and are_word_tag_lines(data):
+            return WORDTAG
         if width > 1 and are_tags_first(regular):
             message = "the tags come before the words; name the columns, as in --columns TAG,FORM"
             raise UserError(message, source, numbers[0])
@@ -151,6 +152,8 @@ def are_word_tag_lines(lines: list[str]) -> bool:
 
 
 def _are_spreadsheet_rows(lines: list[str]) -> bool:
+    if 2 * sum(bool(NUMBERED_SPREADSHEET_ROW.match(line)) for line in lines) > len(lines):
+        return True
     tags = [row[1] for line in lines if (row := SPREADSHEET_ROW.fullmatch(line))]
     return 2 * len(tags) > len(lines) and (len(tags) > 1 or are_span_tags(tags))
 
@@ -176,7 +179,13 @@ def _has_ids(rows: list[Row]) -> bool:
             and all(" " not in cell for cell in rows[0][2:])
             and ("_" in rows[0] or any(are_span_tags([cell]) for cell in rows[0][2:]))
         )
-    return numbered >= 0.7 * len(rows) and (opens or len(rows[0]) >= len(CONLLU.columns))
+    is_standard = len(rows[0]) >= len(CONLLU.columns) or _are_parsemetsv(rows)
+    return numbered >= 0.7 * len(rows) and (opens or is_standard)
+
+
+def _are_parsemetsv(rows: list[Row]) -> bool:
+    fitting = sum(len(row) == 4 and row[2] in ("_", "nsp") for row in rows)
+    return 2 * fitting > len(rows) and not are_span_tags(row[-1] for row in rows)
 
 
 def _standard_layout(rows: list[Row], widths: Counter[int]) -> Layout | None:
@@ -186,7 +195,7 @@ def _standard_layout(rows: list[Row], widths: Counter[int]) -> Layout | None:
         return CUPT
     if widths[10]:
         return CONLLU
-    if 2 * sum(len(row) == 4 and row[2] in ("_", "nsp") for row in rows) > len(rows):
-        return None if are_span_tags(row[-1] for row in rows) else PARSEMETSV
+    if _are_parsemetsv(rows):
+        return PARSEMETSV
     # Short of a column on every line, this is still meant as CoNLL-U: say so, rather than guess.
     return CONLLU if widths[9] and any(row[4:6].count("_") for row in rows) else None

@@ -13,7 +13,9 @@ def plain_label(label: str) -> str:
 
 def plain_labels(labels: list[str]) -> list[str]:
     joined = "".join(labels)
-    return labels if " " not in joined and is_plain(joined) else list(map(plain_label, labels))
+    if " " not in joined and (joined.isascii() or is_plain(joined)):
+        return labels
+    return list(map(plain_label, labels))
 
 
 def class_key(label: str) -> str:

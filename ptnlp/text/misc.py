@@ -1,6 +1,7 @@
 """The `key=value` items of MISC, as other tools and people write them."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from ptnlp.text.layout import NER
@@ -15,10 +16,11 @@ def tidy_misc(misc: str) -> str:
     return "|".join(key.rstrip(" ") + sign + value.lstrip(" ") for key, sign, value in items)
 
 
-def prefixes_in(miscs: list[str], key: str) -> list[str]:
+def prefixes_in(miscs: Iterable[str], key: str) -> list[str]:
     """Each `key=` as these cells spell it, the standard spelling first and `NE=` last."""
-    found = set(_spellings(key).findall("|" + "|".join(miscs)))
-    return sorted(found, key=lambda prefix: (prefix != f"{key}=", -len(prefix), prefix))
+    if not (found := _spellings(key).findall("|" + "|".join(miscs))):
+        return []
+    return sorted(set(found), key=lambda prefix: (prefix != f"{key}=", -len(prefix), prefix))
 
 
 def misc_value(misc: str, prefixes: list[str]) -> str:

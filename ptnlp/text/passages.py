@@ -91,7 +91,7 @@ def cut_passages(
     for piece in pieces:
         head += piece
         sample = head.split("\n", SAMPLE_LINES)[:-1]
-        sample = ["" if _BLANK_LINE.match(f"{line}\n") else line for line in sample]
+        sample = _SPACED_BLANK_LINE.sub("\n", "\n".join(["", *sample, ""])).split("\n")[1:-1]
         if not piece:
             yield None
         elif _is_enough(sample):

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse
+from operator import itemgetter
 from typing import NamedTuple
 
 from ptnlp.text.detection import (
@@ -22,6 +24,7 @@ from ptnlp.text.prose import RAW_TEXT_REMEDY
 from ptnlp.text.sentence import Row, Sentence
 from ptnlp.text.source import STDIN, OnStall, read_text, source_name, text_and_stalls
 
+FIRST_CELL = itemgetter(0)
 WORD_IDS = [str(number) for number in range(1, 1001)]
 # Elsewhere in a word_TAG line, a no-break space is part of a word.
 SPACE_AFTER_TAG = re.compile(r"(_[A-Z][A-Z+|$-]*)\xa0+")
@@ -83,7 +86,7 @@ def _parse(text: str, layout: Layout, source: str, number: int) -> Sentence:
     separator, width = layout.separator, len(layout.columns)
     rows = [line.split(separator) for line in lines]
     regular = set(map(len, rows)) <= {width} and all(map(all, rows))
-    start = sum(map(len, block[:count])) + count
+    start = sum(map(len, block[:count])) + count if count else 0
     if separator == " ":
         has_tabs = text.find("\t", start) >= 0
         irregular = not regular or has_tabs
@@ -138,7 +141,7 @@ def _tidy_row(line: str, layout: Layout, source: str, number: int) -> Row:
 
 def _check_ids(sentence: Sentence) -> None:
     count = len(sentence.words)
-    if [word[0] for word in sentence.words] != WORD_IDS[:count]:
+    if list(map(FIRST_CELL, sentence.words)) != WORD_IDS[:count]:
         for position, word in enumerate(sentence.words):
             if word[0] != str(position + 1):
                 hint = "; put a blank line between sentences" if word[0] == "1" else ""
@@ -147,15 +150,13 @@ def _check_ids(sentence: Sentence) -> None:
     if len(sentence.rows) == count:
         return
     covered = 0
-    for offset, row in enumerate(sentence.rows):
-        if row[0].isdigit():
-            continue
-        first, is_range, last = row[0].partition("-")
-        valid = len(row[0]) < 16 and ROW_ID.fullmatch(row[0])
+    for name in filterfalse(str.isdigit, ids := list(map(FIRST_CELL, sentence.rows))):
+        first, is_range, last = name.partition("-")
+        valid = len(name) < 16 and ROW_ID.fullmatch(name)
         if not valid or (is_range and not covered < int(first) <= int(last) <= count):
-            message = (
-                f"{excerpt(row[0])} is not the ID of a word, a range of words or an empty node"
-            )
+            message = f"{excerpt(name)} is not the ID of a word, a range of words or an empty node"
+            # A range may be faulty only in coming twice.
+            offset = len(ids) - 1 - ids[::-1].index(name)
             raise UserError(message, sentence.source, sentence.line + offset)
         if is_range:
             covered = int(last)

@@ -197,7 +197,7 @@ class Sentence:
     def _fill_misc(self, key: str, values: Sequence[str]) -> None:
         """No earlier value stays, under another spelling of the key or on a multiword token."""
         index, prefix = self.layout.columns.index("MISC"), f"{key}="
-        old = tuple(prefixes_in([row[index] for row in self.rows], key))
+        old = tuple(prefixes_in({row[index] for row in self.rows}, key))
         for word, value in zip(self.words, values, strict=True):
             misc = word[index]
             if misc == "_":

@@ -127,12 +127,12 @@ def _surface_rows(sentence: Sentence) -> Iterator[Row]:
 
 def _stated_spaces(misc: str) -> tuple[str, str | None]:
     before, after = "", None
-    if "Space" in misc:
+    if "pace" in misc:
         for item in misc.split("|"):
             if item.startswith(SPACES_BEFORE):
                 before = unescape_spaces(item.removeprefix(SPACES_BEFORE))
             elif item.startswith(SPACES_AFTER):
                 after = unescape_spaces(item.removeprefix(SPACES_AFTER))
-            elif item == NO_SPACE and after is None:
+            elif after is None and (item == NO_SPACE or item.lower() == NO_SPACE.lower()):
                 after = ""
     return before, after
