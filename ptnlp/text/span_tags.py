@@ -62,11 +62,10 @@ def are_span_tags(tags: Iterable[str]) -> bool:
 def over_words(tag: str, n_words: int) -> list[str]:
     """The tags of a multiword token's words, from the tag of the token."""
     standard = standard_tag(tag)
-    if standard in (None, OUTSIDE) or n_words == 1:
+    if not standard or standard == OUTSIDE or n_words == 1:
         return [tag] * n_words
-    assert standard
-    first, last = _ENDS[standard[0]]
-    return [prefix + standard[1:] for prefix in (first, *"I" * (n_words - 2), last)]
+    ends = _ENDS[standard[0]]
+    return [prefix + standard[1:] for prefix in ends[0] + "I" * (n_words - 2) + ends[1]]
 
 
 class SpanTags:
