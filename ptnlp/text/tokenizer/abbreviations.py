@@ -26,7 +26,7 @@ _LEADING = """
     aprox cf cfr vs v vd ex p.ex p.e i.e e.g op cit obs ref refs org orgs coord trad
     dept depto dpto univ fac inst hosp assoc fund secr adm esq dir dto
     resp aresp eresp agrg agint agr edcl embs emb súm cív crim publ julg trib subst
-    desa desª relª desembª minª exmº exmª ilmº ilmª depª cmte sarg ten-cel tte"""
+    desa desª relª desembª minª exmº exmª ilmº ilmª depª pref cmte sarg ten-cel tte"""
 _TRAILING = """
     etc ltda lda cia jr inc corp co ltd bros ibid ib id ss segs sgs hab exa exª ex.ª exas sª s.ª
     ph.d"""
@@ -35,7 +35,9 @@ _DOUBTFUL = """
     min máx mín hs hrs cap caps col rev ver par num tel liv lat ing port adj"""
 # Titles when capitalised: ministro, capitão, vereador, reverendo.
 _LEADING_IF_CAPITALISED = frozenset(["min", "cap", "ver", "rev"])
-ALSO_NAMES = frozenset(["Gal", "Sen", "Ed", "Al", "Bel"])
+ALSO_NAMES = frozenset(["Gal", "Sen", "Ed", "Al", "Bel", "Fed", "Col"])
+# Kinds of court case, which come before a number.
+_CASES = frozenset(["RE", "ARE", "HC", "RHC", "RMS", "ADI", "ADIn", "ADPF", "AI", "RR", "AIRR"])
 # In another case these are words or units: meritíssimo, agravo, acórdão, resolução, cabo.
 _LEADING_AS_SPELLED = frozenset(["MM", "Mm", "MMª", "MMº", "Ag", "Ac", "Res", "Reg", "Cons", "Cb"])
 # Other short ones, such as `TV`, `PE` and `PP`, are acronyms as often as not.
@@ -60,7 +62,7 @@ def abbreviation_kind(stem: str) -> Abbreviation | None:
     lower = stem.lower()
     if len(stem) == 1 and stem.isupper():
         return Abbreviation.INITIAL if stem.isascii() or stem == "Á" else None
-    if stem in ALSO_NAMES:
+    if stem in ALSO_NAMES or stem in _CASES:
         return Abbreviation.DOUBTFUL
     if stem in _LEADING_AS_SPELLED or stem in ("MIN", "SEN"):
         return Abbreviation.LEADING

@@ -6,7 +6,7 @@ from ptnlp.text.tokenizer.wordlists import UNFINISHED
 
 _FEWEST_TOKENS, _MOST_TOKENS = 4, 40
 # How many lines must bear it out, unless the paragraph ends first. Capitals say less.
-_LINES, _LINES_IN_CAPITALS = 2, 5
+_LINES, _LINES_IN_CAPITALS = 3, 5
 
 
 def headlines_follow(tokens: list[Token], start: int, in_list: bool) -> bool:
@@ -38,5 +38,7 @@ def _headline_end(tokens: list[Token], start: int) -> int | None:
             return None
         if "\n" in token.gap or tokens[end + 1].plain == "\0":
             is_open = token.plain.lower() in UNFINISHED or token.plain[-1] in ",;:.…"
+            forms = [other.plain for other in tokens[start : end + 1]]
+            is_open |= forms.count("(") != forms.count(")")
             return None if is_open or end - start + 1 < _FEWEST_TOKENS else end
     return None

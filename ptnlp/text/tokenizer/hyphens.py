@@ -17,7 +17,9 @@ _LAST_ELEMENTS = word_set(
 )
 _LINKS = word_set("de do da dos das a à o os e em")
 # No syllable ends here: a consonant goes with the vowel after it, as in `su-la-no`.
-_NO_SYLLABLE_BREAK = re.compile(r"[b-df-hj-np-tv-z]-[aeiouáéíóúâêô]|[^cln]-h|([ai])-\1|ão-|ões-")
+_NO_SYLLABLE_BREAK = re.compile(
+    r"[b-df-hj-np-tv-z]-[aeiouáéíóúâêô]|(?:r|nti|emi)-h|([ai])-\1|ão-|ões-"
+)
 # An accent falls on one of a word's last three syllables, so `teórico-prática` is two words.
 _TWO_STRESSES = re.compile(r"[áéíóúâêô]\w*[^aeiou-][aeiou]+s?-\w*[aeiouá-ú][^aeiou]+[aeiou]")
 _VOWEL = re.compile("[aeiouyà-ú]")

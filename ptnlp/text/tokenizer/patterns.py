@@ -21,7 +21,13 @@ _WORD = rf"{_LETTERS} (?:{_JOINT}{_LETTERS})*"
 # Not before a year or an ordinal. An en dash is a minus only before a decimal or a percentage.
 _SIGN = r"""(?: (?<![^(\[:=$*"«“]) (?: [-+−] (?!(?:1[5-9]|20)\d\d(?![.,]?\d|%) | \d+\.?[ºª](?!C))
                                     | –(?=\d{1,9}(?:,\d|%)) ) )?"""
-_MONTHS = "jan|fev|mar|abr|mai|jun|jul|ago|set|out|nov|dez"
+_KINDS_OF_NUMBER = {
+    "the number of 25km": r"\d{1,9} (?:[.,]\d{1,9}){0,4} (?=(?i:km|kg|min|cc)\b)",
+    "the number of 1,80m": r"\d{1,9} , \d{1,9} (?=m\b)",
+    "3.º": r"\d{1,9} \.? [ºª°] (?:s\b)? (?![CF]\b) (?:-\w+)*",
+    "the number of 5°C": r"\d{1,9} (?:[.,]\d{1,9})? (?=[º°][CF]\b)",
+    "1.250,90, 14h30": rf"\d+ (?:[.,:/$-]\d+)* (?:-?{_WORD})?",
+}
 
 # The first that matches wins. Whatever can fail after a repetition is bounded, for linear time.
 _KINDS_OF_TOKEN = {
@@ -38,12 +44,7 @@ _KINDS_OF_TOKEN = {
     "S.Bento": r"(?:\p{Lu}\.){1,4} \p{Lu}\p{Ll}+ (?:-\p{L}+)*",
     "a.C": r"(?:\p{L}\.){1,12} \p{L} \b",
     "km/h, p/": r"(?i:e/ou|km/h|m/s|s/a|n/d|s/n[º°]?)\b | [cpsCP]/(?=$|\p{L}{2})",
-    "25/abr, dez/2020": rf"(?i: \d\d?/(?:{_MONTHS})(?:/\d{{2,4}})? | (?:{_MONTHS})/\d{{2,4}} )\b",
-    "the number of 25km": _SIGN + r"\d{1,9} (?:[.,]\d{1,9}){0,4} (?=(?i:km|kg|min|cc)\b)",
-    "the number of 1,80m": _SIGN + r"\d{1,9} , \d{1,9} (?=m\b)",
-    "3.º": _SIGN + r"\d{1,9} \.? [ºª°] (?:s\b)? (?![CF]\b) (?:-\w+)*",
-    "the number of 5°C": _SIGN + r"\d{1,9} (?:[.,]\d{1,9})? (?=[º°][CF]\b)",
-    "1.250,90, 14h30, -0,9": rf"{_SIGN} \d+ (?:[.,:/$-]\d+)* (?:-?{_WORD})?",
+    "-0,90": rf"{_SIGN} (?=\d) (?:{'|'.join(_KINDS_OF_NUMBER.values())})",
     "°C": r"[º°][CF]\b",
     "d', C++": r"[dDnNlL]['’]$ | C(?:\+\+|\#)",
     "a plural before a dash": r"\p{Ll}{2,30}(?:ões|ães) (?=-\p{Lu}\p{Ll})",

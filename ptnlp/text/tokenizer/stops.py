@@ -158,7 +158,9 @@ def _abbreviation_ends(tokens: list[Token], first: int, position: int, word: int
         # `Amartya Sen.` is a name, and `O Sen. Ivo Sá` a title.
         before = tokens[position - 1].plain if position - 1 > first else ""
         is_surname = before.istitle() and before.isalpha() and not before.startswith("Relator")
-        return is_surname or (position > first and _opens_with_starter(tokens, word))
+        # `Fed.` qualifies a title, as in `Dep. Fed.`; alone, it is the bank.
+        is_bank = tokens[position].plain == "Fed." and not before.endswith(".")
+        return is_surname or is_bank or (position > first and _opens_with_starter(tokens, word))
     if kind is Abbreviation.DOUBTFUL:
         return not tokens[position].plain[0].isdigit() or is_starter(tokens[word])
     if kind is Abbreviation.TRAILING:
