@@ -95,6 +95,8 @@ def test_a_no_break_space_after_a_tag_parts_two_items():
         ("Rui;N\nsaiu;V\n;\nVi;V\n", "f:1: part columns with tabs or spaces"),
         ("1;Rui;_;_\n2;saiu;nsp;_\n", "f:1: part columns with tabs or spaces"),
         ("1.0\tRui\t_\t_\n2\tsaiu\tnsp\t_\n", "f:2: expected the ID 1"),
+        ("1.0\tRui\t_\t_\n2.0\tsaiu\t_\t_\n", "f:1: '1.0' is not the ID"),
+        ("1E0\tRui\t_\t_\n2E0\tsaiu\tnsp\t_\n", "f:1: '1E0' is not the ID"),
         ("PROPN\tRui\nVERB\tsaiu\n", "f:1: the tags come before the words"),
         ("# global.columns = FORM ID\ndo\t1-2\nde\t1\no\t2\n", "f:2: .* make ID the first column"),
     ],

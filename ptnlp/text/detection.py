@@ -170,6 +170,8 @@ def _has_ids(rows: list[Row]) -> bool:
         return False  # The words happen to be numbers.
     if len(rows) > 1 and all("-" in row[0] for row in rows):
         return False  # The sentence's number and the word's, as in `3-1`.
+    if _are_parsemetsv(rows) and any(row[2:3] == ["nsp"] for row in rows):
+        return True
     numbered = sum(bool(ROW_ID.fullmatch(row[0])) for row in rows)
     opens = rows[0][0] in ("1", "0.1") or rows[0][0].startswith("1-")
     if len(rows) == 1:

@@ -152,7 +152,7 @@ def _check_ids(sentence: Sentence) -> None:
     covered = 0
     for name in filterfalse(str.isdigit, ids := list(map(FIRST_CELL, sentence.rows))):
         first, is_range, last = name.partition("-")
-        valid = len(name) < 16 and ROW_ID.fullmatch(name)
+        valid = len(name) < 16 and ROW_ID.fullmatch(name) and not name.endswith(".0")
         if not valid or (is_range and not covered < int(first) <= int(last) <= count):
             message = f"{excerpt(name)} is not the ID of a word, a range of words or an empty node"
             # A range may be faulty only in coming twice.
