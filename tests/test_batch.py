@@ -193,7 +193,7 @@ def test_each_record_is_a_document(tmp_path):
     text = output("tokenize", "d.jsonl.gz")
     assert metadata("newdoc id", text) == ["caso 7/21", "0", "d.jsonl.gz:5"]
     assert metadata("sent_id", text) == ["caso_7_21-1", "caso_7_21-2", "0-1", "d.jsonl.gz:5-1"]
-    assert [t["misc"]["TokenRange"] for t in conllu.parse(text)[2]] == ["0:3", "6:9"]
+    assert [t["misc"]["TokenRange"] for t in conllu.parse(text)[2]] == ["0:3", "4:5", "6:9"]
     piped = output("tokenize", "--jsonl", "--paragraph-per-line", stdin=lines)
     assert piped == text.replace("d.jsonl.gz", "<stdin>")
 

@@ -67,6 +67,7 @@ SENTENCES = [
     "RELATOR: EXMO. SR. MIN. IVO SÁ, REL. DES. ANA LOBO.",
     "Consta a ﬂs. 12 dos autos.",
     "O Des. Fed. Ivo Sá e o Pref. Rui leram o RE. 123. ‖ O Col. STJ decidiu.",
+    "Falou o diretor do HC. ‖ 4) A ata (ver o HC. 4) cita o Fed. ‖ Maria leu.",
     "Choveu 30 mm. ‖ Maria saiu.",
     "Votou no PT. ‖ 30 pessoas saíram.",
     "O texto acaba a página e\n\n\fcontinua na outra.",

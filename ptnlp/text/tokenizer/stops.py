@@ -151,7 +151,7 @@ def _is_item_label(tokens: list[Token]) -> bool:
 
 def _abbreviation_ends(tokens: list[Token], first: int, position: int, word: int) -> bool:
     following = tokens[word].plain
-    if not following[0].isupper():
+    if not following[0].isupper() and not _labels_item(tokens, first, word):
         return False
     kind = abbreviation_kind(tokens[position].plain[:-1])
     if tokens[position].plain[:-1] in ALSO_NAMES:
@@ -173,6 +173,13 @@ def _abbreviation_ends(tokens: list[Token], first: int, position: int, word: int
     if kind is Abbreviation.LEADING and following.lower() not in NEVER_NAMES:
         return False  # `Av. Nove de Julho`
     return tokens[position + 1].plain != "(" and _opens_with_starter(tokens, word)
+
+
+def _labels_item(tokens: list[Token], first: int, position: int) -> bool:
+    """`4)`, where the bracket closes nothing."""
+    if not tokens[position].spaced.isdecimal() or tokens[position + 1].plain != ")":
+        return False
+    return all(token.plain != "(" for token in tokens[first:position])
 
 
 def _opens_with_starter(tokens: list[Token], word: int) -> bool:
