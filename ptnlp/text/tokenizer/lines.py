@@ -33,6 +33,8 @@ class LineJudge:
         self._note_length(tokens, last)
 
     def _note_length(self, tokens: list[Token], last: int) -> None:
+        if self._unwrapped:
+            return
         start, length = _line_before(tokens, last)
         # A long address or formula cannot be wrapped, so it shows nothing.
         if length > WIDEST and last - start > 10:

@@ -67,10 +67,9 @@ class Token:
     def __init__(self, given: str, given_gap: str) -> None:
         # `form` is written out; `plain` is what the rules read.
         form = plain = given
-        if not given.isascii():
-            form = plain = composed(given)
-            if not is_plain(form):
-                plain = plain_spelling(form) or form
+        if not (given.isascii() or is_plain(given)):
+            form = composed(given)
+            plain = plain_spelling(form) or form
         self.form, self.plain = form, plain
         # What it splits into, provided that `test`, if there is one, agrees in the sentence.
         self.words = words = possible_words(plain)
