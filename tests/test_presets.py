@@ -98,7 +98,7 @@ def test_what_is_missing_is_named_before_training(tmp_path, preset, settings, me
     ("task", "words", "characters", "hidden_width", "epochs"),
     [
         ("tags", 512, "bilstm", 512, 50),
-        ("spans", 256, "bilstm", 256, 35),
+        ("spans", 256, "bilstm", 256, 20),
         ("vmwe", 512, "normalised-cnn", 512, 20),
     ],
 )

@@ -56,6 +56,8 @@ class TrainingConfig:
     epochs: int = bounded(30, 1)
     # Epochs without a better dev score before stopping.
     patience: int = bounded(8, 1)
+    # A later epoch whose dev score is within this many points of the best is kept in its place.
+    tie_margin: float = bounded(0.0, 0, 100)
     batch_words: int = bounded(800, 1)
     # Where it is not 0, a batch is this many sentences instead, and the loss is per sentence.
     batch_sentences: int = bounded(0, 0)

@@ -184,8 +184,9 @@ class Trainer(Generic[Network]):
         if score > progress.best_score or score == progress.best_score == 0:
             progress.gain_epoch = progress.n_epochs
         # A tie goes to the later weights, which have learned more than a small dev set can show.
-        if score >= progress.best_score:
-            progress.best_epoch, progress.best_score = progress.n_epochs, score
+        if score >= progress.best_score - self._config.tie_margin:
+            progress.best_epoch = progress.n_epochs
+            progress.best_score = max(score, progress.best_score)
             self._best.load_state_dict(self._learned(self._average), strict=False)
             text += " (best)"
         config = self._config
