@@ -15,7 +15,7 @@ demo: $(INSTALLED)
 	$(BIN)/ptnlp-tokenize --no-offsets < docs/sample.txt | $(BIN)/ptnlp-tag --model pos --model ner
 
 test: $(READY)
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses=auto --dist=loadfile
 
 test-gpu: $(READY)
 	@$(BIN)/python -c 'import sys, torch; sys.exit(None if torch.cuda.is_available() else "torch finds no CUDA GPU")'

@@ -7,7 +7,7 @@ ptnlp.spans(ner("A Joana mora no Porto."))
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Error",
     "Mention",
