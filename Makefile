@@ -19,8 +19,8 @@ test: $(READY)
 
 test-gpu: $(READY)
 	@$(BIN)/python -c 'import sys, torch; sys.exit(None if torch.cuda.is_available() else "torch finds no CUDA GPU")'
-	$(BIN)/pytest -q tests/test_gpu.py tests/test_presets.py -k "test_gpu or cuda"
-	PATH="$(BIN):$$PATH" $(BIN)/python recipes/gpu_speed.py $(TEXT)
+	$(BIN)/pytest -q tests/tagging/test_gpu.py tests/training/test_presets.py -k "test_gpu or cuda"
+	PATH="$(BIN):$$PATH" $(BIN)/python recipes/bench/gpu_speed.py $(TEXT)
 
 lint: $(READY)
 	$(BIN)/ruff check
@@ -28,7 +28,7 @@ lint: $(READY)
 	$(BIN)/mypy
 
 man: $(READY)
-	$(BIN)/python recipes/man_pages.py man
+	$(BIN)/python recipes/project/man_pages.py man
 
 clean:
 	rm -rf $(VENV) build
@@ -42,7 +42,7 @@ $(READY): $(INSTALLED) constraints.txt
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
-include recipes/bench.mk
-include recipes/data.mk
-include recipes/recipes.mk
-include recipes/experiments.mk
+include recipes/bench/bench.mk
+include recipes/data/data.mk
+include recipes/models/models.mk
+include recipes/papers/papers.mk

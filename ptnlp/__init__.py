@@ -25,7 +25,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from ptnlp.pipeline.api import (
+    from ptnlp.api.functions import (
         Error,
         Mention,
         Pipeline,
@@ -45,7 +45,7 @@ else:
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module("ptnlp.pipeline.api"), name)
+        return getattr(import_module("ptnlp.api.functions"), name)
 
     def __dir__():
         return [*__all__, "__version__"]

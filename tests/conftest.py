@@ -25,11 +25,11 @@ def two_layer_lm(tmp_path_factory):
     """Untrained."""
     import torch
 
-    from ptnlp.arrays.alphabet import Alphabet
-    from ptnlp.arrays.model_file import save_part
-    from ptnlp.pipeline.charlm_model import DIRECTIONS, CharLmModel, DirectionModel
-    from ptnlp.pipeline.torch_runtime import build_charlm
-    from ptnlp.training.export import export_charlm
+    from ptnlp.backends.torch_backend import build_charlm
+    from ptnlp.charlm.model import DIRECTIONS, CharLmModel, DirectionModel
+    from ptnlp.features.alphabet import Alphabet
+    from ptnlp.files.model_file import save_part
+    from ptnlp.training.export.onnx_export import export_charlm
 
     shape = {"embedding_width": 8, "hidden_width": 12, "n_layers": 2, "projection_width": 0}
     direction = DirectionModel(shape, Alphabet(sorted(set(" \n".join(FORMS)))))

@@ -21,10 +21,10 @@ import click
 from ptnlp.cli.command import data_stream, describe, note
 from ptnlp.cli.options import files_argument
 from ptnlp.cli.progress import counting_files
-from ptnlp.text.atomic import atomic_file
-from ptnlp.text.errors import FatalError, UserError
-from ptnlp.text.folders import find_inputs, place_results
-from ptnlp.text.source import STDIN
+from ptnlp.files.atomic import atomic_file
+from ptnlp.files.errors import FatalError, UserError
+from ptnlp.files.folders import find_inputs, place_results
+from ptnlp.files.streams import STDIN
 
 # After these, the next file would fare no better.
 DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)

@@ -9,10 +9,10 @@ from ptnlp.cli.batch import Batch, batch_options
 from ptnlp.cli.command import command
 from ptnlp.cli.jobs import inference_device_option, jobs_option, quieten_blas, run_job
 from ptnlp.cli.options import read_options
-from ptnlp.text.atomic import atomic_file
-from ptnlp.text.outputs import locked, refuse_as_input
-from ptnlp.text.reader import ReadOptions
-from ptnlp.text.writer import SentenceWriter, render_all
+from ptnlp.files.atomic import atomic_file
+from ptnlp.files.outputs import locked, refuse_as_input
+from ptnlp.formats.reader import ReadOptions
+from ptnlp.formats.writer import SentenceWriter, render_all
 
 EXAMPLES = """
 ptnlp-tokenize doc.txt | ptnlp-charlm-embed | ptnlp-tag --model ner-charlm
@@ -68,11 +68,11 @@ def main(
     if npy:
         refuse_as_input(npy, [*batch.paths, model])
     quieten_blas()
-    from ptnlp.arrays.model_file import load_of_kind
-    from ptnlp.pipeline.charlm import CharLm
-    from ptnlp.pipeline.vector_array import ArrayWriter, embed_rows
-    from ptnlp.pipeline.vector_column import add_column
-    from ptnlp.pipeline.windows import Job
+    from ptnlp.charlm.embedder import CharLm
+    from ptnlp.charlm.vector_array import ArrayWriter, embed_rows
+    from ptnlp.charlm.vector_column import add_column
+    from ptnlp.engine.windows import Job
+    from ptnlp.files.model_file import load_of_kind
 
     lm = CharLm(load_of_kind(model, "charlm"), device)
     work, pack = (embed_rows, list) if npy else (add_column, render_all)

@@ -7,8 +7,8 @@ import click
 
 from ptnlp.cli.command import command, note
 from ptnlp.cli.options import encoding_option, files_argument, plain_option
-from ptnlp.text.folders import find_inputs
-from ptnlp.text.outputs import locked
+from ptnlp.files.folders import find_inputs
+from ptnlp.files.outputs import locked
 
 EXAMPLES = """
 ptnlp-charlm-prepare --output shards books/*.txt
@@ -47,9 +47,9 @@ def main(
     under 20 characters or over 100 tokens; and shuffles the rest into shards, a sentence a line.
     Half a percent each goes to dev.txt and test.txt. The text may be larger than memory.
     """
-    from ptnlp.text.shards import prepare
-    from ptnlp.text.tokenizer.guard import read_raw_text
-    from ptnlp.text.tokenizer.stream import tokenize
+    from ptnlp.formats.raw_text import read_raw_text
+    from ptnlp.tokenizer.stream import tokenize
+    from ptnlp.training.charlm.shards import prepare
 
     paths = [path for path, _ in find_inputs(files, output)]
     texts = (read_raw_text(path, encoding, is_plain=plain) for path in paths)

@@ -39,7 +39,7 @@ def main(**options: Any) -> None:
     FOLDER comes from ptnlp-charlm-prepare. The dev perplexity after each shard goes to stderr, and
     the saved model's dev and test perplexities to stdout. In the settings, an epoch is one shard.
     """
-    from ptnlp.training.charlm.run import Request, train
+    from ptnlp.training.charlm.run import LmRequest, train
 
-    if scores := train(Request(note=note, **options)):
+    if scores := train(LmRequest(note=note, **options)):
         click.echo(scores)

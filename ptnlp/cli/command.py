@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, NoReturn
 import click
 
 from ptnlp import __version__
-from ptnlp.text.errors import UserError
+from ptnlp.files.errors import UserError
 
 
 class Command(click.Command):

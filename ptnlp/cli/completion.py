@@ -7,14 +7,14 @@ from functools import partial
 import click
 from click.shell_completion import CompletionItem
 
-from ptnlp.text.label_map import BUILT_IN
+from ptnlp.corpus.label_map import BUILT_IN
 
 # The parameters that take a file, although their placeholder in --help does not say FILE.
 FILE_PARAMETERS = ("gold", "system", "other", "folder", "output_dir")
 
 
 def _models(_context: click.Context) -> Iterable[str]:
-    from ptnlp.arrays.model_file import bundled_names
+    from ptnlp.files.model_file import bundled_names
 
     return bundled_names()
 

@@ -9,21 +9,21 @@ from ptnlp.cli.batch import Batch, Output, batch_options
 from ptnlp.cli.command import command, note
 from ptnlp.cli.document_options import document_options
 from ptnlp.cli.options import noting_guessed_columns, read_options
-from ptnlp.text.conversion.converter import (
+from ptnlp.convert.converter import (
     CONVERTERS,
     DOCCANO,
     RECORD_FORMATS,
     TEXT,
+    Conversion,
     Converter,
-    Request,
 )
-from ptnlp.text.conversion.document import DocumentOptions
-from ptnlp.text.conversion.records import OBJECT_KEYS, TRIPLE_KEYS
-from ptnlp.text.fields import field_named
-from ptnlp.text.jsonl import is_named_jsonl
-from ptnlp.text.reader import ReadOptions
-from ptnlp.text.schemes import SCHEMES
-from ptnlp.text.source import STDIN, split_suffix
+from ptnlp.convert.offsets.document import DocumentOptions
+from ptnlp.convert.offsets.jsonl_writer import OBJECT_KEYS, TRIPLE_KEYS
+from ptnlp.corpus.fields import field_named
+from ptnlp.corpus.tag_schemes import SCHEMES
+from ptnlp.files.streams import STDIN, split_suffix
+from ptnlp.formats.jsonl import is_named_jsonl
+from ptnlp.formats.reader import ReadOptions
 
 FORMATS = (*CONVERTERS, *RECORD_FORMATS, TEXT)
 SUFFIXES = {name: f".{name}" for name in FORMATS} | {
@@ -118,7 +118,7 @@ def main(
         raise click.UsageError("--entities-key and --per-sentence go with --to jsonl or doccano")
     if companion and (len(batch.paths) > 1 or batch.paths == [companion] == [STDIN]):
         raise click.UsageError("--companion goes with one input, and they cannot both be stdin")
-    request = Request(
+    request = Conversion(
         target,
         scheme,
         tuple(map(field_named, fields)),
@@ -155,7 +155,7 @@ def _check_suffixes_can_stay(paths: Sequence[str]) -> None:
             raise click.UsageError(f"{path} would become CoNLL-U under the same suffix; {remedy}")
 
 
-def _check(request: Request) -> None:
+def _check(request: Conversion) -> None:
     target, scheme, fields = request[:3]
     if request.placeholder_tree and target not in ("conllu", "cupt"):
         raise click.UsageError("--placeholder-tree goes with --to conllu or --to cupt")

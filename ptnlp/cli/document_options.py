@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from ptnlp.cli.map_option import map_option
-from ptnlp.text.conversion.document import DocumentOptions
-from ptnlp.text.conversion.offset_units import UNITS
+from ptnlp.convert.offsets.document import DocumentOptions
+from ptnlp.convert.offsets.offset_units import UNITS
 
 DEFAULTS = DocumentOptions()
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
+from ptnlp.backends.devices import DEVICES
 from ptnlp.cli.batch import Batch, Output
 from ptnlp.cli.options import note_guessed_columns
-from ptnlp.pipeline.devices import DEVICES
-from ptnlp.text.reader import ReadOptions
-from ptnlp.text.source import source_name
+from ptnlp.files.streams import source_name
+from ptnlp.formats.reader import ReadOptions
 
 if TYPE_CHECKING:
-    from ptnlp.pipeline.windows import Job
+    from ptnlp.engine.windows import Job
 
 jobs_option = click.option(
     "--jobs",
@@ -45,7 +45,7 @@ def run_job(
     make_writer: Callable[[BinaryIO], Callable[[Any], object]],
 ) -> None:
     """`make_writer` gives, for each output, the function that writes what the job packs."""
-    from ptnlp.pipeline.stream import Stream
+    from ptnlp.engine.stream import Stream
 
     def write(output: Output) -> None:
         write_packed = make_writer(output.stream)

@@ -2,7 +2,7 @@
 
 import click
 
-from ptnlp.text.label_map import BUILT_IN, load_label_map
+from ptnlp.corpus.label_map import BUILT_IN, load_label_map
 
 map_option = click.option(
     "--map",

@@ -22,8 +22,8 @@ def main(names: tuple[str, ...], as_json: bool) -> None:
     A card gives the fields that the model fills, its labels, its training data and licence, its
     scores, and the token convention that it reads. FILE is a model from ptnlp-train.
     """
-    from ptnlp.arrays.model_file import bundled_names
-    from ptnlp.pipeline.cards import format_card, format_listing, read_card
+    from ptnlp.files.model_file import bundled_names
+    from ptnlp.tagging.cards import format_card, format_listing, read_card
 
     cards = [read_card(name) for name in names or bundled_names()]
     if as_json:

@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 import click
 
 from ptnlp.cli.command import note
-from ptnlp.text.errors import UserError
-from ptnlp.text.layout import FORMATS, TAG, Layout
-from ptnlp.text.reader import ReadOptions, column_names
-from ptnlp.text.sentence import Sentence
-from ptnlp.text.source import check_encoding
+from ptnlp.corpus.layout import FORMATS, TAG, Layout
+from ptnlp.corpus.sentence import Sentence
+from ptnlp.files.errors import UserError
+from ptnlp.files.streams import check_encoding
+from ptnlp.formats.reader import ReadOptions, column_names
 
 TRAINING_DEVICES = ("cpu", "cuda")
 

@@ -7,17 +7,17 @@ import click
 from ptnlp.cli.command import command, data_stream, note
 from ptnlp.cli.map_option import map_option
 from ptnlp.cli.options import noting_guessed_columns, read_options, system_encoding_option
-from ptnlp.text.errors import UserError
-from ptnlp.text.fields import field_named
-from ptnlp.text.label_map import LabelMap
-from ptnlp.text.reader import ReadOptions, read_files, read_sentences
-from ptnlp.text.schemes import SCHEMES
-from ptnlp.text.scoring.alignment import TextsDiffer
-from ptnlp.text.scoring.choice import TASKS, Settings
-from ptnlp.text.scoring.coverage import HasVectors
-from ptnlp.text.scoring.evaluation import evaluate
-from ptnlp.text.scoring.system_file import read_system
-from ptnlp.text.source import STDIN
+from ptnlp.corpus.fields import field_named
+from ptnlp.corpus.label_map import LabelMap
+from ptnlp.corpus.tag_schemes import SCHEMES
+from ptnlp.files.errors import UserError
+from ptnlp.files.streams import STDIN
+from ptnlp.formats.reader import ReadOptions, read_files, read_sentences
+from ptnlp.scoring.alignment import TextsDiffer
+from ptnlp.scoring.choice import TASKS, Settings
+from ptnlp.scoring.coverage import HasVectors
+from ptnlp.scoring.evaluation import evaluate
+from ptnlp.scoring.system_file import read_system
 
 EXAMPLES = """
 ptnlp-tag --model ner test.conll | ptnlp-score test.conll
@@ -190,8 +190,8 @@ def main(
 
 
 def _vector_lookup(name: str) -> HasVectors:
-    from ptnlp.arrays.vectors import MISSING
-    from ptnlp.training.vector_file import load_vectors
+    from ptnlp.features.vectors import MISSING
+    from ptnlp.training.word_vectors.vector_file import load_vectors
 
     vectors = load_vectors(name, note=note)
 

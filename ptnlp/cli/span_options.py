@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from ptnlp.cli.command import note
-from ptnlp.text.mentions.selection import Selection
-from ptnlp.text.visible import on_one_line
+from ptnlp.files.escaping import on_one_line
+from ptnlp.query.selection import Selection
 
 
 def span_options(function: Callable[..., None]) -> Callable[..., None]:

@@ -9,12 +9,12 @@ from ptnlp.cli.batch import Batch, Output, batch_options
 from ptnlp.cli.command import command
 from ptnlp.cli.options import noting_guessed_columns, read_options
 from ptnlp.cli.span_options import span_options
-from ptnlp.text.mentions.frequencies import EXAMPLES_EACH, MentionCounter
-from ptnlp.text.mentions.records import CONTEXT_CHARACTERS, find_mentions
-from ptnlp.text.mentions.selection import Selection
-from ptnlp.text.mentions.tables import JsonLines, TabSeparated
-from ptnlp.text.reader import ReadOptions, read_sentences
-from ptnlp.text.sentence import Sentence
+from ptnlp.corpus.sentence import Sentence
+from ptnlp.formats.reader import ReadOptions, read_sentences
+from ptnlp.query.frequencies import EXAMPLES_EACH, MentionCounter
+from ptnlp.query.records import CONTEXT_CHARACTERS, find_mentions
+from ptnlp.query.selection import Selection
+from ptnlp.query.tables import JsonLines, TabSeparated
 
 EXAMPLES = """
 ptnlp-tokenize news/ | ptnlp-tag -m ner | ptnlp-spans --excel > names.tsv

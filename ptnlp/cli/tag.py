@@ -6,8 +6,8 @@ from ptnlp.cli.batch import Batch, batch_options
 from ptnlp.cli.command import command
 from ptnlp.cli.jobs import inference_device_option, jobs_option, quieten_blas, run_job
 from ptnlp.cli.options import read_options
-from ptnlp.text.reader import ReadOptions
-from ptnlp.text.writer import SentenceWriter, render_all
+from ptnlp.formats.reader import ReadOptions
+from ptnlp.formats.writer import SentenceWriter, render_all
 
 EXAMPLES = """
 cat doc.txt | ptnlp-tokenize | ptnlp-tag --model ner
@@ -67,8 +67,8 @@ def main(
     if output_fields and len(output_fields) != len(models):
         raise click.UsageError("give --output-field once for each --model")
     quieten_blas()
-    from ptnlp.pipeline.annotator import Annotator
-    from ptnlp.pipeline.windows import Job
+    from ptnlp.engine.windows import Job
+    from ptnlp.tagging.annotator import Annotator
 
     annotator = Annotator(models, output_fields, device, confidence)
     job = Job(

@@ -8,12 +8,12 @@ import click
 from ptnlp.cli.batch import Batch, Output, batch_options
 from ptnlp.cli.command import command
 from ptnlp.cli.options import encoding_option, plain_option
-from ptnlp.text.errors import UserError, excerpt
-from ptnlp.text.jsonl import is_named_jsonl, read_records, record_id, record_text
-from ptnlp.text.source import source_name
-from ptnlp.text.tokenizer.guard import read_raw_text
-from ptnlp.text.tokenizer.ids import name_files
-from ptnlp.text.tokenizer.stream import Tokenizer, TokenizerOptions
+from ptnlp.files.errors import UserError, excerpt
+from ptnlp.files.streams import source_name
+from ptnlp.formats.jsonl import is_named_jsonl, read_records, record_id, record_text
+from ptnlp.formats.raw_text import read_raw_text
+from ptnlp.tokenizer.ids import name_files
+from ptnlp.tokenizer.stream import Tokenizer, TokenizerOptions
 
 EXAMPLES = """
 echo 'Quero vê-la no sábado.' | ptnlp-tokenize

@@ -7,7 +7,7 @@ import click
 from ptnlp.cli.command import command, note
 from ptnlp.cli.options import max_vectors_option, noting_guessed_columns, read_options
 from ptnlp.cli.training_options import run_options
-from ptnlp.text.reader import ReadOptions, read_sentences
+from ptnlp.formats.reader import ReadOptions, read_sentences
 from ptnlp.training.config import DEFAULT_PRESET, PRESET_FOLDER, describe_presets
 
 EXAMPLES = """
@@ -87,9 +87,9 @@ def main(
     """
     if not train and not rest["config_file"]:
         raise click.UsageError("Missing option '--train'")
-    from ptnlp.pipeline.model import load_tagger_part
+    from ptnlp.tagging.model import load_tagger_part
     from ptnlp.training.output import check_output
-    from ptnlp.training.request import Request, resolve
+    from ptnlp.training.tagger.request import Request, resolve
 
     corpus = {"train": list(train), "dev": dev, "task": task, "target": list(target)}
     request = Request(
@@ -102,7 +102,7 @@ def main(
     parent = load_tagger_part(request.init_from) if request.init_from else None
     config, corpora = resolve(request, parent)
     # Only now, so that a mistake is reported without waiting for torch to load.
-    from ptnlp.training import run
+    from ptnlp.training.tagger import run
 
     if tables := run.train(request, config, corpora, parent):
         click.echo(tables)

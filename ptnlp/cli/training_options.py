@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from ptnlp.cli.options import device_option
-from ptnlp.text.extras import require_extra
-from ptnlp.text.outputs import locked
+from ptnlp.files.extras import require_extra
+from ptnlp.files.outputs import locked
 
 
 def output_option(function: Callable[..., None]) -> Callable[..., None]:

@@ -14,12 +14,12 @@ from ptnlp.cli.options import (
     plain_option,
 )
 from ptnlp.cli.training_options import config_option, output_option, resume_option, set_option
-from ptnlp.text.errors import UserError, excerpt
-from ptnlp.text.folders import find_inputs
-from ptnlp.text.outputs import refuse_as_input
-from ptnlp.text.sentence import Sentence
-from ptnlp.text.tokenizer.guard import read_raw_text
-from ptnlp.text.tokenizer.stream import tokenize
+from ptnlp.corpus.sentence import Sentence
+from ptnlp.files.errors import UserError, excerpt
+from ptnlp.files.folders import find_inputs
+from ptnlp.files.outputs import refuse_as_input
+from ptnlp.formats.raw_text import read_raw_text
+from ptnlp.tokenizer.stream import tokenize
 
 EXAMPLES = """
 ptnlp-vectors train --output words.vec texts/*.txt
@@ -54,7 +54,7 @@ def train(
     and are saved in the text format of word2vec.
     """
     from ptnlp.training.config import read_settings
-    from ptnlp.training.ranking import run
+    from ptnlp.training.word_vectors import run
 
     paths = [path for path, _ in find_inputs(files, str(output))]
     refuse_as_input(output, paths)
@@ -79,8 +79,8 @@ def neighbours(vectors: str, words: tuple[str, ...], count: int, max_vectors: in
 
     FILE holds vectors in the text format of word2vec, fastText or GloVe.
     """
-    from ptnlp.arrays.neighbours import Neighbours
-    from ptnlp.training.vector_file import read_text_vectors
+    from ptnlp.features.neighbours import Neighbours
+    from ptnlp.training.word_vectors.vector_file import read_text_vectors
 
     table = Neighbours(*read_text_vectors(vectors, max_vectors, note))
     stream, missing = data_stream(), []

@@ -11,14 +11,14 @@ from ptnlp.cli.batch import Batch, Output, batch_options
 from ptnlp.cli.command import command, note
 from ptnlp.cli.options import noting_guessed_columns, read_options, system_encoding_option
 from ptnlp.cli.span_options import span_options
-from ptnlp.text.display.comparison import compared_lines
-from ptnlp.text.display.marks import VERDICTS, Line, marked_lines
-from ptnlp.text.display.page import Page
-from ptnlp.text.display.terminal import Terminal
-from ptnlp.text.mentions.selection import Selection
-from ptnlp.text.reader import ReadOptions, read_sentences
-from ptnlp.text.scoring.system_file import read_system
-from ptnlp.text.source import STDIN
+from ptnlp.files.streams import STDIN
+from ptnlp.formats.reader import ReadOptions, read_sentences
+from ptnlp.query.selection import Selection
+from ptnlp.scoring.system_file import read_system
+from ptnlp.viewer.comparison import compared_lines
+from ptnlp.viewer.marks import VERDICTS, Line, marked_lines
+from ptnlp.viewer.page import Page
+from ptnlp.viewer.terminal import Terminal
 
 EXAMPLES = """
 ptnlp-tokenize doc.txt | ptnlp-tag -m ner -m vmwe | ptnlp-view

@@ -7,11 +7,11 @@ import click
 from ptnlp.cli.batch import Batch, Output, batch_options
 from ptnlp.cli.command import command, note
 from ptnlp.cli.options import read_options
-from ptnlp.text.errors import excerpt
-from ptnlp.text.reader import ReadOptions, read_sentences
-from ptnlp.text.vmwe.schemes import VMWE_SCHEMES
-from ptnlp.text.vmwe.tagging import decode_sentence, with_tag_column
-from ptnlp.text.writer import SentenceWriter
+from ptnlp.convert.vmwe_tags import decode_sentence, with_tag_column
+from ptnlp.corpus.vmwe_schemes import VMWE_SCHEMES
+from ptnlp.files.errors import excerpt
+from ptnlp.formats.reader import ReadOptions, read_sentences
+from ptnlp.formats.writer import SentenceWriter
 
 EXAMPLES = """
 ptnlp-vmwe-encode test.blind.cupt | ptnlp-tag --model mine | ptnlp-vmwe-decode > system.cupt

@@ -7,10 +7,10 @@ import click
 from ptnlp.cli.batch import Batch, Output, batch_options
 from ptnlp.cli.command import command, note
 from ptnlp.cli.options import read_options
-from ptnlp.text.reader import ReadOptions, read_sentences
-from ptnlp.text.vmwe.schemes import VMWE_SCHEMES
-from ptnlp.text.vmwe.tagging import DEFAULT_SCHEME, encode_sentence
-from ptnlp.text.writer import SentenceWriter
+from ptnlp.convert.vmwe_tags import DEFAULT_SCHEME, encode_sentence
+from ptnlp.corpus.vmwe_schemes import VMWE_SCHEMES
+from ptnlp.formats.reader import ReadOptions, read_sentences
+from ptnlp.formats.writer import SentenceWriter
 
 EXAMPLES = """
 ptnlp-vmwe-encode train.cupt > train.tags

@@ -5,7 +5,7 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
-from ptnlp.arrays.forms import N_CHARACTERS
+from ptnlp.features.forms import N_CHARACTERS
 from ptnlp.network.config import CharactersConfig
 from ptnlp.network.dropout import Dropout
 from ptnlp.network.embeddings import Embedding

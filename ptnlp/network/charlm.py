@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from ptnlp.arrays.settings import bounded
+from ptnlp.files.settings import bounded
 from ptnlp.network.dropout import Dropout
 
 State = tuple[Tensor, Tensor]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ptnlp.arrays.settings import bounded
+from ptnlp.files.settings import bounded
 
 
 @dataclass(frozen=True)

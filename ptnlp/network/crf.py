@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from ptnlp.arrays.lattice import Lattice
+from ptnlp.decoding.forward_backward import Lattice
 
 
 class Crf(nn.Module):

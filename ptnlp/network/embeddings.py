@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from ptnlp.arrays.vocabulary import UNKNOWN
+from ptnlp.features.vocabulary import UNKNOWN
 from ptnlp.network.dropout import Dropout
 
 
@@ -49,7 +49,7 @@ class SideBySide(Lookup):
         return super().forward(ids).flatten(1)
 
 
-class Pretrained(Embedding):
+class PretrainedVectors(Embedding):
     """[n, width] vectors, looked up outside the network so that their table is stored once."""
 
     def __init__(self, *, width: int, word_dropout: float) -> None:

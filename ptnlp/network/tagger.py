@@ -9,12 +9,12 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from ptnlp.arrays.forms import FormFeatures
+from ptnlp.features.forms import FormFeatures
 from ptnlp.network.config import NetworkConfig
 from ptnlp.network.embeddings import Contextual, Embedding, Lookup
 from ptnlp.network.encoders.grid import Grid
 from ptnlp.network.encoders.kinds import build_encoder
-from ptnlp.network.output import Output
+from ptnlp.network.head import Output
 from ptnlp.network.types import TypeEmbedding
 
 

@@ -6,9 +6,9 @@ from torch import Tensor, nn
 from transformers import CONFIG_MAPPING, AutoConfig, AutoModel
 from transformers.initialization import no_init_weights
 
+from ptnlp.files.errors import UserError, excerpt
 from ptnlp.network.config import TransformerConfig
 from ptnlp.network.embeddings import Embedding
-from ptnlp.text.errors import UserError, excerpt
 
 # A model file is not to be trusted with the keys through which transformers picks or fetches code.
 CODE_KEYS = ("auto_map", "custom_pipelines", "quantization_config", "implementation")

@@ -3,11 +3,11 @@
 import torch
 from torch import Tensor, nn
 
-from ptnlp.arrays.forms import N_AFFIX_BUCKETS, N_CAPITAL_KINDS, FormFeatures
+from ptnlp.features.forms import N_AFFIX_BUCKETS, N_CAPITAL_KINDS, FormFeatures
 from ptnlp.network.characters import CHARACTER_KINDS
 from ptnlp.network.config import EmbeddingsConfig
 from ptnlp.network.dropout import Dropout
-from ptnlp.network.embeddings import Embedding, HashedSum, Lookup, Pretrained, SideBySide
+from ptnlp.network.embeddings import Embedding, HashedSum, Lookup, PretrainedVectors, SideBySide
 
 
 class TypeEmbedding(Embedding):
@@ -56,7 +56,7 @@ def _build_parts(config: EmbeddingsConfig, forms: FormFeatures) -> dict[str, Emb
         parts["spelling"] = HashedSum(n_rows=forms.n_buckets, width=spelling.width, word_dropout=0)
     if config.vectors and forms.vectors:
         width = forms.vectors.describe([], forms.has_name_vectors).shape[1]
-        parts["vectors"] = Pretrained(width=width, word_dropout=config.vectors.word_dropout)
+        parts["vectors"] = PretrainedVectors(width=width, word_dropout=config.vectors.word_dropout)
     if config.affixes and forms.affixes:
         parts["affixes"] = SideBySide(
             n_rows=N_AFFIX_BUCKETS, width=config.affixes.width, n_ids=len(forms.affixes)

@@ -8,10 +8,10 @@ from functools import reduce
 from pathlib import Path
 from typing import Any, Literal
 
-from ptnlp.arrays.settings import bounded
+from ptnlp.files.errors import UserError
+from ptnlp.files.settings import bounded
+from ptnlp.files.streams import read_text, with_line_feeds
 from ptnlp.network.config import NetworkConfig
-from ptnlp.text.errors import UserError
-from ptnlp.text.source import read_text, with_line_feeds
 
 PRESET_FOLDER = Path(__file__).parent / "presets"
 DEFAULT_PRESET = "fast"

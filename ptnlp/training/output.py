@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from ptnlp.arrays.model_file import bundled_names, load_part, locate
-from ptnlp.text.errors import UserError
-from ptnlp.text.outputs import refuse_as_input
+from ptnlp.files.errors import UserError
+from ptnlp.files.model_file import bundled_names, load_part, locate
+from ptnlp.files.outputs import refuse_as_input
 
 
 def checkpoint_path(output: Path) -> Path:

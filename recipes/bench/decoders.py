@@ -18,10 +18,10 @@ BATCH_SIZES = (32, 128, 512, 2048)
 
 
 def ours(path: str):
-    from ptnlp.arrays.runtime import read_weights
-    from ptnlp.arrays.viterbi import Viterbi, legal_transitions
-    from ptnlp.pipeline.model import Model, load_tagger_part
-    from ptnlp.text.reader import read_sentences
+    from ptnlp.backends.onnx_backend import read_weights
+    from ptnlp.decoding.viterbi import Viterbi, legal_transitions
+    from ptnlp.formats.reader import read_sentences
+    from ptnlp.tagging.model import Model, load_tagger_part
 
     part = load_tagger_part("ner")
     head = Model.from_part(part).heads[0]

@@ -12,11 +12,11 @@ import timeit
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from ptnlp.arrays.model_file import Part
-from ptnlp.arrays.runtime import GRAPHS, OnnxGraphs, read_weights
-from ptnlp.pipeline.charlm_model import FORWARD, CharLmModel
-from ptnlp.pipeline.model import Model, load_tagger_part
-from ptnlp.text.reader import read_sentences
+from ptnlp.backends.onnx_backend import GRAPHS, OnnxGraphs, read_weights
+from ptnlp.charlm.model import FORWARD, CharLmModel
+from ptnlp.files.model_file import Part
+from ptnlp.formats.reader import read_sentences
+from ptnlp.tagging.model import Model, load_tagger_part
 
 SIDE = 1536
 
@@ -46,7 +46,7 @@ def operations(name: str, path: str) -> int:
     """The least that will do: no padding, and each form's own stage once."""
     part = load_tagger_part(name)
     view = Model.from_part(part).view
-    forms = [form for sentence in read_sentences(path) for form in view.see(sentence).forms]
+    forms = [form for sentence in read_sentences(path) for form in view.apply(sentence).forms]
     total = len(forms) * per_step(part, "words") + len(set(forms)) * per_step(part, "types")
     if lm := part.needs.get("charlm"):
         total += len(" ".join(forms)) * per_step(lm, *lm.header["graph_weights"])

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
 
-from ptnlp.text.errors import UserError
+from ptnlp.files.errors import UserError
 
 
 class File(NamedTuple):

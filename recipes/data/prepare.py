@@ -10,8 +10,8 @@ from pathlib import Path
 from downloads import find
 from table import ENTRIES, Entry
 
-from ptnlp.text.atomic import write_atomically
-from ptnlp.text.errors import UserError
+from ptnlp.files.atomic import write_atomically
+from ptnlp.files.errors import UserError
 
 # Without a time in the header, the same sources give the same bytes.
 COMPRESS = {".gz": partial(gzip.compress, compresslevel=6, mtime=0), ".xz": lzma.compress}

@@ -7,9 +7,9 @@ from functools import cache
 
 from downloads import File
 
-from ptnlp.text.errors import UserError
-from ptnlp.text.reader import read_files
-from ptnlp.training.overlap import COMMON_VIEW, RUN, WORD
+from ptnlp.files.errors import UserError
+from ptnlp.formats.reader import read_files
+from ptnlp.training.data.overlap import COMMON_VIEW, RUN, WORD
 
 # The documents of a file, each a list of paragraphs.
 Documents = list[list[str]]
@@ -55,5 +55,5 @@ def _quotations(paths: tuple[str, ...]) -> set[tuple[str, ...]]:
 
 
 def _runs(forms: list[str]) -> Iterator[tuple[str, ...]]:
-    words = WORD.findall(" ".join(COMMON_VIEW.see_forms(forms).forms))
+    words = WORD.findall(" ".join(COMMON_VIEW.apply_to_forms(forms).forms))
     return zip(*(words[start:] for start in range(RUN)), strict=False)

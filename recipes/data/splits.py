@@ -7,12 +7,12 @@ from io import BytesIO
 
 from downloads import File
 
-from ptnlp.text.errors import UserError, excerpt
-from ptnlp.text.reader import ReadOptions, parse_text, read_files
-from ptnlp.text.sentence import Row, Sentence
-from ptnlp.text.vmwe.codes import read_expressions
-from ptnlp.text.writer import SentenceWriter
-from ptnlp.training.overlap import without_overlap
+from ptnlp.corpus.sentence import Row, Sentence
+from ptnlp.corpus.vmwe_codes import read_expressions
+from ptnlp.files.errors import UserError, excerpt
+from ptnlp.formats.reader import ReadOptions, parse_text, read_files
+from ptnlp.formats.writer import SentenceWriter
+from ptnlp.training.data.overlap import without_overlap
 
 Forms = tuple[str, ...]
 FINAL_TAGS = {".", "?", "!"}

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from ptnlp.arrays.batching import WINDOW
+from ptnlp.decoding.batching import WINDOW
 from ptnlp.network.config import EncoderConfig
 from ptnlp.network.encoders.base import Encoder
 from ptnlp.network.encoders.grid import Grid

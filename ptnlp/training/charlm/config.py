@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ptnlp.arrays.settings import bounded
+from ptnlp.files.settings import bounded
 from ptnlp.network.charlm import DirectionConfig
 from ptnlp.training.config import CardConfig, TrainingConfig
 

@@ -9,15 +9,15 @@ import torch
 from torch import Tensor
 
 from ptnlp import __version__
-from ptnlp.arrays.alphabet import Alphabet
-from ptnlp.arrays.model_file import save_part
-from ptnlp.arrays.settings import parse_settings
+from ptnlp.backends.torch_backend import build_charlm, to_tensors
+from ptnlp.charlm.model import BACKWARD, DIRECTIONS, FORWARD, CharLmModel, DirectionModel
+from ptnlp.features.alphabet import Alphabet
+from ptnlp.files.errors import UserError, excerpt
+from ptnlp.files.model_file import save_part
+from ptnlp.files.settings import parse_settings
 from ptnlp.network.charlm import Direction, DirectionConfig
-from ptnlp.pipeline.charlm_model import BACKWARD, DIRECTIONS, FORWARD, CharLmModel, DirectionModel
-from ptnlp.pipeline.torch_runtime import build_charlm, to_tensors
-from ptnlp.text.errors import UserError, excerpt
 from ptnlp.training.charlm.flair_file import read_saved
-from ptnlp.training.export import export_charlm
+from ptnlp.training.export.onnx_export import export_charlm
 from ptnlp.training.output import check_output
 
 MODULE_NAMES = {"encoder": "table", "rnn": "lstm", "proj": "projection", "decoder": "decoder"}

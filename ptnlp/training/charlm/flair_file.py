@@ -13,7 +13,7 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ptnlp.text.errors import UserError, excerpt
+from ptnlp.files.errors import UserError, excerpt
 
 LEGACY_MAGIC = 0x1950A86A20F9469CFC6C
 

@@ -11,11 +11,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ptnlp.charlm.model import BACKWARD, DIRECTIONS, CharLmModel
+from ptnlp.files.streams import read_text
 from ptnlp.network.charlm import CharLmNetwork
-from ptnlp.pipeline.charlm_model import BACKWARD, DIRECTIONS, CharLmModel
-from ptnlp.text.source import read_text
-from ptnlp.training.arithmetic import Arithmetic
 from ptnlp.training.charlm.config import TextConfig
+from ptnlp.training.loop.precision import Precision
 
 # A row starts without context, so a short text is cut into fewer rows.
 SHORTEST_ROW = 200
@@ -47,7 +47,7 @@ class CharLmObjective:
         self.own_rates: dict[str, float] = {}
         self._generators: dict[str, torch.Generator] = {}
 
-    def deal(self, generator: np.random.Generator, epoch: int) -> list[Any]:
+    def make_batches(self, generator: np.random.Generator, epoch: int) -> list[Any]:
         """Where each window begins. The lines come in a new order on every pass."""
         lines = read_shard(self._shards[epoch % len(self._shards)]).splitlines()
         text = "".join(f"{lines[index]}\n" for index in generator.permutation(len(lines)))
@@ -62,24 +62,24 @@ class CharLmObjective:
         return list(range(0, len(self._rows[BACKWARD]) - 1, self._config.window))
 
     def backpropagate(
-        self, network: CharLmNetwork, dealt: Any, share: slice, arithmetic: Arithmetic
+        self, network: CharLmNetwork, planned: Any, share: slice, precision: Precision
     ) -> float:
         window = self._config.window
 
         def learn(name: str) -> float:
             rows, states = self._rows[name], self._states[name]
-            ids = rows[dealt : dealt + window + 1, share]
+            ids = rows[planned : planned + window + 1, share]
             if not ids.numel():
                 return 0
             # The states before this window are kept, in case it has to be read again in parts.
-            before, after = states[dealt // window % 2], states[1 - dealt // window % 2]
+            before, after = states[planned // window % 2], states[1 - planned // window % 2]
             state = before[0, :, share].clone(), before[1, :, share].clone()
-            with arithmetic.autocast():
+            with precision.autocast():
                 loss, state = network.directions[name].loss(ids, state, self._generators[name])
             after[:, :, share] = torch.stack([x.float() for x in state])
             loss = loss * ids.shape[1] / rows.shape[1]
             # The last window of a shard is short, and counts for less.
-            arithmetic.backward(loss * (len(ids) - 1) / window if dealt else loss)
+            precision.backward(loss * (len(ids) - 1) / window if planned else loss)
             return loss.item()
 
         return fmean(self._pool.map(learn, DIRECTIONS))

@@ -10,22 +10,22 @@ from zlib import crc32
 import torch
 
 from ptnlp import __version__
-from ptnlp.arrays.alphabet import Alphabet
-from ptnlp.arrays.model_file import Part, load_of_kind, save_part
-from ptnlp.arrays.runtime import read_weights
-from ptnlp.arrays.settings import parse_settings
-from ptnlp.pipeline.charlm_model import DIRECTIONS, CharLmModel, DirectionModel
-from ptnlp.pipeline.torch_runtime import build_charlm, find_device, to_tensors
-from ptnlp.text.errors import UserError
-from ptnlp.text.shards import DEV, SHARDS, TEST
+from ptnlp.backends.onnx_backend import read_weights
+from ptnlp.backends.torch_backend import build_charlm, find_device, to_tensors
+from ptnlp.charlm.model import DIRECTIONS, CharLmModel, DirectionModel
+from ptnlp.features.alphabet import Alphabet
+from ptnlp.files.errors import UserError
+from ptnlp.files.model_file import Part, load_of_kind, save_part
+from ptnlp.files.settings import parse_settings
 from ptnlp.training.charlm.config import PRESET_FOLDER, LmRunConfig
 from ptnlp.training.charlm.objective import CharLmObjective, describe, read_shard
-from ptnlp.training.checkpoint import Checkpoint
+from ptnlp.training.charlm.shards import DEV, SHARDS, TEST
 from ptnlp.training.config import merged, read_preset, read_settings
-from ptnlp.training.export import export_charlm
-from ptnlp.training.loop import Trainer
+from ptnlp.training.export.onnx_export import export_charlm
+from ptnlp.training.loop.checkpoint import Checkpoint
+from ptnlp.training.loop.distributed import process_group
+from ptnlp.training.loop.trainer import Trainer
 from ptnlp.training.output import check_output, refuse_replacing
-from ptnlp.training.peers import joined_peers
 
 # The Penn Treebank's quotes, which HAREM's column files use.
 RESPELLINGS = {"``": '"', "''": '"'}
@@ -33,7 +33,7 @@ ALPHABET_SAMPLE = 5_000_000
 
 
 @dataclass
-class Request:
+class LmRequest:
     folder: Path
     output: Path
     preset: str
@@ -46,7 +46,7 @@ class Request:
     note: Callable[[str], None]
 
 
-def train(request: Request) -> str:
+def train(request: LmRequest) -> str:
     """Returns the held-out perplexities of the saved model."""
     check_output(request.output, request.resume)
     parent = load_of_kind(request.init_from, "charlm") if request.init_from else None
@@ -74,12 +74,14 @@ def train(request: Request) -> str:
     data = [path.stat().st_size for path in shards], crc32(held_out["dev"].encode())
     identity = (model.to_header(), config.text, config.training, data, parent and parent.digest)
     checkpoint = Checkpoint.beside(request.output, identity)
-    with joined_peers(device) as peers, _direction_threads(device) as pool:
-        note = request.note if peers.rank == 0 else lambda _: None
+    with process_group(device) as distributed, _direction_threads(device) as pool:
+        note = request.note if distributed.rank == 0 else lambda _: None
         objective = CharLmObjective(model, shards, held_out["dev"], config.text, device, pool)
-        trainer = Trainer(network.to(device), objective, config.training, checkpoint, note, peers)
+        trainer = Trainer(
+            network.to(device), objective, config.training, checkpoint, note, distributed
+        )
         best = trainer.run(request.minutes)
-        if peers.rank:
+        if distributed.rank:
             return ""
         part = export_charlm(model, best)
         # The card's scores are those of the weights as they are saved.

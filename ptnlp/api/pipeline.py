@@ -1,0 +1,98 @@
+"""Loaded models as the Python API offers them: for one text, many texts, or sentences."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+from ptnlp.api.arguments import as_sentences, as_text, check_choice
+from ptnlp.backends.devices import DEVICES
+from ptnlp.corpus.sentence import Sentence
+from ptnlp.files.errors import UserError
+from ptnlp.tokenizer.stream import tokenize
+
+Text = str | Iterable[Sentence]
+
+
+class Recipe(NamedTuple):
+    """All that it takes to load the same models again."""
+
+    models: tuple[str, ...]
+    output_fields: tuple[str, ...]
+    device: str
+    confidence: bool
+    threads: int | None
+
+
+class Pipeline:
+    """What `load` gives. It labels copies of the sentences, and any thread may call it."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        from ptnlp.files.model_file import bundled_names
+        from ptnlp.tagging.annotator import Annotator
+
+        models, output_fields, device, confidence, threads = recipe
+        check_choice("device", device, DEVICES)
+        if output_fields and len(output_fields) != len(models):
+            raise UserError("give one of output_fields for each model")
+        if threads is not None and threads < 1:
+            raise UserError("threads has to be 1 or more")
+        try:
+            self._annotator = Annotator(models, output_fields, device, confidence)
+        except OSError as error:
+            raise UserError(error.strerror or str(error), error.filename) from error
+        # A worker may run in another folder.
+        places = (name if name in bundled_names() else os.path.abspath(name) for name in models)
+        self._recipe, self._identity = recipe._replace(models=tuple(places)), uuid4().int
+
+    def __call__(self, text: Text) -> list[Sentence]:
+        """One text, raw or as sentences."""
+        return list(self.stream(text))
+
+    def stream(self, text: Text) -> Iterator[Sentence]:
+        """The same a sentence at a time, for a corpus of any size."""
+        return self._label(_own_sentences(text))
+
+    def pipe(self, texts: Iterable[Text]) -> Iterator[list[Sentence]]:
+        """A result for each text, in order. Texts are taken as needed, and batched together."""
+        if isinstance(texts, str):
+            raise UserError("pipe takes many texts; call the model itself with one")
+        sizes: deque[int] = deque()
+
+        def sentences() -> Iterator[Sentence]:
+            for number, text in enumerate(texts, 1):
+                own = list(_own_sentences(text, f"<text {number}>"))
+                sizes.append(len(own))
+                yield from own
+
+        labelled = self._label(sentences())
+        for first in labelled:
+            while not (size := sizes.popleft()):
+                yield []
+            yield list(chain([first], islice(labelled, size - 1)))
+        yield from ([] for _ in sizes)
+
+    def __repr__(self) -> str:
+        return f"<Pipeline {' '.join(self._recipe.models)}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _load_again, (self._recipe, self._identity)
+
+    def _label(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        labelled = self._annotator.annotate_stream(sentences, self._recipe.threads)
+        return map(self._annotator.name_tag_column, labelled)
+
+
+@lru_cache(maxsize=4)
+def _load_again(recipe: Recipe, _identity: int) -> Pipeline:
+    """A pool sends its function with every task, and the worker should load it only once."""
+    return Pipeline(recipe)
+
+
+def _own_sentences(text: Text, source: str = "<text>") -> Iterator[Sentence]:
+    if isinstance(text, str):
+        return tokenize(as_text(text), source=source)
+    return map(Sentence.copy, as_sentences(text, f"{source}: expected a text or its sentences"))

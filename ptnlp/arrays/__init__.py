@@ -1,1 +1,0 @@
-"""Vocabularies, features, batching, decoding, model files and the CPU runtime."""

@@ -1,0 +1,1 @@
+"""Running a saved network, in ONNX Runtime or in torch."""

@@ -1,0 +1,1 @@
+"""A loaded character language model."""

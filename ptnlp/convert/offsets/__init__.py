@@ -1,0 +1,1 @@
+"""Raw documents with entities at offsets: JSON and XML."""

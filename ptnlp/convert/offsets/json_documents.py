@@ -1,0 +1,64 @@
+"""JSON records of a text with entities at offsets, as documents."""
+
+from collections.abc import Iterable, Iterator
+
+from ptnlp.convert.offsets.document import Document, DocumentOptions, Entity
+from ptnlp.convert.offsets.hugging_face import holds_tokens
+from ptnlp.convert.offsets.json_entities import (
+    ENTITY_KEYS,
+    entity_key,
+    has_empty_entity_key,
+    joined_words,
+    stated_entities,
+)
+from ptnlp.convert.offsets.json_records import Entry
+from ptnlp.convert.offsets.offset_units import OffsetReader
+from ptnlp.convert.remarks import Remarks
+from ptnlp.corpus.tag_schemes import OUTSIDE
+from ptnlp.files.errors import excerpt
+from ptnlp.formats.jsonl import record_text
+
+
+def read_json_documents(
+    entries: Iterable[Entry], options: DocumentOptions, report: Remarks
+) -> Iterator[Document]:
+    offsets = OffsetReader(options.offsets, report)
+    first, is_labelled = None, False
+    for entry in entries:
+        first = first or entry
+        if holds_tokens(entry, options):
+            raise entry.error(
+                "tokens rather than offsets, unlike the records before; convert apart"
+            )
+        key = entity_key(entry.record)
+        is_labelled = is_labelled or key is not None or has_empty_entity_key(entry.record)
+        if key is not None and key not in ENTITY_KEYS:
+            report.remark(f"the entities are those under the key {excerpt(key)}")
+        yield _document(entry, key, offsets, options)
+    if first and not is_labelled:
+        report.remark_unlabelled(first.source, first.record)
+
+
+def _document(
+    entry: Entry, key: str | None, offsets: OffsetReader, options: DocumentOptions
+) -> Document:
+    record, text_key, id_key = entry.record, entry.text_key(options), entry.id_key(options)
+    text = record_text(record, text_key, *entry.place(), "see --text-key")
+    try:
+        found = (
+            [] if key is None else offsets.entities(stated_entities(record[key]), text, entry.unit)
+        )
+    except ValueError as error:
+        raise entry.error(f"in {excerpt(key or '')}, {error}") from None
+    whole = joined_words(sorted(set(found)), text)
+    mapped = {Entity(start, end, options.label(label)) for start, end, label in whole}
+    entities = sorted(entity for entity in mapped if entity.label != OUTSIDE)
+    extras = {
+        "id" if name == id_key else name: value
+        for name, value in record.items()
+        if name not in (text_key, key)
+        and (name == id_key or name != "id")
+        and (value or name not in ENTITY_KEYS)
+    }
+    line = None if entry.number else entry.line
+    return Document(entry.name(options), text, entities, entry.source, line, extras)

@@ -1,0 +1,142 @@
+"""Writing JSON Lines: a record for each document, with its entities at character offsets."""
+
+import json
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, tee
+from operator import itemgetter
+from tempfile import SpooledTemporaryFile
+from typing import BinaryIO
+
+from ptnlp.convert.offsets.document import Document, Entity
+from ptnlp.convert.offsets.offset_units import in_utf16
+from ptnlp.convert.remarks import Remarks
+from ptnlp.convert.retagging import FIELD_REMEDY
+from ptnlp.convert.treebank import as_comment
+from ptnlp.corpus.documents import opened_document
+from ptnlp.corpus.layout import NER, TAG
+from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.spacing import rebuild_text, spaced_text, written_tokens
+from ptnlp.corpus.span_tags import SpanTags
+from ptnlp.corpus.vmwe_codes import source_id
+
+# doccano's keys and that of spaCy's training examples hold triples; the others hold objects.
+TRIPLE_KEYS = ("label", "labels", "entities")
+OBJECT_KEYS = ("ents", "spans")
+# A longer document waits on disk until it is whole.
+BYTES_IN_MEMORY = 1 << 20
+
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class RecordWriter:
+    def __init__(self, stream: BinaryIO, key: str, counts_utf16: bool, report: Remarks) -> None:
+        self._stream, self._key, self._report = stream, key, report
+        self._counts_utf16 = counts_utf16
+        self._unseen: set[str] = set()
+
+    def write_document(self, document: Document) -> None:
+        if self._key in document.extras:
+            self._report.leave_out(f"what {self._key} held (see --entities-key)")
+        record = {"id": document.name, "text": "", **document.extras}
+        record |= {
+            "text": document.text,
+            self._key: self._items(document.entities, document.text, 0),
+        }
+        self._stream.write(_as_json(record) + b"\n")
+
+    def write_sentences(
+        self, sentences: Iterable[Sentence], chosen: Sequence[str], per_sentence: bool
+    ) -> None:
+        self._tags = SpanTags(FIELD_REMEDY)
+        self._unseen = set(chosen)
+        for (_, name, is_whole), run in groupby(
+            _with_records(sentences, per_sentence), itemgetter(0)
+        ):
+            members = (sentence for _, sentence in run)
+            if is_whole:
+                self._write_long(name, members, chosen)
+                continue
+            for sentence in members:
+                text = spaced_text(sentence, as_written=True)[0].lstrip()
+                entities = self._entities(sentence, text, chosen)
+                self.write_document(Document(name, text, entities, sentence.source, None, {}))
+        for field in self._unseen:
+            self._report.remark(f"no entity is in {field} (see --field)")
+
+    def _write_long(self, name: str, sentences: Iterable[Sentence], chosen: Sequence[str]) -> None:
+        with (
+            SpooledTemporaryFile(BYTES_IN_MEMORY) as opening,
+            SpooledTemporaryFile(BYTES_IN_MEMORY) as closing,
+        ):
+            opening.write(_as_json({"id": name, "text": ""})[:-2])
+            closing.write(b'", %s: [' % _as_json(self._key))
+            offset, comma = 0, b""
+            ours, spaced = tee(sentences)
+            # A last line break that MISC does not state is no part of a record.
+            for sentence, text in zip(ours, rebuild_text(spaced), strict=False):
+                opening.write(_as_json(text)[1:-1])
+                if entities := self._entities(sentence, text, chosen):
+                    closing.write(comma + _as_json(self._items(entities, text, offset))[1:-1])
+                    comma = b", "
+                offset += len(text.encode("utf-16-le")) // 2 if self._counts_utf16 else len(text)
+            closing.write(b"]}\n")
+            for part in (opening, closing):
+                part.seek(0)
+                shutil.copyfileobj(part, self._stream)
+
+    def _entities(self, sentence: Sentence, text: str, chosen: Sequence[str]) -> list[Entity]:
+        columns = sentence.layout.columns
+        field = chosen[0] if chosen else TAG if TAG in columns else NER
+        self._report.keep_only(sentence, [field])
+        if not (chosen or field in columns or "MISC" in columns):
+            return []
+        if not (spans := self._tags.spans(sentence, field)):
+            return []
+        self._unseen.discard(field)
+        bounds = _word_bounds(sentence, text)
+        return [Entity(bounds[s.start][0], bounds[s.end - 1][1], s.label) for s in spans]
+
+    def _items(self, entities: list[Entity], text: str, offset: int) -> Sequence[object]:
+        """The entities of a text that stands at `offset` in its record."""
+        counted = in_utf16(entities, text) if self._counts_utf16 else entities
+        entities = [Entity(offset + start, offset + end, label) for start, end, label in counted]
+        return entities if self._key in TRIPLE_KEYS else [entity._asdict() for entity in entities]
+
+
+def _as_json(value: object) -> bytes:
+    """Half a surrogate pair, which UTF-8 cannot hold, is written as JSON escapes it."""
+    return _encode(value).encode(errors="backslashreplace")
+
+
+def _with_records(
+    sentences: Iterable[Sentence], per_sentence: bool
+) -> Iterator[tuple[tuple[int, str, bool], Sentence]]:
+    """Each sentence with its record: a number, an id, and whether that is a whole document."""
+    number, name, in_document = 0, "", False
+    comments: list[str] = []
+    for sentence in sentences:
+        comments += sentence.comments
+        if not sentence.words:
+            continue
+        sentence.comments, comments = comments, []
+        opened = opened_document(sentence)
+        sentence.comments = list(map(as_comment, sentence.comments))
+        if opened is not None or not in_document:
+            # Text tokenized from a pipe has paragraphs, but no name.
+            is_text = opened is not None or any(c.startswith("# newpar") for c in sentence.comments)
+            number, in_document = number + 1, is_text and not per_sentence
+            own = opened if in_document else sentence.comment("sent_id") or source_id(sentence)
+            name = own or f"{sentence.source}:{sentence.line}"
+        yield (number, name, in_document), sentence
+
+
+def _word_bounds(sentence: Sentence, text: str) -> list[tuple[int, int]]:
+    """Each word of a multiword token lies on all of it."""
+    bounds: list[tuple[int, int]] = []
+    end = 0
+    for token, n_words in written_tokens(sentence):
+        start = text.index(token, end)
+        end = start + len(token)
+        bounds += [(start, end)] * n_words
+    return bounds

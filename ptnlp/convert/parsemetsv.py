@@ -1,0 +1,92 @@
+"""Parsemetsv, which keeps lemmas and tags apart in a companion CoNLL-U file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+
+from ptnlp.convert.remarks import Remarks
+from ptnlp.convert.treebank import add_text, plain_text, relaid, star_blanks, to_cupt
+from ptnlp.corpus.layout import CONLLU_COLUMNS, CUPT, MWE, PARSEMETSV
+from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.spacing import NO_SPACE
+from ptnlp.corpus.vmwe_codes import (
+    BLANK,
+    NO_EXPRESSION,
+    add_source_id,
+    read_expressions,
+)
+from ptnlp.files.errors import excerpt
+
+MISC = CONLLU_COLUMNS.index("MISC")
+
+
+def to_parsemetsv(
+    sentences: Iterable[Sentence], chosen: Sequence[str], report: Remarks
+) -> Iterator[Sentence]:
+    for sentence in to_cupt(sentences, chosen, report):
+        report.keep_only(sentence, [MWE])
+        if BLANK in sentence.values(MWE):
+            report.remark("parsemetsv does not tell `not annotated` from `no expression`")
+        rows = [
+            [
+                *row[:2],
+                "nsp" if NO_SPACE in row[MISC].split("|") else BLANK,
+                BLANK if row[-1] == NO_EXPRESSION else row[-1],
+            ]
+            for row in sentence.rows
+        ]
+        # Comments that converting back would write anyway are not worth carrying.
+        if (sentence.comment("source_sent_id") or "").startswith(". . line-"):
+            sentence.take_comment("source_sent_id")
+        if sentence.words and sentence.comment("text") == plain_text(sentence):
+            sentence.take_comment("text")
+        yield Sentence(PARSEMETSV, sentence.comments, rows, sentence.source, sentence.line)
+
+
+def join_companion(
+    sentences: Iterable[Sentence], companions: Iterable[Sentence], report: Remarks
+) -> Iterator[Sentence]:
+    """The companion's sentences, with the expressions and the spacing of the parsemetsv."""
+    pairs = zip_longest((s for s in sentences if s.words), (s for s in companions if s.words))
+    for sentence, companion in pairs:
+        if sentence is None or companion is None:
+            raise (sentence or companion).error(
+                "the other file ends before this sentence; give the companion of this very file"
+            )
+        if sentence.layout != PARSEMETSV:
+            raise sentence.error("not parsemetsv, so it has no companion; drop --companion")
+        if not companion.layout.has_conllu_columns:
+            raise companion.error("--companion takes a CoNLL-U file")
+        _check_same_words(sentence, companion)
+        joined = relaid(companion, CUPT, report)
+        joined.comments += [line for line in sentence.comments if line not in joined.comments]
+        read_expressions(sentence)  # Malformed codes go no further.
+        joined.fill(MWE, sentence.values(MWE))
+        star_blanks(joined)
+        _copy_spacing(sentence, joined)
+        add_source_id(joined)
+        add_text(joined)
+        yield joined
+
+
+def _check_same_words(sentence: Sentence, companion: Sentence) -> None:
+    pairs = zip_longest(sentence.forms(), companion.forms(), fillvalue="")
+    for position, forms in enumerate(pairs):
+        if forms[0].casefold() != forms[1].casefold():
+            ours, theirs = (excerpt(form) if form else "the end of the sentence" for form in forms)
+            line = companion.line_of(min(position, len(companion.words) - 1))
+            raise sentence.error(
+                f"{ours}, but {companion.source}:{line} has {theirs};"
+                " give the companion of this very file",
+                min(position, len(sentence.words) - 1),
+            )
+
+
+def _copy_spacing(sentence: Sentence, joined: Sentence) -> None:
+    glued = {row[0] for row in sentence.rows if row[2] == "nsp"}
+    # CoNLL-U states the space after a range on the range, not on its last word.
+    for start, end, _ in joined.ranges():
+        if str(end) in glued:
+            glued = glued - {str(end)} | {f"{start + 1}-{end}"}
+    for row in joined.rows:
+        if row[0] in glued and NO_SPACE not in row[MISC].split("|"):
+            row[MISC] = NO_SPACE if row[MISC] == BLANK else f"{row[MISC]}|{NO_SPACE}"

@@ -1,0 +1,64 @@
+"""A flat tree for sentences that have none, as tools built for treebanks demand one."""
+
+from collections.abc import Iterable, Iterator
+
+from ptnlp.convert.remarks import Remarks
+from ptnlp.convert.treebank import add_text
+from ptnlp.corpus.documents import opened_document
+from ptnlp.corpus.layout import CONLLU_COLUMNS, MWE
+from ptnlp.corpus.sentence import Row, Sentence
+from ptnlp.corpus.spacing import NO_SPACE
+from ptnlp.corpus.vmwe_codes import add_source_id
+
+UPOS, HEAD, DEPREL, MISC = map(CONLLU_COLUMNS.index, ("UPOS", "HEAD", "DEPREL", "MISC"))
+MARK = "# placeholder_tree = yes"
+
+
+def with_trees(sentences: Iterable[Sentence], report: Remarks) -> Iterator[Sentence]:
+    """The UD validator also wants ids, texts, UPOS, and a space after each document."""
+    held: Sentence | None = None
+    for sentence in sentences:
+        if held:
+            if opened_document(sentence) is not None:
+                row = _last_token(held)
+                row[MISC] = "|".join(i for i in row[MISC].split("|") if i != NO_SPACE) or "_"
+            yield held
+            held = None
+        is_planted = bool(sentence.words) and _plant_tree(sentence, report)
+        if is_planted and NO_SPACE in _last_token(sentence)[MISC]:
+            held = sentence
+        else:
+            yield sentence
+    if held:
+        yield held
+
+
+def _plant_tree(sentence: Sentence, report: Remarks) -> bool:
+    words = sentence.words
+    heads = [word[HEAD] for word in words]
+    if "_" not in heads:
+        return False
+    if len(set(heads)) > 1:
+        message = "no HEAD, though other words have one; complete the tree, or remove it"
+        raise sentence.error(message, heads.index("_"))
+    if sentence.has("DEPREL"):
+        report.leave_out("DEPREL without HEAD")
+    root = next((word for word in words if word[UPOS] != "PUNCT"), words[0])
+    for word in words:
+        word[HEAD], word[DEPREL] = root[0], "punct" if word[UPOS] == "PUNCT" else "dep"
+        if word[UPOS] == "_":
+            word[UPOS] = "X"
+            report.remark("words without UPOS got X; ptnlp-tag --model pos gives real tags")
+    root[HEAD], root[DEPREL] = "0", "root"
+    if MWE in sentence.layout.columns:
+        add_source_id(sentence)
+    elif sentence.comment("sent_id") is None:
+        sentence.comments.append(f"# sent_id = {report.n_sentences}")
+    add_text(sentence)
+    sentence.comments.append(MARK)
+    return True
+
+
+def _last_token(sentence: Sentence) -> Row:
+    last = f"-{len(sentence.words)}"
+    return next((row for row in sentence.rows if row[0].endswith(last)), sentence.words[-1])

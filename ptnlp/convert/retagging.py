@@ -1,0 +1,34 @@
+"""The same spans in another tag scheme."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from ptnlp.corpus.layout import NER, TAG, WORDTAG
+from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.span_tags import SpanTags, are_span_tags
+from ptnlp.corpus.tag_schemes import Scheme
+from ptnlp.files.errors import UserError
+
+FIELD_REMEDY = "mend it, or see --field"
+
+
+def retag(
+    sentences: Iterable[Sentence], scheme: Scheme, chosen: Sequence[str]
+) -> Iterator[Sentence]:
+    """Rewrite the TAG column or else NER; of chosen fields, those that hold span tags."""
+    untagged: Sentence | None = None
+    found = False
+    readers: defaultdict[str, SpanTags] = defaultdict(lambda: SpanTags(FIELD_REMEDY))
+    for sentence in sentences:
+        is_tag = sentence.layout == WORDTAG or (TAG in sentence.layout.columns and not chosen)
+        fields = [TAG] if is_tag else chosen or [NER]
+        for field in filter(sentence.has, fields):
+            if len(fields) == 1 or are_span_tags(sentence.values(field)):
+                found = True
+                retagged = scheme.encode(readers[field].spans(sentence, field), len(sentence.words))
+                sentence.fill(sentence.spelling_of(field), retagged)
+        if sentence.words:
+            untagged = untagged or sentence
+        yield sentence
+    if untagged and not found:
+        raise UserError("no span tags to rewrite; name their field with --field", untagged.source)

@@ -1,0 +1,1 @@
+"""Sentences, spans, tag schemes, expression codes and spacing."""

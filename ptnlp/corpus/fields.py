@@ -1,0 +1,26 @@
+"""The names of fields that labels may be written to."""
+
+import re
+
+from ptnlp.corpus.layout import CONLLU_COLUMNS, MWE, NER, TAG, VMWE_TAGS
+from ptnlp.files.errors import UserError
+
+FIELD_NAME = re.compile(r"[A-Za-z][\w:.-]*")
+KNOWN_FIELDS = (*CONLLU_COLUMNS, MWE, VMWE_TAGS, NER, TAG)
+# They hold the text and its structure.
+PROTECTED_FIELDS = (
+    *("ID", "FORM", "HEAD", "DEPS", "MISC", "NSP"),
+    *("SpaceAfter", "SpacesAfter", "SpacesBefore", "SpacesInToken", "TokenRange"),
+)
+
+
+def field_named(name: str) -> str:
+    """A column such as `xpos` may be typed in any case; a key of MISC keeps its own."""
+    return name.upper() if name.upper() in KNOWN_FIELDS else name
+
+
+def check_writable(field: str, holds_expressions: bool) -> None:
+    is_taken = field in PROTECTED_FIELDS or holds_expressions != (field in (MWE, VMWE_TAGS))
+    if is_taken or not FIELD_NAME.fullmatch(field):
+        remedy = f"use {MWE}" if holds_expressions else "name a column such as XPOS, or a MISC key"
+        raise UserError(f"these labels cannot go in {field!r}; {remedy}")

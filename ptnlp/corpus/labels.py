@@ -1,0 +1,39 @@
+"""When two labels are one: the same letters, however they are encoded or padded."""
+
+from collections.abc import Iterable
+
+from ptnlp.corpus.normalisation import is_plain, plain_spelling
+from ptnlp.corpus.spans import Span
+
+
+def plain_label(label: str) -> str:
+    """In NFC, without invisible characters or white space around it."""
+    return plain_spelling(label).strip() or label
+
+
+def plain_labels(labels: list[str]) -> list[str]:
+    joined = "".join(labels)
+    if " " not in joined and (joined.isascii() or is_plain(joined)):
+        return labels
+    return list(map(plain_label, labels))
+
+
+def class_key(label: str) -> str:
+    """Case tells plain tags apart, as some tag sets need, but never the classes of spans."""
+    return plain_label(label).casefold()
+
+
+class ClassNames:
+    """Gives every spelling of a class one name: the first that it met."""
+
+    def __init__(self) -> None:
+        self._by_key: dict[str, str] = {}
+        self._by_spelling: dict[str, str] = {}
+
+    def name(self, label: str) -> str:
+        if label not in self._by_spelling:
+            self._by_spelling[label] = self._by_key.setdefault(class_key(label), plain_label(label))
+        return self._by_spelling[label]
+
+    def spans(self, spans: Iterable[Span]) -> list[Span]:
+        return [Span(self.name(label), positions) for label, positions in spans]

@@ -1,0 +1,50 @@
+"""The `key=value` items of MISC, as other tools and people write them."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from ptnlp.corpus.layout import NER
+
+# An entity tag after some other separator than a bar.
+UNPARTED_ENTITY = re.compile(r"[;, \xa0](?i:ner?)=[BIESLUbieslu][-_]")
+
+
+def tidy_misc(misc: str) -> str:
+    """Without the spaces around its bars and after its keys. A value keeps those inside it."""
+    items = (item.strip(" ").partition("=") for item in misc.split("|"))
+    return "|".join(key.rstrip(" ") + sign + value.lstrip(" ") for key, sign, value in items)
+
+
+def prefixes_in(miscs: Iterable[str], key: str) -> list[str]:
+    """Each `key=` as these cells spell it, the standard spelling first and `NE=` last."""
+    if not (found := _spellings(key).findall("|" + "|".join(miscs))):
+        return []
+    return sorted(set(found), key=lambda prefix: (prefix != f"{key}=", -len(prefix), prefix))
+
+
+def misc_value(misc: str, prefixes: list[str]) -> str:
+    for prefix in prefixes:
+        _, found, rest = f"|{misc}".partition(f"|{prefix}")
+        if found:
+            return rest.partition("|")[0]
+    return "_"
+
+
+def with_item(misc: str, item: str, replaced: tuple[str, ...]) -> str:
+    """The item takes the place of those that open with any of `replaced`, or else comes last."""
+    items = [] if misc == "_" else misc.split("|")
+    place = next((i for i, old in enumerate(items) if old.startswith(replaced)), len(items))
+    rest = (old for old in items[place:] if not old.startswith(replaced))
+    return "|".join([*items[:place], item, *rest])
+
+
+def without_items(misc: str, prefixes: tuple[str, ...]) -> str:
+    return "|".join(item for item in misc.split("|") if not item.startswith(prefixes)) or "_"
+
+
+@cache
+def _spellings(key: str) -> re.Pattern[str]:
+    """Stanza writes entities as `ner=`, and some treebanks as `NE=`."""
+    pattern = "(?i:ner?)" if key == NER else f"(?i:{key})" if key.upper() == NER else re.escape(key)
+    return re.compile(rf"\|({pattern}=)")

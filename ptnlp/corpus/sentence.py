@@ -1,0 +1,220 @@
+"""A sentence of any format: its lines cut into cells, and nothing parsed until asked for."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
+
+from ptnlp.corpus.layout import DOCSTART, MWE, NER, Layout
+from ptnlp.corpus.misc import UNPARTED_ENTITY, misc_value, prefixes_in, with_item, without_items
+from ptnlp.corpus.span_tags import over_words
+from ptnlp.corpus.tag_schemes import OUTSIDE
+from ptnlp.files.errors import UserError, excerpt
+
+Row = list[str]
+# A multiword token: its first word, one past its last, and its form.
+Range = tuple[int, int, str]
+
+
+class Sentence:
+    """A field is a column of the layout or, where there is no such column, a key of MISC."""
+
+    __slots__ = ("comments", "layout", "line", "rows", "source", "spacing", "words")
+
+    def __init__(
+        self,
+        layout: Layout,
+        comments: list[str],
+        rows: list[Row],
+        source: str = "<text>",
+        line: int = 1,
+    ) -> None:
+        self.layout = layout
+        # Whole lines before the first row, markers such as -DOCSTART- included.
+        self.comments = comments
+        self.rows = rows
+        # The same row objects, less ranges and empty nodes.
+        self.words = [r for r in rows if r[0].isdigit()] if layout.columns[0] == "ID" else rows
+        self.source = source
+        # The line of the first row.
+        self.line = line
+        # The lines as read, where columns were aligned with runs of spaces.
+        self.spacing: list[str] | None = None
+
+    def __repr__(self) -> str:
+        return f"<Sentence {excerpt(' '.join(self.forms()))}>"
+
+    def copy(self) -> "Sentence":
+        rows = [row.copy() for row in self.rows]
+        copied = Sentence(self.layout, self.comments.copy(), rows, self.source, self.line)
+        copied.spacing = self.spacing
+        return copied
+
+    def forms(self) -> list[str]:
+        return self.values("FORM")
+
+    def values(self, field: str) -> list[str]:
+        """One value per word, `_` where MISC lacks the key."""
+        columns = self.layout.columns
+        if field in columns:
+            index = columns.index(field)
+            return [word[index] for word in self.words]
+        if "MISC" not in columns:
+            raise self.error(f"no {field} column among {' '.join(columns)}; see --columns")
+        return self._misc_values(field)
+
+    def has(self, field: str) -> bool:
+        """Whether some word has a value in the field."""
+        readable = field in self.layout.columns or "MISC" in self.layout.columns
+        return readable and any(value != "_" for value in self.values(field))
+
+    def fill(self, field: str, values: Sequence[str]) -> None:
+        """Set the field on every word, adding a column where the layout has no place for it.
+
+        A name with a colon is a column by the convention of CoNLL-U Plus, never a key of MISC.
+        """
+        columns = self.layout.columns
+        if field not in columns and (":" in field or "MISC" not in columns):
+            self.append_column(field, values)
+        elif field in columns:
+            index = columns.index(field)
+            for word, value in zip(self.words, values, strict=True):
+                word[index] = value
+        else:
+            self._fill_misc(field, values)
+
+    def add_to_misc(self, key: str, values: Mapping[int, str]) -> None:
+        """Give a key that MISC lacks to the words at some positions."""
+        index = self.layout.columns.index("MISC")
+        for position, value in values.items():
+            word = self.words[position]
+            word[index] = f"{key}={value}" if word[index] == "_" else f"{word[index]}|{key}={value}"
+
+    def remove_from_misc(self, prefixes: tuple[str, ...]) -> None:
+        """Remove the items that open with any of these."""
+        if "MISC" not in self.layout.columns:
+            return
+        index = self.layout.columns.index("MISC")
+        if any(map("".join(self.values("MISC")).__contains__, prefixes)):
+            for word in self.words:
+                word[index] = without_items(word[index], prefixes)
+
+    def append_column(self, name: str, values: Sequence[str], on_docstart: str = OUTSIDE) -> None:
+        self.layout = self.layout.with_column(name)
+        if self.comments and self.layout.format == "columns":
+            self.fit_docstart([on_docstart])
+        blank = "*" if name == MWE else "_"
+        for row in self.rows:
+            row.append(blank)
+        for word, value in zip(self.words, values, strict=True):
+            word[-1] = value
+
+    def fit_docstart(self, added: list[str]) -> None:
+        """conlleval takes a -DOCSTART- line for a word, and stops unless it is as wide as one."""
+        width = len(self.layout.columns)
+        for index, line in enumerate(self.comments):
+            if line.startswith(DOCSTART):
+                cells = [*line.split()[1:], *added]
+                cells = [*[OUTSIDE] * width, *cells][len(cells) + 1 :]
+                self.comments[index] = self.layout.separator.join([DOCSTART, *cells])
+
+    def spelling_of(self, field: str) -> str:
+        """The field's name as this sentence has it, such as Stanza's `ner` for NER."""
+        if field in self.layout.columns or "MISC" not in self.layout.columns:
+            return field
+        index = self.layout.columns.index("MISC")
+        prefixes = prefixes_in([row[index] for row in self.rows], field)
+        return prefixes[0][:-1] if prefixes else field
+
+    def remove_column(self, name: str) -> None:
+        columns = self.layout.columns
+        index = columns.index(name)
+        self.layout = self.layout.with_columns(columns[:index] + columns[index + 1 :])
+        for row in self.rows:
+            del row[index]
+
+    def ranges(self) -> list[Range]:
+        if len(self.rows) == len(self.words):
+            return []
+        form = self.layout.columns.index("FORM")
+        bounds = [(row[0].split("-"), row[form]) for row in self.rows if "-" in row[0]]
+        return [(int(first) - 1, int(last), token) for (first, last), token in bounds]
+
+    def comment(self, key: str) -> str | None:
+        """The value of `# key = value`."""
+        for comment in self.comments:
+            if _has_key(comment, key):
+                return comment.partition("=")[2].strip()
+        return None
+
+    def take_comment(self, key: str) -> str | None:
+        """Remove `# key = value`, and return the value."""
+        value = self.comment(key)
+        self.comments = [comment for comment in self.comments if not _has_key(comment, key)]
+        return value
+
+    def line_of(self, position: int) -> int:
+        """The line that holds a word."""
+        if self.layout.format == "wordtag" or not self.words:
+            return self.line
+        word = self.words[position]
+        return self.line + next(i for i, row in enumerate(self.rows) if row is word)
+
+    def error(self, message: str, position: int = 0) -> UserError:
+        return UserError(message, self.source, self.line_of(position))
+
+    def render(self) -> str:
+        """The sentence as text, with whatever ends one in its format."""
+        lines = list(map(self.layout.separator.join, self.rows))
+        if self.layout.format == "wordtag":
+            return " ".join(lines) + "\n" if lines else ""
+        if self.spacing:
+            lines = list(map(_respace, self.rows, self.spacing))
+        return "\n".join(self.comments + lines) + "\n\n"
+
+    def _misc_values(self, key: str) -> list[str]:
+        index, prefix = self.layout.columns.index("MISC"), f"|{key}="
+        parts = [f"|{word[index]}".partition(prefix) for word in self.words]
+        values = [rest.partition("|")[0] if found else "_" for _, found, rest in parts]
+        return self._entity_tags(index) if key == NER and "_" in values else values
+
+    def _entity_tags(self, index: int) -> list[str]:
+        """Under any spelling of the key. Stanza tags a multiword token, and not its words."""
+        miscs = [row[index] for row in self.rows]
+        if UNPARTED_ENTITY.search("|".join(miscs)):
+            offset = next(i for i, misc in enumerate(miscs) if UNPARTED_ENTITY.search(misc))
+            message = f"part the items of MISC with `|` in {excerpt(miscs[offset])}"
+            raise UserError(message, self.source, self.line + offset)
+        if not (prefixes := prefixes_in(miscs, NER)):
+            return ["_"] * len(self.words)
+        tags = [misc_value(word[index], prefixes) for word in self.words]
+        if ranges := self.ranges():
+            tokens = (row for row in self.rows if "-" in row[0])
+            for (start, end, _), token in zip(ranges, tokens, strict=True):
+                if set(tags[start:end]) == {"_"}:
+                    tags[start:end] = over_words(misc_value(token[index], prefixes), end - start)
+        return tags
+
+    def _fill_misc(self, key: str, values: Sequence[str]) -> None:
+        """No earlier value stays, under another spelling of the key or on a multiword token."""
+        index, prefix = self.layout.columns.index("MISC"), f"{key}="
+        old = tuple(prefixes_in({row[index] for row in self.rows}, key))
+        for word, value in zip(self.words, values, strict=True):
+            misc = word[index]
+            if misc == "_":
+                word[index] = prefix + value
+            elif not old:
+                word[index] = f"{misc}|{prefix}{value}"
+            else:
+                word[index] = with_item(misc, prefix + value, old)
+        if old and key.upper() == NER and self.ranges():
+            for token in (row for row in self.rows if "-" in row[0]):
+                token[index] = without_items(token[index], old)
+
+
+def _has_key(comment: str, key: str) -> bool:
+    return key in comment and "=" in comment and comment[1:].partition("=")[0].strip() == key
+
+
+def _respace(row: Row, original: str) -> str:
+    gaps = re.findall(r"( *)[^ ]+", original)[: len(row)]
+    return "".join(gap + cell for gap, cell in zip_longest(gaps, row, fillvalue=" "))

@@ -1,0 +1,79 @@
+"""IOB1, IOB2, BIOES and BILOU: four ways to write continuous spans as one tag per word."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Protocol
+
+from ptnlp.corpus.spans import Span
+
+OUTSIDE = "O"
+
+
+class Transitions(Protocol):
+    """What a scheme declares to the Viterbi decoder."""
+
+    def allows(self, before: str | None, after: str | None) -> bool:
+        """Whether one tag may follow another. None is the edge of the sentence."""
+
+
+class Scheme(NamedTuple):
+    """The prefix of a span's first word, its last, and its only one."""
+
+    first: str
+    last: str
+    only: str
+
+    def encode(self, spans: Iterable[Span], length: int) -> list[str]:
+        tags = [OUTSIDE] * length
+        previous = None
+        for span in sorted(spans, key=lambda span: span.positions):
+            prefixes = [self.first, *"I" * (len(span.positions) - 2), self.last]
+            if len(span.positions) == 1:
+                prefixes = [self.only]
+            # IOB1 writes B only to part two spans of one type.
+            if self.first == "I" and previous == (span.label, span.start):
+                prefixes[0] = "B"
+            suffix = f"-{span.label}" if span.label else ""
+            tags[span.start : span.end] = [prefix + suffix for prefix in prefixes]
+            previous = (span.label, span.end)
+        return tags
+
+    def allows(self, before: str | None, after: str | None) -> bool:
+        before, after = before or OUTSIDE, after or OUTSIDE
+        is_open = before[0] in "BI"
+        joins = is_open and before[2:] == after[2:]
+        if self.first == "I":
+            return after[0] != "B" or joins
+        if after[0] in ("I", self.last):
+            return joins
+        return self.last == "I" or not is_open
+
+
+IOB1 = Scheme("I", "I", "I")
+IOB2 = Scheme("B", "I", "B")
+BIOES = Scheme("B", "E", "S")
+BILOU = Scheme("B", "L", "U")
+SCHEMES = {"iob1": IOB1, "iob2": IOB2, "bioes": BIOES, "bilou": BILOU}
+
+
+def decode_spans(tags: Sequence[str]) -> list[Span]:
+    """Read tags of any of the four schemes by conlleval's rules: a stray `I-` opens a span.
+
+    Unlike conlleval, `E` and `L` always close one. Any tag without a span prefix is outside.
+    """
+    spans = []
+    start, label = -1, ""
+    for position, tag in enumerate(tags):
+        if start < 0 and tag == OUTSIDE:
+            continue
+        prefix = tag[:1]
+        if start >= 0 and (prefix not in ("I", "E", "L") or tag[2:] != label):
+            spans.append(Span.over(label, start, position))
+            start = -1
+        if start < 0 and prefix in ("B", "I", "E", "L", "S", "U"):
+            start, label = position, tag[2:]
+        if prefix in ("E", "L", "S", "U"):
+            spans.append(Span.over(label, start, position + 1))
+            start = -1
+    if start >= 0:
+        spans.append(Span.over(label, start, len(tags)))
+    return spans

@@ -1,0 +1,1 @@
+"""The best path through label scores, and the sums over all paths."""

@@ -1,0 +1,80 @@
+"""Batches by length, and the index arrays that lay a ragged batch out for a recurrent layer."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ptnlp.files.model_file import Arrays
+
+# A longer sentence is read in windows of this many words, with a margin of context at each cut.
+WINDOW = 1000
+MARGIN = 50
+# For the sentence network, whose memory grows with the square of the length.
+SHORT_WINDOW = 200
+
+
+def cut_batches(order: Iterable[int], lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
+    """Group sentences, taken in `order`, so that no batch holds over `budget` cells once padded."""
+    batch: list[int] = []
+    longest = 0
+    for index in order:
+        longest = max(longest, lengths[index])
+        if batch and longest * (len(batch) + 1) > budget:
+            yield batch
+            batch, longest = [], lengths[index]
+        batch.append(index)
+    if batch:
+        yield batch
+
+
+def ragged_range(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The ranges from each start, end to end."""
+    shifts: NDArray[np.int64] = np.repeat(starts - (lengths.cumsum() - lengths), lengths)
+    return np.arange(len(shifts)) + shifts
+
+
+def by_step(lengths: NDArray[np.int64]) -> tuple[NDArray[np.intp], list[tuple[int, int]]]:
+    """The words in order of position in their sentence, and where each position starts and ends.
+
+    Within a position, longer sentences come first: those that go on to the next are a prefix.
+    """
+    longest_first = np.argsort(-lengths, kind="stable")
+    counts = len(lengths) - np.bincount(lengths).cumsum()[:-1]
+    starts = (lengths.cumsum() - lengths)[longest_first]
+    sentences = ragged_range(np.zeros_like(counts), counts)
+    order = starts[sentences] + np.repeat(np.arange(len(counts)), counts)
+    return order, list(pairwise([0, *counts.cumsum().tolist()]))
+
+
+def lay_out(lengths: NDArray[np.int64], window: int = WINDOW) -> Arrays:
+    """Indices between the words of a batch, end to end, and a padded grid for each direction.
+
+    `grids` [2, n_steps, n_rows] names the word in each cell, and `cells` [2, n_words] each word's
+    cell in the flattened grid. Padding follows a row's words in both directions, so it cannot
+    change their states.
+    """
+    starts = lengths.cumsum() - lengths
+    # Each row reads the words from `starts` to `ends`, and answers for `owned` of them.
+    ends, owned = starts + lengths, lengths
+    if lengths.max() > window:
+        cuts = [
+            np.array(list(windows(n, window))) + at for at, n in zip(starts, lengths, strict=True)
+        ]
+        starts, ends, firsts, lasts = np.concatenate(cuts).T
+        owned = lasts - firsts
+    steps = np.arange((ends - starts).max())[:, None]
+    grids = np.stack([np.minimum(starts + steps, ends - 1), np.maximum(ends - 1 - steps, starts)])
+    rows = np.repeat(np.arange(len(starts)), owned)
+    words = np.arange(len(rows))
+    cells = np.stack([words - starts[rows], ends[rows] - 1 - words]) * len(starts) + rows
+    return {"grids": grids, "cells": cells}
+
+
+def windows(length: int, size: int, margin: int = MARGIN) -> Iterator[tuple[int, int, int, int]]:
+    """Overlapping stretches: where each starts and ends, and the part that it answers for."""
+    stride = size if length <= size else size - 2 * margin
+    for first in range(0, length, stride):
+        last = min(first + stride, length)
+        yield max(first - margin, 0), min(last + margin, length), first, last

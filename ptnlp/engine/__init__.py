@@ -1,0 +1,1 @@
+"""Windows of input through workers, with results in order."""

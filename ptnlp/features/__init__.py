@@ -1,0 +1,1 @@
+"""A network's inputs: vocabularies, spelling, word vectors, subwords and word lists."""

@@ -1,0 +1,1 @@
+"""Errors, decoded streams, atomic writes, folders, settings and model files."""

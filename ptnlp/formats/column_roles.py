@@ -1,0 +1,96 @@
+"""Which of a file's plain columns holds the words, which the tags, and which only numbers."""
+
+import re
+from itertools import dropwhile, pairwise
+
+from ptnlp.corpus.layout import SENT_ID, TAG
+from ptnlp.corpus.sentence import Row
+from ptnlp.corpus.span_tags import are_span_tags, standard_tag
+
+UNIVERSAL_TAGS = frozenset(
+    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
+)
+DIGIT = re.compile(r"[0-9]")
+WORD_HEADING = re.compile(r"(?:word|token|form|forma|palavra|text|texto)s?", re.IGNORECASE)
+TAG_HEADING = re.compile(
+    r"(?:(?:ner|pos)[_ -]?)?(?:tag|label|etiqueta|r[oó]tulo|classe)s?|ner|[ux]?pos|lemm?a",
+    re.IGNORECASE,
+)
+
+
+def is_header(row: Row) -> bool:
+    """Whether a line is a spreadsheet's row of headings, such as `word` and `tag`."""
+    cells = [cell.strip(' "') for cell in row]
+    if len(cells) < 2 or are_span_tags(cells[-1:]) or any(map(DIGIT.search, cells)):
+        return False
+    return any(map(WORD_HEADING.fullmatch, cells[:-1])) and bool(TAG_HEADING.fullmatch(cells[-1]))
+
+
+def is_title(rows: list[Row]) -> bool:
+    """Whether the first line lacks the tag that all the words have."""
+    widths = list(dropwhile(lambda width: width == 1, map(len, rows)))
+    return len(rows[0]) == 1 and len(widths) > 1 and 1 not in widths
+
+
+def are_tags_first(rows: list[Row]) -> bool:
+    firsts, lasts = [row[0] for row in rows], [row[-1] for row in rows]
+    if are_span_tags(lasts):
+        return False
+    if are_span_tags(firsts):
+        return any(len(standard_tag(first) or "") > 1 for first in firsts)
+    if all(last == last.upper() for last in lasts) or not all(map(str.isupper, firsts)):
+        return False
+    # Words in capitals with tags in lower case would have fewer tags than words.
+    are_fewer = len(rows) >= 8 and len(set(firsts)) < len(set(lasts))
+    return are_fewer or (len(rows) > 1 and UNIVERSAL_TAGS.issuperset(firsts))
+
+
+def names_sentences(rows: list[Row], numbers: list[int]) -> bool:
+    """Whether the first cell is a sentence's id: the same on its lines, or on its first alone."""
+    lines = pairwise(zip(numbers, rows, strict=True))
+    same = [row[0] in (above[0], "") for (n, above), (m, row) in lines if n + 1 == m]
+    if 2 * sum(same) <= len(same) or not rows[0][0]:
+        return False
+    later = list(zip(*rows, strict=False))[1:]
+    if len(later) == 1:
+        return bool(DIGIT.search(rows[0][0])) and len(set(later[0])) > 2 and _are_words(later[0])
+    return any(map(_are_words, later[:-1]))
+
+
+def first_word_column(rows: list[Row], start: int) -> int:
+    """Columns of ids and offsets may come before the words, where a tag comes after."""
+    columns = list(zip(*rows, strict=True))
+    form = start
+    while form < len(columns) - 2 and _are_ids(columns[form]):
+        form += 1
+    return form if form > start and _are_words(columns[form]) else min(start, len(columns) - 1)
+
+
+def name_columns(
+    rows: list[Row], form: int, has_ids: bool, has_sentence_ids: bool
+) -> tuple[str, ...]:
+    """The tag is the last column of span tags or, failing that, the last that holds anything."""
+    names = [f"C{number}" for number in range(1, len(rows[0]) + 1)]
+    names[0] = "ID" if has_ids else SENT_ID if has_sentence_ids else names[0]
+    names[form] = "FORM"
+    others = {index: [row[index] for row in rows] for index in range(form + 1, len(names))}
+    spans = [index for index, values in others.items() if are_span_tags(values)]
+    filled = [index for index, values in others.items() if set(values) - {"_", "-", ""}]
+    if candidates := spans or filled or list(others):
+        names[candidates[-1]] = TAG
+    return tuple(names)
+
+
+def _are_ids(cells: tuple[str, ...]) -> bool:
+    numbered = sum(map(bool, map(DIGIT.search, cells)))
+    return numbered > 0.8 * len(cells) or (len(cells) > 2 and len(set(cells)) == 1)
+
+
+def _are_words(cells: tuple[str, ...]) -> bool:
+    """Tags in capitals are told from words in capitals by coming again."""
+    if are_span_tags(cells) or all(map(DIGIT.search, cells)):
+        return False
+    distinct = set(cells)
+    if len(distinct) == 1 and len(cells) > 1:
+        return False
+    return any(cell != cell.upper() for cell in distinct) or len(distinct) > max(2, len(cells) / 4)

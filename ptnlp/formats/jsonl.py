@@ -1,0 +1,50 @@
+"""JSON Lines: an object on each line."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from ptnlp.corpus.normalisation import without_surrogates
+from ptnlp.files.errors import UserError, excerpt
+from ptnlp.files.streams import OnStall, read_text, source_name, split_suffix
+from ptnlp.formats.json_values import parse_values
+
+SUFFIXES = (".jsonl", ".ndjson")
+ONE_PER_LINE = "JSON Lines has one whole {...} on each line"
+
+Record = dict[str, Any]
+
+
+def is_named_jsonl(path: str) -> bool:
+    return split_suffix(path)[1].lower() in SUFFIXES
+
+
+def read_records(
+    path: str, encoding: str = "utf-8", on_stall: OnStall = None
+) -> Iterator[tuple[int, Record]]:
+    """Each object with the number of its line. Blank lines are passed over."""
+    source = source_name(path)
+    for record, line, number in parse_values(read_text(path, encoding, on_stall), source):
+        if number or not isinstance(record, dict):
+            remedy = "ptnlp-convert --to jsonl makes that of a list"
+            raise UserError(f"not an object; {ONE_PER_LINE}, and {remedy}", source, line)
+        yield line, record
+
+
+def record_text(record: Record, key: str, source: str, line: int, remedy: str = "") -> str:
+    if key not in record:
+        keys = ", ".join(map(excerpt, list(record)[:10])) or "none"
+        message = f"no key {excerpt(key)} (it has {keys})"
+        raise UserError(f"{message}; {remedy}" if remedy else message, source, line)
+    if not isinstance(record[key], str):
+        found = excerpt(json.dumps(record[key], ensure_ascii=False))
+        raise UserError(f"{excerpt(key)} has to be a string, not {found}", source, line)
+    return without_surrogates(record[key])
+
+
+def record_id(record: Record, key: str) -> str | None:
+    """A string as it is, and any other value as JSON spells it."""
+    value = record.get(key)
+    if value is None or value == "":
+        return None
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,58 @@
+"""A list with an entry on each line, as typed or as a spreadsheet saves it."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from ptnlp.files.errors import UserError
+from ptnlp.files.other_formats import markup_format
+from ptnlp.files.streams import read_text, source_name, whole_lines
+
+LONGEST_LINE = 10_000
+_QUOTED = r'"((?:[^"]|"")*+)"'
+# A comma alone does not show columns, as `Lopes, Ana` and `1,5` are one cell.
+_COLUMN_COMMA = re.compile(r"(?<= ),|(?:(?<!\d),|,(?!\d))(?! +[^\s,])")
+_CELL = {cut: re.compile(rf"(?: *+{_QUOTED} *+|(.*?))(?:({cut})|\Z)") for cut in "\t;,"}
+# A comment, the separator as Excel states it, or the fence of a list copied from Markdown.
+_NO_ENTRY = re.compile(r"# .*|sep=.|```\w*")
+
+
+class ListRow(NamedTuple):
+    line: int
+    # Without their quotes and outer spaces, and less the empty ones at the end.
+    cells: list[str]
+    # As it stands in the file.
+    text: str
+
+
+def read_list(path: str) -> Iterator[ListRow]:
+    """The rows that hold anything. A line that opens with `# ` is a comment."""
+    source = source_name(path)
+    chunks = whole_lines(read_text(path), source, LONGEST_LINE, "give one entry on each line")
+    for number, text in enumerate(chain.from_iterable(chunks), 1):
+        if number == 1 and (other := markup_format(text)):
+            raise other.error(source)
+        if _NO_ENTRY.fullmatch(text):
+            continue
+        cells = _cells(text)
+        if text.count('"') % 2 and any(cell.startswith('"') for cell in cells):
+            raise UserError("a quote is not closed; keep each entry on one line", source, number)
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield ListRow(number, cells, text)
+
+
+def _cells(line: str) -> list[str]:
+    unquoted = re.sub(_QUOTED, '""', line)
+    cut = "\t"
+    if "\t" not in unquoted and (";" in unquoted or _COLUMN_COMMA.search(unquoted)):
+        cut = ";" if ";" in unquoted else ","
+    cells = []
+    for match in _CELL[cut].finditer(line):
+        quoted, bare, separator = match.groups()
+        cells.append((bare if quoted is None else quoted.replace('""', '"')).strip())
+        if not separator:
+            break
+    return cells

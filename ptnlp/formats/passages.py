@@ -1,0 +1,178 @@
+"""An annotated file cut into passages that can each be parsed alone, in any process."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from ptnlp.corpus.layout import FIXED_LAYOUTS, HEADER, IS_PREDICATE, SENT_ID, Layout
+from ptnlp.files.errors import UserError
+from ptnlp.files.streams import ending_at_lines
+from ptnlp.formats.detection import (
+    TITLE_REMEDY,
+    are_word_tag_lines,
+    could_be_row,
+    detect_layout,
+    sentence_layout,
+    split_cells,
+)
+from ptnlp.formats.prose import RAW_TEXT_REMEDY
+
+LONGEST_LINE = 4_000_000
+LONGEST_SENTENCE = 200_000
+SAMPLE_LINES = 500
+# White space of any kind, and the characters of no width.
+_UNSEEN = r"[\t\v\f \x85\xa0\xad\u1680\u2000-\u200f\u2028\u2029\u202f\u205f\u2060\u3000\ufeff]"
+_BLANK_LINE = re.compile(rf"^{_UNSEEN}*+\n", re.MULTILINE)
+_SPACED_BLANK_LINE = re.compile(rf"\n{_UNSEEN}++(?=\n)")
+_HEADER_LINE = re.compile(rf"((?:#.*\n)*?)({re.escape(HEADER)}.*)\n?")
+
+
+class Passage(NamedTuple):
+    """Whole sentences as text, from a line of a source onwards."""
+
+    text: str
+    source: str
+    line: int
+    n_lines: int
+    # As it stands before the text, and whether it was recognised rather than stated.
+    layout: Layout
+    is_guessed: bool
+
+    def blocks(self) -> Iterator[tuple[str, int, Layout]]:
+        """Each run of lines between blank ones, less any header, with its line and layout."""
+        layout, following = self.layout, self.line - 1
+        has_header = HEADER in self.text
+        for spaced in _SPACED_BLANK_LINE.sub("\n", f"\n{self.text}").split("\n\n"):
+            block, line = spaced.strip("\n"), following + spaced.startswith("\n")
+            following += spaced.count("\n") + 2
+            if has_header and (match := _HEADER_LINE.match(block)):
+                # Comments above the header, such as a title, stay with the first sentence.
+                layout = _header_layout(match[2], self.source, line + match[1].count("\n"))
+                block, line = (match[1] + block[match.end() :]).rstrip("\n"), line + 1
+            if block and layout.columns[0] == SENT_ID:
+                yield from _by_sentence_id(block, line, layout)
+            elif block:
+                layout = sentence_layout(block, layout, self.is_guessed)
+                yield block, line, layout
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Those that are not blank, with their numbers."""
+        lines = _SPACED_BLANK_LINE.sub("\n", f"\n{self.text}\n").split("\n")
+        return ((number, text) for number, text in enumerate(lines, self.line - 1) if text)
+
+    def by_sentence(self) -> Iterator["Passage"]:
+        if self.layout.format == "wordtag":
+            for line, text in self.lines():
+                yield self._replace(text=text, line=line, n_lines=1)
+            return
+        for block, line, layout in self.blocks():
+            yield self._replace(text=block, line=line, n_lines=block.count("\n") + 1, layout=layout)
+
+
+def _by_sentence_id(block: str, line: int, layout: Layout) -> Iterator[tuple[str, int, Layout]]:
+    """A new id opens a sentence, with or without a blank line before it."""
+    lines, start, current = block.split("\n"), 0, ""
+    for index, text in enumerate(lines):
+        if could_be_row(text) and (name := split_cells(text, layout.separator)[0]):
+            if current and name != current:
+                yield "\n".join(lines[start:index]), line + start, layout
+                start = index
+            current = name
+    yield "\n".join(lines[start:]), line + start, layout
+
+
+def cut_passages(
+    text: Iterable[str], source: str, format_name: str | None, columns: tuple[str, ...] | None
+) -> Iterator[Passage | None]:
+    """`text` may come in pieces of any size. An empty piece marks a stall, as does None."""
+    pieces = ending_at_lines(text, source, LONGEST_LINE, RAW_TEXT_REMEDY)
+    head, sample = "", []
+    for piece in pieces:
+        head += piece
+        sample = head.split("\n", SAMPLE_LINES)[:-1]
+        sample = _SPACED_BLANK_LINE.sub("\n", "\n".join(["", *sample, ""])).split("\n")[1:-1]
+        if not piece:
+            yield None
+        elif _is_enough(sample):
+            break
+    if not head:
+        return
+    layout = _choose_layout(sample, source, format_name, columns)
+    line = 1
+    for whole in _ending_at_sentences(chain([head], pieces), layout.format == "wordtag", source):
+        if whole is None:
+            yield None
+            continue
+        lines, n_lines = whole
+        yield (passage := Passage(lines, source, line, n_lines, layout, not format_name))
+        line += n_lines
+        if layout.format != "wordtag" and (HEADER in lines or f"\t{IS_PREDICATE}\t" in lines):
+            layout = _layout_after(passage)
+
+
+def _layout_after(passage: Passage) -> Layout:
+    # One more line, in case the passage ends in a header.
+    *_, (_, _, layout) = passage._replace(text=f"{passage.text}\n#").blocks()
+    return layout
+
+
+def _ending_at_sentences(
+    pieces: Iterable[str], line_is_sentence: bool, source: str
+) -> Iterator[tuple[str, int] | None]:
+    """Whole sentences, and how many lines they take."""
+    held: list[str] = []
+    n_held = n_done = 0
+    for piece in pieces:
+        if not piece:
+            yield None
+        elif end := len(piece) if line_is_sentence else _last_break(piece):
+            n_lines = n_held + piece.count("\n", 0, end)
+            yield "".join([*held, piece[:end]]), n_lines
+            held, n_held, n_done = [piece[end:]], piece.count("\n", end), n_done + n_lines
+        else:
+            held.append(piece)
+            n_held += piece.count("\n")
+        if n_held > LONGEST_SENTENCE:
+            message = f"a sentence of over {LONGEST_SENTENCE:,} lines; end each with a blank line"
+            raise UserError(message, source, n_done + 1)
+    if n_held:
+        yield "".join(held), n_held
+
+
+def _last_break(lines: str) -> int:
+    """Where the last blank line ends, or 0."""
+    blanks = _BLANK_LINE.finditer(lines, max(lines.rfind("\n\n"), 0))
+    return max((blank.end() for blank in blanks), default=0)
+
+
+def _is_enough(sample: list[str]) -> bool:
+    """Read no further than the first whole sentence, since the producer may be slow."""
+    first = next((i for i, line in enumerate(sample) if could_be_row(line)), len(sample))
+    rest = sample[first:]
+    if len(sample) >= SAMPLE_LINES or any(not line.strip() for line in rest):
+        return True
+    # A word_TAG line is a whole sentence.
+    return bool(rest) and " " in rest[0].strip() and are_word_tag_lines(rest)
+
+
+def _choose_layout(
+    sample: list[str], source: str, format_name: str | None, columns: tuple[str, ...] | None
+) -> Layout:
+    header = next((i for i, line in enumerate(sample) if line.startswith(HEADER)), None)
+    above = [i for i, line in enumerate(sample[: header or 0]) if could_be_row(line)]
+    if above and not any("\t" in sample[i].strip() for i in above):
+        raise UserError(f"a title above the header; {TITLE_REMEDY}", source, above[0] + 1)
+    if format_name in FIXED_LAYOUTS and not columns:
+        return FIXED_LAYOUTS[format_name]
+    if header is not None and not above:
+        return _header_layout(sample[header], source, header + 1)
+    layout = detect_layout(sample, source, as_columns=bool(format_name or columns))
+    return layout._replace(format="columns", columns=columns) if columns else layout
+
+
+def _header_layout(header: str, source: str, number: int) -> Layout:
+    columns = tuple(header.removeprefix(HEADER).split())
+    if "FORM" not in columns:
+        raise UserError("global.columns names no FORM column", source, number)
+    return Layout("plus", columns)

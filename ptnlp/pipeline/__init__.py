@@ -1,1 +1,0 @@
-"""Sentences through models."""

@@ -1,1 +1,0 @@
-"""Kinds of label: how each is read from a corpus, chosen from scores, and written back."""

@@ -1,0 +1,84 @@
+"""Which fields of a sentence hold spans, and the spans there with their confidence."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from ptnlp.corpus.confidence import read_confidences
+from ptnlp.corpus.fields import field_named
+from ptnlp.corpus.labels import ClassNames
+from ptnlp.corpus.layout import MWE, NER, TAG, VMWE_TAGS
+from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.span_reading import UNTYPED
+from ptnlp.corpus.span_tags import SpanTags
+from ptnlp.corpus.spans import Span
+from ptnlp.corpus.vmwe_codes import read_expressions
+from ptnlp.files.errors import UserError
+
+REMEDY = "add some with ptnlp-tag --model ner or --model vmwe, or see --field"
+
+
+class Found(NamedTuple):
+    span: Span
+    is_expression: bool
+    confidence: float | None
+
+
+class SpanFinder:
+    """Reads the field named, or a column by its number; else entities and expressions both."""
+
+    def __init__(self, field: str | None = None, classes: ClassNames | None = None) -> None:
+        """Finders whose spans are to be compared share their `classes`."""
+        self._field = field and field_named(field)
+        self._classes = classes or ClassNames()
+        self._tags = SpanTags(REMEDY, self._classes)
+
+    def requiring_spans(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        """Only its end shows a file to be untagged, since some write nothing outside entities."""
+        for source, run in groupby(sentences, attrgetter("source")):
+            has_words = is_tagged = False
+            for sentence in run:
+                has_words = has_words or bool(sentence.words)
+                is_tagged = is_tagged or bool(self.kinds(sentence))
+                yield sentence
+            if has_words and not is_tagged:
+                what = f"values in {self._field}" if self._field else "entities or expressions"
+                raise UserError(f"no {what}; {REMEDY}", source)
+
+    def kinds(self, sentence: Sentence) -> set[bool]:
+        """The values of `is_expression` that the sentence is annotated for."""
+        is_parsemetsv = sentence.layout.format == "parsemetsv"
+        return {f == MWE for f in self._fields(sentence) if is_parsemetsv or sentence.has(f)}
+
+    def find(self, sentence: Sentence) -> list[Found]:
+        """In the order of their first words."""
+        found: list[Found] = []
+        for field in self._fields(sentence):
+            if field == MWE:
+                spans = self._classes.spans(read_expressions(sentence, allow_blind=True))
+            else:
+                spans = self._entities(sentence, field)
+            if spans:
+                pairs = zip(spans, read_confidences(sentence, field, spans), strict=True)
+                found += [Found(span, field == MWE, confidence) for span, confidence in pairs]
+        return sorted(found, key=lambda item: item.span.start)
+
+    def _fields(self, sentence: Sentence) -> list[str]:
+        columns, field = sentence.layout.columns, self._field
+        if not sentence.words:
+            return []
+        if VMWE_TAGS in columns and field in (None, MWE, VMWE_TAGS):
+            raise sentence.error("the expressions are encoded; pipe it through ptnlp-vmwe-decode")
+        if field and field.isdecimal():
+            if field not in map(str, range(1, len(columns) + 1)):
+                raise sentence.error(f"no column {field} among {len(columns)}; see --field")
+            return [columns[int(field) - 1]]
+        if field:
+            return [field.upper() if field.upper() in columns else field]
+        entities = [NER] if NER in columns or "MISC" in columns else [TAG] * (TAG in columns)
+        return entities + [MWE] * (MWE in columns)
+
+    def _entities(self, sentence: Sentence, field: str) -> list[Span]:
+        spans = self._tags.spans(sentence, field)
+        return [span if span.label else span._replace(label=UNTYPED) for span in spans]

@@ -1,0 +1,113 @@
+"""One record for each entity or expression in a stream of sentences."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from ptnlp.corpus.sentence import Sentence
+from ptnlp.query.finding import SpanFinder
+from ptnlp.query.selection import Selection
+from ptnlp.query.whereabouts import located
+from ptnlp.query.written import Run, Written
+
+CONTEXT_CHARACTERS = 60
+ELLIPSIS = "…"
+
+
+class Part(NamedTuple):
+    """A stretch of a span without a gap."""
+
+    start: int | None
+    end: int | None
+    text: str
+
+
+class Mention(NamedTuple):
+    """Offsets count characters of the original, and are None where the input has no TokenRange."""
+
+    document: str
+    sentence: str
+    start: int | None
+    end: int | None
+    label: str
+    # All that was written from `start` to `end`, so gaps too.
+    text: str
+    # Of the span's own words; None where the sentence has no lemmas.
+    lemmas: tuple[str, ...] | None
+    confidence: float | None
+    # One line of the sentence around the span, with each part in square brackets.
+    context: str
+    parts: tuple[Part, ...]
+    # The span's words in their sentence, counted from 0.
+    positions: tuple[int, ...]
+
+
+def find_mentions(
+    sentences: Iterable[Sentence],
+    *,
+    field: str | None = None,
+    selection: Selection | None = None,
+    context: int = CONTEXT_CHARACTERS,
+) -> Iterator[Mention]:
+    """The spans of `field`, or else all entities and expressions, in the order of the text.
+
+    `context` is the most characters shown on either side. The sentences are left as they are.
+    """
+    finder, selection = SpanFinder(field), selection or Selection()
+    for place in located(finder.requiring_spans(sentences)):
+        sentence = place.sentence
+        chosen = [
+            found
+            for found in finder.find(sentence)
+            if selection.wants(found.span.label) and selection.trusts(found, sentence)
+        ]
+        if not chosen:
+            continue
+        written, name, lemmas = Written([sentence]), place.sentence_id, _lemmas(sentence)
+        for (label, positions), _, confidence in chosen:
+            runs = written.runs(positions)
+            parts = tuple(_part(written, sentence, run) for run in runs)
+            yield Mention(
+                place.document,
+                name,
+                parts[0].start,
+                parts[-1].end,
+                label,
+                written.text[written.starts[positions[0]] : written.ends[positions[-1]]],
+                tuple(lemmas[position] for position in positions) if lemmas else None,
+                confidence,
+                _context(written, runs, context),
+                parts,
+                positions,
+            )
+
+
+def _lemmas(sentence: Sentence) -> list[str] | None:
+    """A word without a lemma, among others that have one, stands for itself."""
+    if "LEMMA" not in sentence.layout.columns or not sentence.has("LEMMA"):
+        return None
+    lemmas = sentence.values("LEMMA")
+    if "_" not in lemmas:
+        return lemmas
+    pairs = zip(sentence.forms(), lemmas, strict=True)
+    return [form if lemma == "_" else lemma for form, lemma in pairs]
+
+
+def _part(written: Written, sentence: Sentence, run: Run) -> Part:
+    first, last = run
+    text = written.text[written.starts[first] : written.ends[last]]
+    return Part(written.offsets(sentence, first)[0], written.offsets(sentence, last)[1], text)
+
+
+def _context(written: Written, runs: Sequence[Run], width: int) -> str:
+    text = written.text
+    edges = [edge for first, last in runs for edge in (written.starts[first], written.ends[last])]
+    start, end = edges[0], edges[-1]
+    pieces = (text[left:right] for left, right in pairwise(edges))
+    middle = "".join(piece if i % 2 else f"[{piece}]" for i, piece in enumerate(pieces))
+    before, after = text[max(start - width, 0) : start], text[end : end + width]
+    if start > width:
+        before = f"{ELLIPSIS} {text[start - width - 1 : start].partition(' ')[2]}"
+    if end + width < len(text):
+        after = f"{text[end : end + width + 1].rpartition(' ')[0]} {ELLIPSIS}"
+    return " ".join(f"{before}{middle}{after}".split())

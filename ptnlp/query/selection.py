@@ -1,0 +1,49 @@
+"""The spans that a user asks for, by class and by confidence."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from ptnlp.corpus.labels import class_key
+from ptnlp.corpus.sentence import Sentence
+from ptnlp.files.errors import UserError
+from ptnlp.query.finding import Found
+
+
+class Selection:
+    """A class is named in any case, with or without accents, and brings its subclasses."""
+
+    def __init__(self, classes: Iterable[str] = (), min_confidence: float | None = None) -> None:
+        if min_confidence is not None and not 0 <= min_confidence <= 1:
+            raise UserError(f"a confidence is from 0 to 1, not {min_confidence}")
+        names = (name.strip() for listed in classes for name in listed.split(","))
+        self._names = list(filter(None, names))
+        self._min_confidence = min_confidence
+        # Each class met so far, and whether it is wanted.
+        self.seen: dict[str, bool] = {}
+
+    def wants(self, label: str) -> bool:
+        if label not in self.seen:
+            self.seen[label] = not self._names or any(_covers(name, label) for name in self._names)
+        return self.seen[label]
+
+    def trusts(self, found: Found, sentence: Sentence) -> bool:
+        if self._min_confidence is None:
+            return True
+        if found.confidence is None:
+            message = "a span has no confidence to filter by; add it with ptnlp-tag --confidence"
+            raise sentence.error(message, found.span.start)
+        return found.confidence >= self._min_confidence
+
+    def unmatched(self) -> list[str]:
+        """The names that no class so far has answered to."""
+        return [name for name in self._names if not any(_covers(name, c) for c in self.seen)]
+
+
+def _covers(name: str, label: str) -> bool:
+    name, label = _folded(name), _folded(label)
+    return label == name or label.startswith((f"{name}.", f"{name}-"))
+
+
+def _folded(name: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", class_key(name)))

@@ -1,0 +1,118 @@
+"""The difference between two systems, with an interval from the paired bootstrap."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from operator import sub
+from typing import NamedTuple
+
+from ptnlp.scoring.counts import Counts, format_figures
+from ptnlp.scoring.run import Run
+
+N_RESAMPLES = 2000
+RESAMPLES_AT_ONCE = 100
+CONFIDENCE = 95
+# From fewer, the bootstrap's interval is too narrow to be believed.
+FEWEST_STRETCHES = 20
+
+# How many stretches of gold gave each pair of counts: the system's three, then the other's.
+Outcomes = Counter[tuple[int, ...]]
+
+
+class Difference(NamedTuple):
+    """The system's score less the other's, in points, and the ends of its interval."""
+
+    system: float
+    other: float
+    difference: float
+    low: float
+    high: float
+    verdict: str
+
+
+class Comparison(NamedTuple):
+    metrics: dict[str, Difference]
+    n_stretches: int
+    seed: int
+
+    def as_text(self) -> str:
+        rows = [(name, found._asdict()) for name, found in self.metrics.items()]
+        verdicts = ["verdict", *(figures.pop("verdict") for _, figures in rows)]
+        lines = zip(format_figures(rows, "comparison").split("\n"), verdicts, strict=True)
+        return "\n".join(map("  ".join, lines)) + (
+            f"\n{CONFIDENCE}% interval from {N_RESAMPLES} resamples of {self.n_stretches} "
+            f"stretches of gold, seed {self.seed}"
+        )
+
+    def as_data(self) -> dict[str, object]:
+        return {
+            "metrics": {name: found._asdict() for name, found in self.metrics.items()},
+            "confidence": CONFIDENCE,
+            "resamples": N_RESAMPLES,
+            "stretches": self.n_stretches,
+            "seed": self.seed,
+        }
+
+
+def run_in_step(system: Run, other: Run) -> dict[str, Outcomes]:
+    """Score both to the end, noting what each stretch of gold adds to each metric."""
+    outcomes: dict[str, Outcomes] = defaultdict(Counter)
+    before: dict[str, tuple[int, ...]] = defaultdict(lambda: (0,) * 6)
+    for _ in _shared_breaks(system.steps(), other.steps()):
+        theirs = other.headline()
+        for name, counts in system.headline().items():
+            totals = counts + theirs[name]
+            outcomes[name][tuple(map(sub, totals, before[name]))] += 1
+            before[name] = totals
+    return outcomes
+
+
+def compare(system: Run, other: Run, outcomes: dict[str, Outcomes], seed: int) -> Comparison:
+    """For runs whose tables are made, so that each knows which metrics it has."""
+    n_stretches = next(iter(outcomes.values())).total()
+    theirs, metrics = other.headline(), {}
+    for name, counts in system.headline().items():
+        if name in theirs:
+            low, high = _interval(outcomes[name], seed)
+            scores = counts.f1, theirs[name].f1
+            metrics[name] = Difference(
+                *scores, sub(*scores), low, high, _verdict(low, high, n_stretches)
+            )
+    return Comparison(metrics, n_stretches, seed)
+
+
+def _shared_breaks(ours: Iterator[int], theirs: Iterator[int]) -> Iterator[None]:
+    """Pause wherever both have come to the same sentence of gold."""
+    reached = 0
+    for target in ours:
+        while reached < target:
+            reached = next(theirs)
+        if reached == target:
+            yield
+    # The other file may yet run on past gold, which is an error.
+    next(theirs, None)
+
+
+def _interval(outcomes: Outcomes, seed: int) -> tuple[float, float]:
+    """Drawing how often each outcome recurs costs the same however long the corpus is."""
+    if all(outcome[:3] == outcome[3:] for outcome in outcomes):
+        return 0.0, 0.0
+    import numpy as np
+
+    kinds, times = zip(*sorted(outcomes.items()), strict=True)
+    counts, shares = np.array(kinds), np.array(times) / sum(times)
+    random = np.random.default_rng(seed)
+    differences = [
+        Counts(*totals[:3]).f1 - Counts(*totals[3:]).f1
+        for _ in range(N_RESAMPLES // RESAMPLES_AT_ONCE)
+        for totals in (random.multinomial(sum(times), shares, RESAMPLES_AT_ONCE) @ counts).tolist()
+    ]
+    low, high = np.percentile(differences, [(100 - CONFIDENCE) / 2, (100 + CONFIDENCE) / 2])
+    return float(low), float(high)
+
+
+def _verdict(low: float, high: float, n_stretches: int) -> str:
+    if n_stretches < FEWEST_STRETCHES:
+        return "too little text to tell"
+    if low > 0:
+        return "system is better"
+    return "other is better" if high < 0 else "no clear difference"

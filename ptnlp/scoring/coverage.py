@@ -1,0 +1,73 @@
+"""Out-of-vocabulary rates: how much of gold the training data or the word vectors lack."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import compress
+from typing import TypeVar
+
+from ptnlp.corpus.normalisation import composed
+from ptnlp.corpus.sentence import Sentence
+from ptnlp.scoring.counts import Counts, Figures
+from ptnlp.scoring.span_scorer import SpanScorer
+from ptnlp.scoring.tally import Table
+
+T = TypeVar("T")
+# Says of each word whether it has a vector.
+HasVectors = Callable[[Sequence[str]], Iterable[bool]]
+
+
+class Coverage:
+    """Counts the words of gold and of the training data as they go by."""
+
+    def __init__(self) -> None:
+        self.gold: Counter[str] = Counter()
+        self.train: Counter[str] = Counter()
+
+    def tables(self, spans: SpanScorer | None, has_vectors: HasVectors | None) -> list[Table]:
+        words: Counter[str] = Counter()
+        for form, times in self.gold.items():
+            words[composed(form)] += times
+        tables = []
+        if self.train:
+            rows = _rows(words, set(map(composed, self.train)), spans, by_words=False)
+            tables.append(Table("oov_train", "not in training", rows))
+        if has_vectors:
+            known = set(compress(words, has_vectors(list(words))))
+            rows = _rows(words, known, spans, by_words=True)
+            tables.append(Table("oov_vectors", "without a vector", rows))
+        return tables
+
+
+def counting_forms(sentences: Iterable[Sentence], forms: Counter[str]) -> Iterator[Sentence]:
+    for sentence in sentences:
+        forms.update(sentence.forms())
+        yield sentence
+
+
+def _rows(
+    words: Counter[str], known: set[str], spans: SpanScorer | None, by_words: bool
+) -> dict[str, Figures]:
+    """An entity is known `by_words` when all its words are, and else as an entity in training."""
+    rows = _rates("words", words, known.__contains__)
+    if spans:
+        entities: Counter[tuple[str, ...]] = Counter()
+        inside: Counter[str] = Counter()
+        for (_, forms), times in spans.gold_mentions.items():
+            entities[forms] += times
+            for form in forms:
+                inside[form] += times
+        rows |= _rates("entity_words", inside, known.__contains__)
+        rows |= _rates("entities", entities, known.issuperset if by_words else spans.is_seen)
+    return rows
+
+
+def _rates(name: str, items: Mapping[T, int], is_known: Callable[[T], bool]) -> dict[str, Figures]:
+    missing = [times for item, times in items.items() if not is_known(item)]
+    rows = {
+        name: (sum(missing), sum(items.values())),
+        f"distinct_{name}": (len(missing), len(items)),
+    }
+    return {
+        row: {"rate": Counts(part, whole).recall, "gold": whole, "missing": part}
+        for row, (part, whole) in rows.items()
+    }

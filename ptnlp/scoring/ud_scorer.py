@@ -1,0 +1,129 @@
+"""The figures of the official UD scorer that need no dependency tree."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from operator import eq
+
+from ptnlp.corpus.sentence import Sentence
+from ptnlp.files.errors import UserError
+from ptnlp.scoring.choice import Settings
+from ptnlp.scoring.counts import ClassCounts, Counts
+from ptnlp.scoring.inputs import Field, Input, Note
+from ptnlp.scoring.seen_words import SeenWords
+from ptnlp.scoring.stretch import Stretch, all_values
+from ptnlp.scoring.tally import Table, Tally, figures_of
+from ptnlp.scoring.ud_words import pair_words
+
+SEGMENTS = ("Tokens", "Sentences", "Words")
+FIELDS = {"UPOS": "UPOS", "XPOS": "XPOS", "UFeats": "FEATS", "Lemmas": "LEMMA"}
+TAGS = ("UPOS", "XPOS", "UFeats")
+METRICS = (*TAGS, "AllTags", "Lemmas")
+UNIVERSAL_FEATURES = frozenset(
+    "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number "  # noqa: SIM905
+    "Person Polarity Polite Poss PronType Reflex Tense VerbForm Voice".split()
+)
+
+
+class UDScorer:
+    def __init__(self, gold: Input, system: Input, settings: Settings, note: Note) -> None:
+        if settings.label_map:
+            raise UserError("--map needs one field of labels; name it, as in --field UPOS")
+        self._rows = [*SEGMENTS, *METRICS]
+        self._gold = {metric: Field(name, gold) for metric, name in FIELDS.items()}
+        self._system = {metric: Field(name, system) for metric, name in FIELDS.items()}
+        self._vocabulary: SeenWords | None = None
+        self._note = note
+
+    def learn(self, train: Input) -> None:
+        self._vocabulary = SeenWords(train)
+
+    def count(self, stretch: Stretch, tally: Tally) -> None:
+        gold, system = _labels(stretch.gold, self._gold), _labels(stretch.system, self._system)
+        n_gold, n_system = len(gold["UPOS"]), len(system["UPOS"])
+        paired: Iterable[int] = range(n_gold)
+        if stretch.groups is not None:
+            pairs = list(pair_words(stretch))
+            paired = [g for g, _ in pairs]
+            gold = {metric: [labels[g] for g, _ in pairs] for metric, labels in gold.items()}
+            system = {metric: [labels[s] for _, s in pairs] for metric, labels in system.items()}
+        if "_" in gold["Lemmas"]:
+            # Any lemma is right where gold gives none.
+            lemmas = zip(gold["Lemmas"], system["Lemmas"], strict=True)
+            system["Lemmas"] = [ours if ours == "_" else theirs for ours, theirs in lemmas]
+        right = {metric: list(map(eq, gold[metric], system[metric])) for metric in FIELDS}
+        right["AllTags"] = list(map(all, zip(*(right[metric] for metric in TAGS), strict=True)))
+
+        counts = tally.counts["ud"]
+        _count_segments(stretch, counts)
+        counts.add("Words", len(right["UPOS"]), n_gold, n_system)
+        for metric in METRICS:
+            counts.add(metric, right[metric].count(True), n_gold, n_system)
+        for metric in FIELDS:
+            tally.add_labels(metric, gold[metric], system[metric])
+        if self._vocabulary:
+            unseen = set(self._vocabulary.unseen(all_values(stretch.gold, Sentence.forms)))
+            chosen = [index for index, position in enumerate(paired) if position in unseen]
+            for metric in METRICS:
+                correct = sum(right[metric][index] for index in chosen)
+                tally.counts["unseen"].add(metric, correct, len(unseen), len(unseen))
+
+    def headline(self, tally: Tally) -> dict[str, Counts]:
+        return {row: tally.counts["ud"].of(row) for row in self._rows}
+
+    def tables(self, tally: Tally) -> list[Table]:
+        ours = {metric for metric, field in self._gold.items() if field.is_filled}
+        theirs = {metric for metric, field in self._system.items() if field.is_filled}
+        scored = ours & theirs
+        if scored.intersection(TAGS) and not (ours ^ theirs).intersection(TAGS):
+            scored.add("AllTags")
+        for role, empty in (("gold", FIELDS.keys() - ours), ("the system", ours - theirs)):
+            if empty:
+                names = ", ".join(metric for metric in FIELDS if metric in empty)
+                self._note(f"left out, since {role} never fills them: {names}")
+        for metric in FIELDS.keys() - scored:
+            tally.confusions.pop(metric, None)
+        metrics = [metric for metric in METRICS if metric in scored]
+        self._rows = [*SEGMENTS, *metrics]
+        tables = [Table("ud", "metric", figures_of(self.headline(tally)))]
+        if self._vocabulary and metrics:
+            rows = {metric: tally.counts["unseen"].of(metric).as_accuracy() for metric in metrics}
+            tables.append(Table("unseen", "unseen words", rows))
+        return tables
+
+
+def _labels(sentences: list[Sentence], fields: dict[str, Field]) -> dict[str, list[str]]:
+    labels = {}
+    for metric, field in fields.items():
+        labels[metric] = [
+            value
+            for sentence in sentences
+            for value in (
+                field.read(sentence)
+                if field.name in sentence.layout.columns
+                else "_" * len(sentence.words)
+            )
+        ]
+    labels["UFeats"] = list(map(_universal_features, labels["UFeats"]))
+    return labels
+
+
+@lru_cache(maxsize=1 << 14)
+def _universal_features(features: str) -> str:
+    kept = [item for item in features.split("|") if item.partition("=")[0] in UNIVERSAL_FEATURES]
+    return "|".join(sorted(kept)) or "_"
+
+
+def _count_segments(stretch: Stretch, counts: ClassCounts) -> None:
+    n_gold, n_system = len(stretch.gold), len(stretch.system)
+    # A stretch ends at the first sentence break that both sides make.
+    counts.add("Sentences", int(n_gold == n_system == 1), n_gold, n_system)
+    if stretch.groups is None:
+        n_words = len(stretch.gold[0].words)
+        ours, theirs = ({r[:2] for r in side[0].ranges()} for side in stretch[:2])
+        in_ranges = len({word for start, end in ours | theirs for word in range(start, end)})
+        correct = n_words - in_ranges + len(ours & theirs)
+        sizes = [n_words - sum(end - start - 1 for start, end in side) for side in (ours, theirs)]
+    else:
+        groups = [[sum(p.n_tokens for p in side) for side in group] for group in stretch.groups]
+        correct, sizes = groups.count([1, 1]), list(map(sum, zip(*groups, strict=True)))
+    counts.add("Tokens", correct, *sizes)

@@ -1,0 +1,1 @@
+"""A loaded tagger, its file and its card."""

@@ -1,0 +1,192 @@
+"""Lemmas: the network ranks edit rules, and the training corpus's lexicon narrows the choice."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain, groupby
+from operator import itemgetter
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ptnlp.features.vectors import Vectors
+from ptnlp.tasks.base import NO_LABEL, Columns
+from ptnlp.tasks.lemma_rules import WHOLE, Rule
+from ptnlp.tasks.per_word import PerWordHead
+from ptnlp.tokenizer.units import Units
+
+UNCHANGED = str(Rule("lower", "", ""))
+# What a rule's score gains for leading to a real word: a lemma of the corpus, or a common word.
+KNOWN_LEMMA_BONUS = 3.0
+COMMON_WORD_BONUS = 12.0
+# A rule that scores this far under the best is not considered.
+REACH = 9.0
+# The part of speech of every word, in a model that does not predict one.
+ANY = "_"
+CACHED_WORDS = 20_000
+# Longer ones are their own lemmas, which keeps them out of the cache and its memory bounded.
+LONGEST_WORD = 100
+WITHOUT_ACCENTS = str.maketrans("áéíóúâêô", "aeiouaeo")
+# Numbers, codes, addresses and hashtags are their own lemmas.
+INFLECTABLE = re.compile(r"[^\W\d_]{1,50}(?:[-'’][^\W\d_]{1,50}){0,5}")
+
+
+class Options(NamedTuple):
+    rules: list[int]
+    is_in_lexicon: bool
+
+
+# A word, the score of a rule, and a lemma that it gives.
+Contender = tuple[int, float, str]
+
+
+class LemmaHead(PerWordHead):
+    """Remembers, by part of speech, the rules of each lower-cased form."""
+
+    kind = "lemmas"
+    is_cumulative = True
+
+    def __init__(self, field: str, labels: list[str], memory: dict[str, Any]) -> None:
+        super().__init__(field, labels, memory)
+        # Both by part of speech, then by word. Threads may share them, as full ones are replaced.
+        self._options: defaultdict[str, dict[str, str | Options]] = defaultdict(dict)
+        self._bonuses: defaultdict[str, dict[str, float]] = defaultdict(dict)
+
+    def learn(self, sentences: Sequence[Columns]) -> None:
+        seen: set[tuple[str, str, str]] = set()
+        for columns in sentences:
+            forms = map(str.lower, columns["FORM"])
+            seen.update(zip(_parts_of_speech(columns), forms, columns[self.field], strict=True))
+        self.labels = self.labels or [UNCHANGED]
+        super().learn(sentences)
+        ids = {label: index for index, label in enumerate(self.labels)}
+        for upos, form, rule in sorted(seen):
+            if rule != NO_LABEL:
+                rules = self.memory.setdefault(upos, {}).setdefault(form, [])
+                rules += {ids[rule]} - set(rules)
+
+    def parts(self, label: str) -> list[str]:
+        casing, strip, add = Rule.parse(label)
+        return [casing] if casing == WHOLE else [casing, f"{strip}>{add}", f">{add}"]
+
+    def classes(self) -> list[str]:
+        return []
+
+    def to_labels(self, annotation: list[str], units: Units) -> list[str]:
+        return [
+            NO_LABEL if lemma == "_" != form else str(Rule.between(form, lemma))
+            for form, lemma in zip(units.forms, units.from_words(annotation), strict=True)
+        ]
+
+    def choose(
+        self, scores: NDArray[np.float32], columns: Columns, vectors: Vectors | None
+    ) -> list[str]:
+        """Gives the lemmas themselves, not their rules."""
+        forms, tags = columns["FORM"], _parts_of_speech(columns)
+        if sum(map(len, list(self._options.values()))) > CACHED_WORDS:
+            self._options, self._bonuses = defaultdict(dict), defaultdict(dict)
+        choices = list(map(dict.get, map(self._options.__getitem__, tags), forms))
+        undecided: dict[int, Options] = {}
+        for word in [i for i, choice in enumerate(choices) if type(choice) is not str]:
+            choice = choices[word] = choices[word] or self._remember(forms[word], tags[word])
+            if isinstance(choice, Options):
+                undecided[word] = choice
+        lemmas = cast(list[str], choices)
+        contenders: list[Contender] = []
+        for word, within_reach in groupby(_within_reach(scores, undecided), itemgetter(0)):
+            found = [
+                (word, score, lemma)
+                for _, score, rule in within_reach
+                for lemma in _spellings(self._rules[rule], forms[word])
+            ]
+            lemmas[word] = found[0][2]
+            if len(found) > 1 and not undecided[word].is_in_lexicon:
+                contenders += found
+        bonuses = self._weigh([(lemma, tags[word]) for word, _, lemma in contenders], vectors)
+        best: dict[int, float] = {}
+        for (word, score, lemma), bonus in zip(contenders, bonuses, strict=True):
+            if word not in best or score + bonus > best[word]:
+                best[word], lemmas[word] = score + bonus, lemma
+        return lemmas
+
+    def _weigh(self, lemmas: list[tuple[str, str]], vectors: Vectors | None) -> list[float]:
+        """What each lemma, with its part of speech, gains for being a real word."""
+        bonuses = self._bonuses
+        new = [(lemma, upos) for lemma, upos in lemmas if lemma not in bonuses[upos]]
+        words = [lemma for lemma, _ in new]
+        commonness = vectors.commonness(words).tolist() if vectors else [0.0] * len(words)
+        for (lemma, upos), common in zip(new, commonness, strict=True):
+            is_known = lemma.lower() in self._known_lemmas.get(upos, ())
+            bonuses[upos][lemma] = KNOWN_LEMMA_BONUS * is_known + COMMON_WORD_BONUS * common
+        return [bonuses[upos][lemma] for lemma, upos in lemmas]
+
+    def _remember(self, form: str, upos: str) -> str | Options:
+        if len(form) > LONGEST_WORD:
+            return form
+        return self._options[upos].setdefault(form, self._find_options(form, upos))
+
+    def _find_options(self, form: str, upos: str) -> str | Options:
+        """The lemma itself, where only one is possible."""
+        lowered = form.lower()
+        if rules := self.memory.get(upos, {}).get(lowered):
+            lemmas = {self._rules[rule].apply(form) for rule in rules}
+            return lemmas.pop() if len(lemmas) == 1 else Options(rules, True)
+        return (
+            Options(self._applicable(lowered, upos), False) if INFLECTABLE.fullmatch(form) else form
+        )
+
+    def _applicable(self, lowered: str, upos: str) -> list[int]:
+        by_ending = self._rules_by_ending.get(upos, {})
+        endings = (lowered[start:] for start in range(1, len(lowered) + 1))
+        return [rule for ending in endings for rule in by_ending.get(ending, ())] or [0]
+
+    @cached_property
+    def _rules(self) -> list[Rule]:
+        return list(map(Rule.parse, self.labels))
+
+    @cached_property
+    def _rules_by_ending(self) -> dict[str, dict[str, list[int]]]:
+        tables: dict[str, dict[str, list[int]]] = {}
+        for upos, lexicon in self.memory.items():
+            table = tables[upos] = defaultdict(list)
+            for index in sorted({0}.union(*lexicon.values())):
+                if self._rules[index].casing != WHOLE:
+                    table[self._rules[index].strip].append(index)
+        return tables
+
+    @cached_property
+    def _known_lemmas(self) -> dict[str, set[str]]:
+        return {
+            upos: {self._rules[rules[0]].apply(form).lower() for form, rules in lexicon.items()}
+            for upos, lexicon in self.memory.items()
+        }
+
+
+def _within_reach(
+    scores: NDArray[np.float32], undecided: dict[int, Options]
+) -> Iterable[tuple[int, float, int]]:
+    """The word, score and number of each rule that is the best for its word, or near enough."""
+    if not undecided:
+        return []
+    lists, in_lexicon = zip(*undecided.values(), strict=True)
+    counts = np.array(list(map(len, lists)))
+    words = np.repeat(list(undecided), counts)
+    rules = np.fromiter(chain.from_iterable(lists), np.intp, len(words))
+    own = scores[words, rules].astype(np.float64)
+    floors = np.maximum.reduceat(own, counts.cumsum() - counts) - np.where(in_lexicon, 0, REACH)
+    kept = np.flatnonzero(~(own < np.repeat(floors, counts)))
+    return zip(words[kept].tolist(), own[kept].tolist(), rules[kept].tolist(), strict=True)
+
+
+def _spellings(rule: Rule, form: str) -> list[str]:
+    """An accent often belongs to the ending that goes: `saímos` is `sair`, `juízes` is `juiz`."""
+    lemma = rule.apply(form)
+    return (
+        [lemma, lemma.translate(WITHOUT_ACCENTS)] if rule.strip and not lemma.isascii() else [lemma]
+    )
+
+
+def _parts_of_speech(columns: Columns) -> list[str]:
+    return columns.get("UPOS") or [ANY] * len(columns["FORM"])

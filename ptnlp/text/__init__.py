@@ -1,1 +1,0 @@
-"""Sentences, formats, spans, tag schemes, the tokenizer and the scorers."""

@@ -1,1 +1,0 @@
-"""Verbal multiword expressions: PARSEME codes, and tag schemes that allow gaps."""

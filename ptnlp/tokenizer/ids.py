@@ -1,0 +1,40 @@
+"""The ids of documents and sentences."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ptnlp.corpus.normalisation import composed
+from ptnlp.files.streams import STDIN, source_name
+
+# What a comment cannot hold, or would lose at its ends.
+_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]|^\s|\s$")
+# UD allows no space in the id of a sentence, and reserves the slash.
+_NOT_IN_SENTENCE_IDS = re.compile(r"[/\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffd]")
+
+
+def document_id(name: str) -> str:
+    """The name itself, so that it finds the file or the record again."""
+    return _UNWRITABLE.sub(lambda found: f"\\u{ord(found[0]):04X}", name)
+
+
+def id_stem(name: str) -> str:
+    """A name as it appears in the ids of sentences."""
+    return _NOT_IN_SENTENCE_IDS.sub("_", composed(name))
+
+
+def name_files(paths: Sequence[str]) -> Iterator[tuple[str | None, str | None]]:
+    """For each file, the names in the id of its document and in those of its sentences."""
+    names: Counter[str] = Counter()
+    stems: Counter[str] = Counter()
+    for path in paths:
+        name = source_name(path)
+        if list(paths[:2]) == [STDIN]:
+            yield None, None
+        else:
+            yield _numbered(name, names), _numbered(id_stem(name), stems)
+
+
+def _numbered(name: str, seen: Counter[str]) -> str:
+    seen[name] += 1
+    return f"{name}~{seen[name]}" if seen[name] > 1 else name

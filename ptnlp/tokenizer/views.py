@@ -1,0 +1,146 @@
+"""Token views: a model is fed the convention that it learned, whatever its input follows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from ptnlp.corpus.normalisation import is_plain, plain_spelling
+from ptnlp.corpus.sentence import Range, Sentence
+from ptnlp.tokenizer.units import Edit, Units
+from ptnlp.tokenizer.words import CLITICS, join_contraction, possible_words, split_words
+
+PREPOSITIONS = frozenset(
+    casing(word) for word in ("de", "em", "a", "por") for casing in (str, str.title, str.upper)
+)
+INNER_HYPHEN = re.compile(r"(?<=\w)(-)(?=\w)")
+# Fewer words in capitals may well be acronyms.
+SHORTEST_FOLDED = 4
+
+
+class View(NamedTuple):
+    """`given` leaves the input's words alone, as for a language other than Portuguese."""
+
+    # `do`, or `de` `o`.
+    contractions: Literal["given", "whole", "split"] = "given"
+    # `refere-se`, `refere` `se`, or `refere` `-` `se`.
+    clitics: Literal["given", "whole", "split", "apart"] = "given"
+    # `norte-americano`, or `norte` `-` `americano`.
+    hyphens: Literal["given", "whole", "apart"] = "given"
+    # `folded` reads a sentence that is all in capitals in lower case: one style less to learn.
+    case: Literal["given", "lower", "folded"] = "given"
+
+    def __str__(self) -> str:
+        return ", ".join(
+            f"{k} {'as given' if v == 'given' else v}" for k, v in self._asdict().items()
+        )
+
+    def apply(self, sentence: Sentence) -> Units:
+        forms = sentence.forms()
+        glued = _glued_hyphens(sentence, forms) if self.hyphens == "whole" and "-" in forms else []
+        return self.apply_to_forms(forms, sentence.ranges(), glued)
+
+    def apply_to_forms(
+        self, forms: list[str], ranges: Sequence[Range] = (), glued: Sequence[int] = ()
+    ) -> Units:
+        """`glued` holds the positions of hyphens that touch a word on both sides."""
+        text = " ".join(forms)
+        if not is_plain(text):
+            forms = list(map(_visible, forms))
+            ranges = [(start, end, _visible(token)) for start, end, token in ranges]
+        edits = list(self._range_edits(forms, ranges) if ranges else self._guessed_edits(forms))
+        if "-" in text:
+            edits += self._hyphen_edits(forms, glued)
+        units = Units(forms, _without_overlaps(edits) if len(edits) > 1 else edits)
+        if self.case == "lower" or (self.case == "folded" and _is_in_capitals(units.forms)):
+            units.forms = list(map(str.lower, units.forms))
+        return units
+
+    def _range_edits(self, forms: list[str], ranges: Sequence[Range]) -> Iterator[Edit]:
+        for start, end, token in ranges:
+            wanted = self.clitics if "-" in token else self.contractions
+            if wanted == "whole":
+                yield start, end, (token,)
+            elif wanted == "apart":
+                yield from (
+                    (i, i, ("-",)) for i in range(start + 1, end) if "-" not in forms[i - 1 : i + 1]
+                )
+
+    def _guessed_edits(self, forms: list[str]) -> Iterator[Edit]:
+        """Without ranges, the input may follow either convention."""
+        if self.contractions == "whole":
+            for i, form in enumerate(forms[:-1]):
+                if form in PREPOSITIONS and (token := join_contraction(form, forms[i + 1])):
+                    yield i, i + 2, (token,)
+        elif self.contractions == "split":
+            # Also in training, and inside names, where Mac-Morpho has a cue that raw text lacks.
+            splits = split_words(forms).items()
+            yield from ((i, i + 1, words) for i, words in splits if "-" not in forms[i])
+
+    def _hyphen_edits(self, forms: list[str], glued: Sequence[int]) -> Iterator[Edit]:
+        for i in [i for i, form in enumerate(forms) if "-" in form]:
+            if self.clitics != "given" and (edit := self._clitic_edit(forms, i)):
+                yield edit
+            elif self.hyphens == "apart" and len(pieces := INNER_HYPHEN.split(forms[i])) > 1:
+                yield i, i + 1, tuple(pieces)
+        hyphens = set(glued)
+        for first in (i for i in glued if i - 2 not in hyphens):
+            last = first
+            while last + 2 in hyphens:
+                last += 2
+            yield first - 1, last + 2, ("".join(forms[first - 1 : last + 2]),)
+
+    def _clitic_edit(self, forms: list[str], i: int) -> Edit | None:
+        form = forms[i]
+        joint = ("-",) if self.clitics == "apart" else ()
+        if not form.endswith("-"):
+            if self.clitics == "whole" or not (words := possible_words(form)):
+                return None
+            return i, i + 1, (words[0], *(unit for word in words[1:] for unit in (*joint, word)))
+        # `refere-` `se`, or `refere` `-` `se`, where the hyphen may be a dash before an article.
+        start = i - 1 if form == "-" else i
+        clitic = forms[i + 1].lower() if start >= 0 and i + 1 < len(forms) else ""
+        if clitic not in CLITICS or (form == "-" and clitic[0] in "oan"):
+            return None
+        if self.clitics == "whole":
+            token = "".join(forms[start : i + 2])
+            return (start, i + 2, (token,)) if possible_words(token) else None
+        return None if form == "-" else (i, i + 1, (form[:-1], *joint))
+
+
+# The tokens as they are written.
+TOKENS = View("whole", "whole", "whole")
+
+
+def _is_in_capitals(forms: list[str]) -> bool:
+    # Not `isupper`, to which the º of `ARTIGO 5º` is a small letter.
+    if any(form != form.upper() for form in forms):
+        return False
+    return sum(form != form.lower() for form in forms) >= SHORTEST_FOLDED
+
+
+def _visible(form: str) -> str:
+    return plain_spelling(form) or form
+
+
+def _glued_hyphens(sentence: Sentence, forms: list[str]) -> list[int]:
+    if "MISC" not in sentence.layout.columns:
+        return []
+    spaces = sentence.values("SpaceAfter")
+    return [
+        i
+        for i in range(1, len(forms) - 1)
+        if forms[i] == "-"
+        and spaces[i - 1] == spaces[i] == "No"
+        and forms[i - 1].isalpha()
+        and forms[i + 1].isalpha()
+    ]
+
+
+def _without_overlaps(edits: list[Edit]) -> list[Edit]:
+    kept: list[Edit] = []
+    done = 0
+    for edit in sorted(edits):
+        if edit[0] >= done:
+            kept.append(edit)
+            done = edit[1]
+    return kept

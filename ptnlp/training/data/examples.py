@@ -1,0 +1,107 @@
+"""Training sentences as a model will read them, with their labels."""
+
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from typing import NamedTuple
+
+from ptnlp.corpus.sentence import Sentence
+from ptnlp.engine.threads import count_threads
+from ptnlp.features.expression_lexicon import Lexicon
+from ptnlp.features.model_input import ModelInput
+from ptnlp.tagging.feature_reader import FeatureReader, lexicon_keys, with_lexicon
+from ptnlp.tasks.base import Columns
+from ptnlp.tokenizer.views import View
+from ptnlp.training.config import CorpusConfig
+from ptnlp.training.data.corpus import Corpus, SoftLabels
+
+LEXICON_FOLDS = 10
+LONGEST_BLOCK = 100
+SENTENCES_PER_CALL = 1000
+
+# Other ways to write a form, each with the share of sentences that are also learned that way.
+Respellings = dict[Callable[[str], str], float]
+
+
+class Example(NamedTuple):
+    sentence: Sentence
+    reading: ModelInput
+    # FORM, and the labels of each head that this sentence's corpus trains.
+    columns: Columns
+    soft: dict[str, SoftLabels] | None = None
+
+
+class Lessons(NamedTuple):
+    """All that one corpus gives to learn from."""
+
+    examples: list[Example]
+    config: CorpusConfig
+    # Those that are applied as batches are made.
+    respellings: Respellings
+
+    def form_counts(self) -> Counter[str]:
+        """As an epoch is expected to have them."""
+        counts = Counter(chain.from_iterable(x.columns["FORM"] for x in self.examples))
+        for form, count in list(counts.items()):
+            for respell, share in self.respellings.items():
+                counts[respell(form)] += int(count * share)
+        return counts
+
+
+def read_examples(
+    corpus: Corpus,
+    sentences: list[Sentence],
+    features: FeatureReader,
+    respell: Callable[[str], str] | None = None,
+    view: View | None = None,
+) -> list[Example]:
+    units = list(map((view or corpus.view).apply, sentences))
+    if respell:
+        for seen in units:
+            seen.forms = list(map(respell, seen.forms))
+
+    def read_from(start: int) -> list[ModelInput]:
+        end = start + SENTENCES_PER_CALL
+        return features.read(sentences[start:end], units[start:end])
+
+    with ThreadPoolExecutor(count_threads()) as pool:
+        groups = pool.map(read_from, range(0, len(units), SENTENCES_PER_CALL))
+        readings = [reading for group in groups for reading in group]
+    examples = []
+    for sentence, reading in zip(sentences, readings, strict=True):
+        labels = {
+            t.head.field: t.head.to_labels(corpus.gold(sentence, t), reading.units)
+            for t in corpus.targets
+        }
+        soft = None if view else corpus.soft.get(sentence)
+        examples.append(Example(sentence, reading, {"FORM": reading.units.forms} | labels, soft))
+    return examples
+
+
+def learn_lexicon(
+    corpus: Corpus, examples: list[Example], inherited: Lexicon | None
+) -> tuple[Lexicon, list[Example]]:
+    """The lexicon of all the examples, and each example marked by that of the other folds.
+
+    Marked by its own expressions, every training sentence would teach the network that none is
+    ever missing from the lexicon.
+    """
+    target = corpus.targets[0]
+    annotated = [
+        (lexicon_keys(reading), reading.units.spans_from_words(corpus.gold(sentence, target)))
+        for sentence, reading, *_ in examples
+    ]
+    # A copy goes in the fold of its original, and neighbours mostly stay together.
+    block = min(len(corpus.train) // LEXICON_FOLDS**2 + 1, LONGEST_BLOCK)
+    fold_of = {sentence: i // block % LEXICON_FOLDS for i, sentence in enumerate(corpus.train)}
+    folds = [fold_of[example.sentence] for example in examples]
+    marked, known = list(examples), inherited.entries if inherited else []
+    for fold in set(folds):
+        lexicon = Lexicon.learn(
+            [x for x, f in zip(annotated, folds, strict=True) if f != fold], known
+        )
+        for index in (index for index, f in enumerate(folds) if f == fold):
+            reading = with_lexicon(examples[index].reading, lexicon)
+            marked[index] = examples[index]._replace(reading=reading)
+    return Lexicon.learn(annotated, known), marked

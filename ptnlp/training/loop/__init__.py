@@ -1,0 +1,1 @@
+"""The training loop of taggers, language models and word vectors."""

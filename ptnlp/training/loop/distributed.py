@@ -1,0 +1,56 @@
+"""The processes that torchrun starts, each learning from its share of every batch."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import NamedTuple
+
+import torch
+from torch import distributed, nn
+
+
+class Distributed(NamedTuple):
+    rank: int = 0
+    size: int = 1
+
+    def add_up(self, network: nn.Module, loss: float) -> float:
+        """Leaves the whole batch's gradients on every copy of the network, and returns its loss."""
+        if self.size == 1:
+            return loss
+        weights = [weight for weight in network.parameters() if weight.requires_grad]
+        gradients = [torch.zeros_like(w) if w.grad is None else w.grad for w in weights]
+        flat = torch.cat([*(g.flatten() for g in gradients), gradients[0].new_tensor([loss])])
+        distributed.all_reduce(flat)
+        for weight, total in zip(
+            weights, torch.split(flat[:-1], [w.numel() for w in weights]), strict=True
+        ):
+            weight.grad = total.view_as(weight)
+        return flat[-1].item()
+
+    def as_first(self, value: float) -> float:
+        """The first process's value, for a decision that all must take alike."""
+        values = [value]
+        if self.size > 1:
+            distributed.broadcast_object_list(values)
+        return values[0]
+
+
+ALONE = Distributed()
+
+
+@contextmanager
+def process_group(device: torch.device) -> Iterator[Distributed]:
+    if int(os.environ.get("WORLD_SIZE", 1)) == 1 or "LOCAL_RANK" not in os.environ:
+        yield ALONE
+        return
+    if device.type == "cuda":
+        torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+    # An optimiser imports this, whose default arguments would then keep the group and its threads
+    # alive. A thread that frees a tensor while Python exits aborts the process.
+    import_module("torch.distributed.nn")
+    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+    try:
+        yield Distributed(distributed.get_rank(), distributed.get_world_size())
+    finally:
+        distributed.destroy_process_group()

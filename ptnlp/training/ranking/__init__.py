@@ -1,1 +1,0 @@
-"""Word vectors from raw text, by ranking true windows above corrupted ones."""

@@ -1,0 +1,61 @@
+"""Settings that are each valid, but do not go together."""
+
+from ptnlp.files.errors import UserError
+from ptnlp.files.extras import require_extra
+from ptnlp.training.config import RunConfig
+from ptnlp.training.data.corpus import Corpus
+
+
+def check_settings(config: RunConfig, corpora: list[Corpus]) -> None:
+    task, has_roles = corpora[0].task, corpora[0].has_roles
+    encoder, affixes, features = config.encoder, config.embeddings.affixes, config.features
+    is_recurrent = encoder.kind in ("bilstm", "bigru")
+    conflicts = {
+        "heads.lemmas.decoder must be softmax: each word has its own choice of rules": (
+            config.heads.lemmas.decoder == "crf"
+        ),
+        "charlm.late needs two recurrent layers, and another embedding for the first": (
+            config.charlm
+            and config.charlm.late
+            and not (is_recurrent and encoder.n_layers > 1 and _has_form_embedding(config))
+        ),
+        "encoder.attention is for a recurrent encoder": encoder.attention and not is_recurrent,
+        "encoder.state_width must be a multiple of encoder.n_heads": (
+            encoder.kind == "attention" and encoder.state_width % encoder.n_heads
+        ),
+        "embeddings.affixes needs prefixes or suffixes, each of one letter or more": (
+            affixes and min(affixes.prefixes + affixes.suffixes, default=0) < 1
+        ),
+        f"two_phase is for spans, and the task is {task}": config.two_phase and task != "spans",
+        "with two_phase = separate there can be no features.fields, lexicon or transformer": (
+            config.two_phase == "separate"
+            and (features.fields or features.lexicon or config.transformer)
+        ),
+        "two_phase = joint does not go with training.recut_share or swapped_share": (
+            config.two_phase == "joint"
+            and (config.training.recut_share or config.training.swapped_share)
+        ),
+        "semantic roles must be the first corpus, and any corpus of another task auxiliary": any(
+            corpus.has_roles != has_roles and (corpus.has_roles or not corpus.config.auxiliary)
+            for corpus in corpora
+        ),
+        "semantic roles need their predicates, so they take no teacher or two_phase = separate": (
+            has_roles and (config.teacher or config.two_phase == "separate")
+        ),
+        "features.lexicon needs a first corpus of spans or expressions": (
+            features.lexicon and corpora[0].targets[0].head.kind not in ("spans", "vmwe")
+        ),
+        "features.lexicon does not go with training.swapped_share": (
+            features.lexicon and config.training.swapped_share
+        ),
+    }
+    for message, is_broken in conflicts.items():
+        if is_broken:
+            raise UserError(message)
+    if config.transformer:
+        require_extra("transformer", "a transformer")
+
+
+def _has_form_embedding(config: RunConfig) -> bool:
+    parts = config.embeddings
+    return any((parts.characters, parts.words, parts.spelling, parts.vectors, parts.affixes))

@@ -1,0 +1,104 @@
+"""What a model will read besides the words, fetched or found wanting before training starts."""
+
+from dataclasses import replace
+
+from ptnlp.charlm.model import CharLmModel
+from ptnlp.features.gazetteer import Gazetteer
+from ptnlp.features.vectors import Vectors
+from ptnlp.files.errors import UserError
+from ptnlp.files.model_file import Part, load_of_kind
+from ptnlp.formats.propositions import PREDICATE
+from ptnlp.network.config import FeaturesConfig
+from ptnlp.tagging.model import Model, WordFeatures, load_tagger_part
+from ptnlp.training.config import RunConfig
+from ptnlp.training.data.corpus import Corpus
+from ptnlp.training.finetune.settings import is_same_task
+from ptnlp.training.tagger.request import Request
+from ptnlp.training.word_vectors.vector_file import load_vectors
+
+BUNDLED_VECTORS = "vectors"
+DEFAULT_FEATURE_MODEL = "pos"
+ITS_FIELDS = {"LEMMA", "UPOS", "FEATS"}
+
+
+def choose_vectors(request: Request, config: RunConfig, parent: Model | None) -> Vectors | None:
+    if "none" in request.vectors or not (settings := config.embeddings.vectors):
+        return None
+    if parent:
+        return parent.forms.vectors
+    if request.vectors or settings.default == "bundled":
+        names = request.vectors or [BUNDLED_VECTORS]
+        return load_vectors(*names, limit=request.max_vectors, note=request.note)
+    if settings.default == "error":
+        raise UserError(f"{request.preset} needs word vectors; name their files with --vectors")
+    return None
+
+
+def choose_features(
+    request: Request, config: RunConfig, corpora: list[Corpus], parent: Model | None
+) -> WordFeatures:
+    learned = {target.head.field for corpus in corpora for target in corpus.targets}
+    if names := ", ".join(sorted(learned & set(config.features.fields))):
+        raise UserError(
+            f"the model would read {names}, which it is to predict; see features.fields"
+        )
+    if parent and is_same_task(parent.heads[0].kind, parent.features.fields, corpora[0]):
+        features = replace(parent.features, vocabularies=dict(parent.features.vocabularies))
+    else:
+        features = WordFeatures(*_choose_fields(request, config.features, corpora), None, {})
+        paths = config.features.gazetteers.items()
+        features.gazetteers = {name: Gazetteer.read(path, corpora[0].view) for name, path in paths}
+    features.charlm = _choose_charlm(config, parent)
+    features.mixes_charlm = bool(config.charlm and config.charlm.mix)
+    # The neighbours of a predicate's sentence are mostly copies of it.
+    wants_context = bool(config.transformer and config.transformer.context)
+    features.reads_context = wants_context and not corpora[0].has_roles
+    features.subwords = parent.features.subwords if parent and config.transformer else None
+    return features
+
+
+def _choose_fields(
+    request: Request, config: FeaturesConfig, corpora: list[Corpus]
+) -> tuple[list[str], Part | None]:
+    wanted, source = config.fields, config.source
+    if corpora[0].has_roles:
+        wanted, source = list(dict.fromkeys([*wanted, PREDICATE])), "input"
+    if not wanted:
+        return [], None
+    sentences = (sentence for corpus in corpora for sentence in corpus.train)
+    lacking = next(((s, field) for s in sentences for field in wanted if not s.has(field)), None)
+    if source == "auto" and not lacking:
+        source = "input"
+    elif lacking and (source == "input" or (source == "auto" and set(wanted) - ITS_FIELDS)):
+        sentence = lacking[0]
+        names = ", ".join(field for field in wanted if not sentence.has(field))
+        remedy = "fill or name the column (--columns), or see features.fields"
+        raise sentence.error(f"{request.preset} reads {names}, which this sentence lacks; {remedy}")
+    elif source == "auto" and corpora[0].view.contractions == "given":
+        request.note(
+            f"the corpus lacks {', '.join(wanted)} and is not Portuguese: using forms alone"
+        )
+        return [], None
+    elif source == "auto":
+        source = DEFAULT_FEATURE_MODEL
+    request.note(f"{', '.join(wanted)} come from {'the input' if source == 'input' else source}")
+    if source == "input":
+        return wanted, None
+    part = load_tagger_part(source)
+    predicted = [h["field"] for h in part.header["heads"] if h["kind"] not in ("spans", "vmwe")]
+    reads_input = part.header["features"]["fields"] and "features" not in part.needs
+    if reads_input or "subwords" in part.needs or not set(wanted) <= set(predicted):
+        raise UserError(
+            f"cannot give {', '.join(wanted)} from forms alone, or is a transformer", source
+        )
+    return wanted, part
+
+
+def _choose_charlm(config: RunConfig, parent: Model | None) -> Part | None:
+    if not config.charlm:
+        return None
+    part = (parent and parent.features.charlm) or load_of_kind(config.charlm.model, "charlm")
+    if config.charlm.mix and CharLmModel.from_part(part).layers[0] < 2:
+        remedy = "train one with --set network.n_layers=2, and name it in charlm.model"
+        raise UserError(f"a mix of layers needs an LM with two or more each way; {remedy}")
+    return part

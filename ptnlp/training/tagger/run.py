@@ -1,0 +1,147 @@
+"""One run of `ptnlp-train`, from the request to the saved model."""
+
+import math
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+
+from ptnlp import __version__
+from ptnlp.backends.torch_backend import TorchRuntime, build_network, find_device
+from ptnlp.files.model_file import Part, save_part
+from ptnlp.network.tagger import TaggerNetwork
+from ptnlp.tagging.model import Model
+from ptnlp.tagging.tagger import Tagger, feature_reader
+from ptnlp.training.config import RunConfig
+from ptnlp.training.data.corpus import Corpus
+from ptnlp.training.data.dataset import Dataset
+from ptnlp.training.data.targets import membership_target
+from ptnlp.training.export.onnx_export import export
+from ptnlp.training.finetune.settings import first_phase_of
+from ptnlp.training.finetune.transformer import fetch_pretrained
+from ptnlp.training.finetune.weights import inherit_weights
+from ptnlp.training.loop.checkpoint import Checkpoint
+from ptnlp.training.loop.trainer import Trainer
+from ptnlp.training.output import check_output, checkpoint_path
+from ptnlp.training.tagger.assembly import assemble
+from ptnlp.training.tagger.evaluation import HeldOut, Score, class_tables, summarise
+from ptnlp.training.tagger.inputs import choose_features, choose_vectors
+from ptnlp.training.tagger.objective import TaggerObjective
+from ptnlp.training.tagger.request import Request
+
+# The LM's vectors of a larger corpus are not kept, but computed for each batch. That also lets
+# its sentences be respelled afresh.
+MOST_KEPT_LM_VALUES = 2 * 10**9
+
+
+class Fitted(NamedTuple):
+    part: Part
+    epoch: int
+    # On dev and on test.
+    scores: dict[str, list[Score]]
+
+
+def train(request: Request, config: RunConfig, corpora: list[Corpus], parent: Part | None) -> str:
+    """Returns the tables of dev scores by class."""
+    first_phase, first_output = None, request.output.with_name(f"{request.output.name}.phase1")
+    if config.two_phase == "separate":
+        check_output(first_output, request.resume)
+        request.note("first phase: whether a word is in a span")
+        corpus = replace(corpora[0], targets=[membership_target(corpora[0].targets[0])])
+        start = first_phase_of(parent) if parent else None
+        first_phase = _fit(
+            replace(request, output=first_output), config, [corpus], start, None
+        ).part
+    part, epoch, scores = _fit(request, config, corpora, parent, first_phase)
+    card = _card(request, config, corpora, scores, epoch)
+    part = part.with_header(card=card, training=asdict(config.training))
+    save_part(part, request.output, self_contained=not config.card.bundled)
+    for output in (request.output, first_output):
+        checkpoint_path(output).unlink(missing_ok=True)
+    request.note(f"saved epoch {epoch} as {request.output}")
+    return class_tables(scores["dev"])
+
+
+def _fit(
+    request: Request,
+    config: RunConfig,
+    corpora: list[Corpus],
+    parent_part: Part | None,
+    first_phase: Part | None,
+) -> Fitted:
+    device = find_device(request.device)
+    parent = Model.from_part(parent_part) if parent_part else None
+    vectors = choose_vectors(request, config, parent)
+    features = choose_features(request, config, corpora, parent)
+    if first_phase:
+        features.fields, features.source = [first_phase.header["heads"][0]["field"]], first_phase
+    pretrained: dict[str, torch.Tensor] = {}
+    if config.transformer and not features.subwords:
+        features.subwords, pretrained = fetch_pretrained(config.transformer)
+    reader = feature_reader(features, corpora[0].view, request.device)
+    example_reader = reader
+    n_words = sum(len(sentence.words) for corpus in corpora for sentence in corpus.train)
+    if n_words * math.prod(features.charlm_shape) > MOST_KEPT_LM_VALUES:
+        without_lm = replace(features, charlm=None, lexicon=None)
+        example_reader = feature_reader(without_lm, corpora[0].view, request.device)
+    full_model, lessons = assemble(config, corpora, vectors, features, example_reader, parent)
+    dataset = Dataset(full_model, lessons, config.training, reader.lm)
+    del lessons
+
+    n_heads = len({t.head.field for corpus in corpora for t in corpus.targets if t.is_kept})
+    model = replace(full_model, heads=full_model.heads[:n_heads])
+    dev_sets = [HeldOut(corpus, corpus.dev, reader) for corpus in corpora if corpus.dev]
+    test_sets = [HeldOut(corpus, corpus.test, reader) for corpus in corpora if corpus.test]
+
+    def evaluate(network: TaggerNetwork) -> list[Score]:
+        return _score(dev_sets, Tagger(model, TorchRuntime(network, device), reader))
+
+    torch.manual_seed(config.training.seed)
+    network = build_network(full_model, for_training=True)
+    if config.training.xavier:
+        for weight in (x for x in network.parameters() if x.dim() > 1 and x.requires_grad):
+            torch.nn.init.xavier_uniform_(weight)
+    if pretrained:
+        network.get_submodule("transformer.model").load_state_dict(pretrained)
+        del pretrained
+    if parent_part:
+        inherit_weights(network, full_model, parent_part)
+    dev = [sentence.rows for corpus in corpora for sentence in corpus.dev]
+    teaching = config.teacher and (config.teacher.temperature, config.teacher.soft_weight)
+    start = parent_part and parent_part.digest
+    identity = (model.network, [x.view for x in corpora], config.training, teaching, dev, start)
+    checkpoint = Checkpoint.beside(request.output, (identity, dataset.digest()))
+    objective = TaggerObjective(dataset, config, device, evaluate)
+    trainer = Trainer(network.to(device), objective, config.training, checkpoint, request.note)
+    part = export(model, trainer.run(), is_compact=config.card.bundled)
+
+    # The card's scores are those of the model as it is saved, run as ptnlp-tag runs it.
+    tagger = Tagger.load(part, request.device if config.transformer else "cpu")
+    scores = {"dev": _score(dev_sets, tagger), "test": _score(test_sets, tagger)}
+    fitted = (held_out.temperature(tagger) for held_out in dev_sets)
+    temperature = config.confidence_temperature or next(filter(None, fitted), 1.0)
+    return Fitted(part.with_header(temperature=temperature), trainer.progress.best_epoch, scores)
+
+
+def _score(sets: list[HeldOut], tagger: Tagger) -> list[Score]:
+    return [score for held_out in sets for score in held_out.score(tagger)]
+
+
+def _card(
+    request: Request,
+    config: RunConfig,
+    corpora: list[Corpus],
+    scores: dict[str, list[Score]],
+    epoch: int,
+) -> dict[str, Any]:
+    # Names without their folders, which are nobody's business when a model is passed on.
+    files = [Path(path).name for corpus in corpora for path in corpus.config.train]
+    start = f", from {Path(request.init_from).name}" if request.init_from else ""
+    if config.teacher:
+        start += f", taught by {' and '.join(Path(name).name for name in config.teacher.model)}"
+    return {
+        **config.card.filled(", ".join(files)),
+        **{f"{name} score": summarise(of_set) for name, of_set in scores.items() if of_set},
+        "trained": f"by ptnlp {__version__}, preset {request.preset}{start}, {epoch} epochs",
+    }

@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Score the bundled models: the accuracy tables of docs/figures.md. Usage: evaluate.sh CORPORA
+set -euo pipefail
+recipes=$(cd "$(dirname "$0")/.." && pwd)
+cd "$1"
+gold=$(mktemp)
+trap 'rm -f "$gold"' EXIT
+
+heading() { printf '\n== %s\n' "$*"; }
+# MODEL GOLD [SCORE OPTION]...
+on_gold_tokens() { heading "$1: $2, gold tokens"; ptnlp-tag --model "$1" "$2" | ptnlp-score "${@:2}"; }
+on_text() { ptnlp-tokenize "${@:3}" | ptnlp-tag --model "$1" | ptnlp-score "$2"; }
+
+on_gold_tokens ner harem/total-test.conll.gz
+heading "ner: harem/documents-test, raw text"
+ptnlp-convert --to conllu harem/documents-test.json.gz > "$gold"
+ptnlp-convert --to text harem/documents-test.json.gz | on_text ner "$gold"
+for case in upper lower; do
+  heading "ner: harem/total-test in $case case"
+  python -c "import re, sys; sys.stdout.write(re.sub(r'(?m)^\S+', lambda form: form[0].$case(), sys.stdin.read()))" \
+    < <(gzip -dc harem/total-test.conll.gz) | ptnlp-tag --model ner | ptnlp-score
+done
+heading "ner: confidence on harem/total-test"
+python "$recipes/eval/calibration.py" ner harem/total-test.conll.gz
+on_gold_tokens ner-charlm harem/total-test.conll.gz
+heading "charlm, as measured at the end of its training"
+ptnlp-models charlm | grep score
+
+on_gold_tokens macmorpho macmorpho/test.conll.gz --train macmorpho/train.conll.gz
+heading "macmorpho: the same with its contractions put together"
+python "$recipes/models/contracted_text.py" macmorpho/test.conll.gz |
+  on_text macmorpho macmorpho/test.conll.gz --pretokenized
+
+for treebank in bosque/test.conllu.gz other-ud/*-dev.conllu.gz; do
+  heading "pos: $treebank, raw text"
+  python "$recipes/models/treebank_text.py" "$treebank" | on_text pos "$treebank"
+done
+heading "pos: bosque/test.conllu.gz, raw text joined by spaces"
+python "$recipes/models/treebank_text.py" --spaces bosque/test.conllu.gz | on_text pos bosque/test.conllu.gz
+
+parseme=parseme-1.1-pt/test.cupt.gz
+on_gold_tokens vmwe $parseme --train parseme-1.1-pt/train-with-vmwe.cupt.gz
+heading "vmwe: $parseme, raw text"
+# Its SpaceAfter marks are often wrong, so the text comes from its comments.
+python "$recipes/models/treebank_text.py" $parseme | on_text vmwe $parseme

@@ -1,0 +1,106 @@
+"""Annotated files as people lay them out: read as the clean file, or refused by their cause."""
+
+import pytest
+
+from ptnlp.files.errors import UserError
+from ptnlp.formats.reader import ReadOptions, parse_text
+
+SENTENCES = [[("Rui", "B-PER"), ("saiu", "O"), ("cedo", "O")], [("Vi", "O"), ("Faro", "B-LOC")]]
+HEADER = "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE\n"
+CUPT_ROW = "1\tSaiu" + "\t_" * 9 + "\n"
+
+
+def read(text):
+    return [sentence for sentence in parse_text([text], "f", ReadOptions()) if sentence.words]
+
+
+def pairs(text):
+    return [list(zip(s.forms(), s.values("TAG"), strict=True)) for s in read(text)]
+
+
+def laid_out(line, gap="\n"):
+    return gap.join(
+        "".join(line.format(s=s, i=i, n=i + 1, w=w, t=t) + "\n" for i, (w, t) in enumerate(words))
+        for s, words in enumerate(SENTENCES, 1)
+    )
+
+
+@pytest.mark.parametrize("gap", ["\n", ""])
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("s{s}\t{w}\t{t}", "{s}\t{w}\t{t}", "s{s} {w} {t}", "Sentence: {s}\t{w}\tN\t{t}"),
+        "doc-{s}\t{n}\t{w}\t{t}",
+    ],
+)
+def test_columns_that_open_with_a_sentence_id(line, gap):
+    assert pairs(laid_out(line, gap)) == SENTENCES
+
+
+@pytest.mark.parametrize(
+    "line", ["{i}\t{w}\t{t}", "{s}-{n}\t{i}-{n}\t{w}\t{t}", "t{n} {w} {t}", " {w} \t {t}"]
+)
+def test_other_numbers_before_the_words_and_padding(line):
+    assert pairs(laid_out(line)) == SENTENCES
+
+
+def test_a_sentence_id_on_its_first_line_alone():
+    assert pairs("s1\tRui\tB-PER\n\tsaiu\tO\n\tcedo\tO\ns2\tVi\tO\n\tFaro\tB-LOC\n") == SENTENCES
+
+
+@pytest.mark.parametrize("text", ["ha\tINTJ\tO\n" * 3, "1990\tNUM\tB-T\n1991\tNUM\tB-T\n"])
+def test_words_that_recur_or_are_numbers_are_no_ids(text):
+    assert read(text)[0].forms() == [line.split()[0] for line in text.splitlines()]
+
+
+@pytest.mark.parametrize("blank", ["\xa0", " \xa0\t", "\u200b", "\u3000", "\f"])
+def test_a_blank_line_may_hold_any_white_space(blank):
+    assert pairs(f"{blank}\n" + laid_out("{w}\t{t}", f"{blank}\n")) == SENTENCES
+    assert len(read(f"{HEADER}{CUPT_ROW}{blank}\n{CUPT_ROW}")) == 2
+    assert pairs(f"Rui_N saiu_V\n{blank}\nVi_V\n") == [[("Rui", "N"), ("saiu", "V")], [("Vi", "V")]]
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_a_title_above_cupt(gap):
+    (sentence,) = read(f"# Corpus de teste\n{gap}{HEADER}{CUPT_ROW}")
+    assert (sentence.layout.columns[-1], sentence.line) == ("PARSEME:MWE", 3 + len(gap))
+    assert HEADER.strip() not in sentence.comments
+    with pytest.raises(UserError, match="f:1: a title above the header; remove it"):
+        read(f"Corpus de teste\n{gap}{HEADER}{CUPT_ROW}")
+
+
+@pytest.mark.parametrize("heading", ["word\ttag", "Palavra\tEtiqueta", "tokens\tner_tags"])
+def test_a_row_of_headings_is_no_word(heading):
+    with pytest.raises(UserError, match="f:1: this line names the columns"):
+        read(f"{heading}\nRui\tN\nsaiu\tV\n")
+    assert pairs(f"# {heading}\nRui\tN\nsaiu\tV\n") == [[("Rui", "N"), ("saiu", "V")]]
+
+
+def test_quotes_that_a_spreadsheet_added():
+    assert pairs(laid_out('"{w}"\t"{t}"')) == SENTENCES
+    assert pairs('""""\tO\n"\tO\n"sic"\tO\n') == [[('"', "O"), ('"', "O"), ('"sic"', "O")]]
+
+
+def test_a_no_break_space_after_a_tag_parts_two_items():
+    assert pairs("São\xa0Brás_N\xa0saiu_V cedo_ADV\n") == [
+        [("São\xa0Brás", "N"), ("saiu", "V"), ("cedo", "ADV")]
+    ]
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("Relatório anual\t\n\t\nRui\tN\nsaiu\tV\ncedo\tADV\n", "f:1: .* if it is a title"),
+        ("Corpus\n" + CUPT_ROW.replace("\t_\n", "\t*\n"), "f:1: .* if this is a title"),
+        ("Rui;N\nsaiu;V\n;\nVi;V\n", "f:1: part columns with tabs or spaces"),
+        ("1;Rui;_;_\n2;saiu;nsp;_\n", "f:1: part columns with tabs or spaces"),
+        ("1.0\tRui\t_\t_\n2\tsaiu\tnsp\t_\n", "f:2: expected the ID 1"),
+        ("1.0\tRui\t_\t_\n2.0\tsaiu\t_\t_\n", "f:1: '1.0' is not the ID"),
+        ("1E0\tRui\t_\t_\n2E0\tsaiu\tnsp\t_\n", "f:1: '1E0' is not the ID"),
+        ("PROPN\tRui\nVERB\tsaiu\n", "f:1: the tags come before the words"),
+        ("# global.columns = FORM ID\ndo\t1-2\nde\t1\no\t2\n", "f:2: .* make ID the first column"),
+    ],
+)
+def test_what_cannot_be_read_is_named(text, cause):
+    with pytest.raises(UserError, match=cause):
+        read(text)
