@@ -9,13 +9,13 @@ from conllu.parser import DEFAULT_FIELD_PARSERS, parse_comment_line
 from conllu.serializer import serialize_field
 
 from ptnlp.api.arguments import as_sentences
-from ptnlp.convert import treebank
-from ptnlp.convert.remarks import Remarks
+from ptnlp.convert import to_conllu as converters
 from ptnlp.corpus.layout import CONLLU, HEADER, MWE, Layout
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.files.errors import UserError, excerpt
 from ptnlp.formats.passages import Passage
 from ptnlp.formats.reader import parse_passage
+from ptnlp.formats.remarks import Remarks
 
 # The library keeps the header of CoNLL-U Plus among the comments of the first sentence.
 COLUMNS_KEY = HEADER.strip("# =")
@@ -25,7 +25,7 @@ def to_conllu(sentences: Iterable[Sentence]) -> SentenceList:
     """Other formats come as `ptnlp-convert` gives them in CoNLL-U, or in cupt."""
     report, lists, layout = Remarks(), [], CONLLU
     for sentence in as_sentences(sentences):
-        convert = treebank.to_cupt if MWE in sentence.layout.columns else treebank.to_conllu
+        convert = converters.to_cupt if MWE in sentence.layout.columns else converters.to_conllu
         for own in (
             [sentence] if sentence.layout.is_conllu else convert([sentence.copy()], (), report)
         ):

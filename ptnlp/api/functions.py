@@ -21,12 +21,13 @@ from ptnlp.files.errors import UserError
 from ptnlp.files.streams import COMPRESSORS, check_encoding
 from ptnlp.formats.reader import ReadOptions, column_names, read_sentences
 from ptnlp.formats.writer import SentenceWriter
-from ptnlp.query.records import CONTEXT_CHARACTERS, find_mentions
-from ptnlp.query.records import Mention as Mention
+from ptnlp.query.mentions import CONTEXT_CHARACTERS, find_mentions
+from ptnlp.query.mentions import Mention as Mention
 from ptnlp.query.selection import Selection
-from ptnlp.scoring.choice import TASKS, Settings
 from ptnlp.scoring.evaluation import evaluate
 from ptnlp.scoring.report import Report as Report
+from ptnlp.scoring.scorers import TASKS
+from ptnlp.scoring.settings import Settings
 from ptnlp.tokenizer import stream
 
 Error = UserError

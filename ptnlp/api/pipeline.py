@@ -10,7 +10,10 @@ from uuid import uuid4
 
 from ptnlp.api.arguments import as_sentences, as_text, check_choice
 from ptnlp.backends.devices import DEVICES
+from ptnlp.corpus.documents import in_contexts
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.engine.cores import count_threads
+from ptnlp.engine.windows import cut_windows
 from ptnlp.files.errors import UserError
 from ptnlp.tokenizer.stream import tokenize
 
@@ -82,8 +85,13 @@ class Pipeline:
         return _load_again, (self._recipe, self._identity)
 
     def _label(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        labelled = self._annotator.annotate_stream(sentences, self._recipe.threads)
-        return map(self._annotator.name_tag_column, labelled)
+        from ptnlp.engine.workers import map_windows
+
+        annotator = self._annotator
+        groups = in_contexts(sentences) if annotator.reads_context else ([x] for x in sentences)
+        windows = cut_windows(groups, lambda x: len(x.rows) + 1, annotator.window_words)
+        done = map_windows(annotator.annotate, windows, self._recipe.threads or count_threads())
+        return map(annotator.name_tag_column, chain.from_iterable(x.items for x in done))
 
 
 @lru_cache(maxsize=4)

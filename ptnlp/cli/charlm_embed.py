@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from ptnlp.cli.batch import Batch, batch_options
 from ptnlp.cli.command import command
-from ptnlp.cli.jobs import inference_device_option, jobs_option, quieten_blas, run_job
+from ptnlp.cli.file_set import FileSet, file_options
+from ptnlp.cli.jobs import inference_device_option, jobs_option, limit_blas_threads, run_job
 from ptnlp.cli.options import read_options
 from ptnlp.files.atomic import atomic_file
 from ptnlp.files.outputs import locked, refuse_as_input
@@ -42,11 +42,11 @@ ptnlp-tokenize doc.txt | ptnlp-charlm-embed --npy doc.npy > doc.tsv
     help="Save a float32 array with a row per word instead, and print its index as TSV.",
 )
 @jobs_option
-@batch_options
+@file_options
 @inference_device_option
 @read_options
 def main(
-    batch: Batch,
+    files: FileSet,
     model: str,
     view: str,
     npy: Path | None,
@@ -63,24 +63,25 @@ def main(
     """
     if npy and npy.suffix != ".npy":
         raise click.UsageError("the name after --npy has to end in .npy")
-    if npy and batch.output_dir:
+    if npy and files.output_dir:
         raise click.UsageError("--npy saves one array for all the input, so not in --output-dir")
     if npy:
-        refuse_as_input(npy, [*batch.paths, model])
-    quieten_blas()
+        refuse_as_input(npy, [*files.paths, model])
+    limit_blas_threads()
     from ptnlp.charlm.embedder import CharLm
     from ptnlp.charlm.vector_array import ArrayWriter, embed_rows
     from ptnlp.charlm.vector_column import add_column
-    from ptnlp.engine.windows import Job
+    from ptnlp.engine.passages import sentence_job
     from ptnlp.files.model_file import load_of_kind
 
     lm = CharLm(load_of_kind(model, "charlm"), device)
-    work, pack = (embed_rows, list) if npy else (add_column, render_all)
-    job = Job(partial(work, lm, view=view), pack, lm.window_words, runs_in_torch=device != "cpu")
+    embed, render = (embed_rows, list) if npy else (add_column, render_all)
+    annotate = partial(embed, lm, view=view)
+    job = sentence_job(annotate, render, reading, lm.window_words, runs_in_torch=device != "cpu")
     if not npy:
-        run_job(job, jobs, batch, reading, lambda stream: SentenceWriter(stream).write_rendered)
+        run_job(job, jobs, files, reading, lambda stream: SentenceWriter(stream).write_rendered)
         return
     with locked(npy), atomic_file(npy) as array:
         rows = ArrayWriter(array, lm.model.width)
-        run_job(job, jobs, batch, reading, rows.start_index)
+        run_job(job, jobs, files, reading, rows.start_index)
         rows.finish()

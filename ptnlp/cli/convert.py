@@ -1,13 +1,14 @@
 """ptnlp-convert: between formats and tag schemes, and back to text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import BinaryIO
 
 import click
 
-from ptnlp.cli.batch import Batch, Output, batch_options
 from ptnlp.cli.command import command, note
 from ptnlp.cli.document_options import document_options
+from ptnlp.cli.file_set import FileSet, file_options
 from ptnlp.cli.options import noting_guessed_columns, read_options
 from ptnlp.convert.converter import (
     CONVERTERS,
@@ -17,12 +18,12 @@ from ptnlp.convert.converter import (
     Conversion,
     Converter,
 )
-from ptnlp.convert.offsets.document import DocumentOptions
-from ptnlp.convert.offsets.jsonl_writer import OBJECT_KEYS, TRIPLE_KEYS
 from ptnlp.corpus.fields import field_named
 from ptnlp.corpus.tag_schemes import SCHEMES
 from ptnlp.files.streams import STDIN, split_suffix
+from ptnlp.formats.document import DocumentOptions
 from ptnlp.formats.jsonl import is_named_jsonl
+from ptnlp.formats.jsonl_writer import OBJECT_KEYS, TRIPLE_KEYS
 from ptnlp.formats.reader import ReadOptions
 
 FORMATS = (*CONVERTERS, *RECORD_FORMATS, TEXT)
@@ -91,7 +92,7 @@ ptnlp-convert --to conllu --placeholder-tree tagged/ --output-dir trees/
 )
 @document_options
 @read_options
-@batch_options
+@file_options
 def main(
     target: str | None,
     scheme: str | None,
@@ -102,7 +103,7 @@ def main(
     per_sentence: bool,
     documents: DocumentOptions,
     reading: ReadOptions,
-    batch: Batch,
+    files: FileSet,
 ) -> None:
     """Convert annotated text between formats and tag schemes, or back to the original text.
 
@@ -116,7 +117,7 @@ def main(
     """
     if (entities_key or per_sentence) and target not in RECORD_FORMATS:
         raise click.UsageError("--entities-key and --per-sentence go with --to jsonl or doccano")
-    if companion and (len(batch.paths) > 1 or batch.paths == [companion] == [STDIN]):
+    if companion and (len(files.paths) > 1 or files.paths == [companion] == [STDIN]):
         raise click.UsageError("--companion goes with one input, and they cannot both be stdin")
     request = Conversion(
         target,
@@ -132,18 +133,20 @@ def main(
     _check(request)
     if target in SCHEMES:
         request = request._replace(target=None, scheme=target)
-    if batch.output_dir and not request.target:
-        _check_suffixes_can_stay(batch.paths)
+    if files.output_dir and not request.target:
+        _check_suffixes_can_stay(files.paths)
     remarks: dict[str, None] = {}
 
-    def write(output: Output) -> None:
+    def write(stream: BinaryIO, paths: Iterable[str]) -> None:
         watch = partial(noting_guessed_columns, reading=reading)
-        converter = Converter(request, output.stream, watch)
-        output.for_each_input(converter.convert)
-        output.stream.flush()
+        converter = Converter(request, stream, watch)
+        for path in paths:
+            with files.skip_on_error():
+                converter.convert(path)
+        stream.flush()
         remarks.update(dict.fromkeys(converter.report.lines()))
 
-    batch.run(SUFFIXES.get(target or ""), write)
+    files.run(SUFFIXES.get(target or ""), write)
     for remark in (*remarks, *(documents.label_map.remarks() if documents.label_map else ())):
         note(remark)
 

@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from ptnlp.cli.map_option import map_option
-from ptnlp.convert.offsets.document import DocumentOptions
-from ptnlp.convert.offsets.offset_units import UNITS
+from ptnlp.formats.document import DocumentOptions
+from ptnlp.formats.json_offsets import UNITS
 
 DEFAULTS = DocumentOptions()
 

@@ -1,19 +1,21 @@
-"""What the commands that run a model share: --jobs, --device, and files through a stream."""
+"""What the commands that run a model share: --jobs, --device, and the loop over results."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
 from ptnlp.backends.devices import DEVICES
-from ptnlp.cli.batch import Batch, Output
+from ptnlp.cli.file_set import FileSet
 from ptnlp.cli.options import note_guessed_columns
-from ptnlp.files.streams import source_name
+from ptnlp.formats.passages import Passage
 from ptnlp.formats.reader import ReadOptions
 
 if TYPE_CHECKING:
-    from ptnlp.engine.windows import Job
+    from ptnlp.engine.files import Job
+    from ptnlp.engine.passages import PassageResult
 
 jobs_option = click.option(
     "--jobs",
@@ -32,31 +34,33 @@ inference_device_option = click.option(
 )
 
 
-def quieten_blas() -> None:
-    """Before importing numpy: the work is spread by windows, and idle threads slow the start."""
+def limit_blas_threads() -> None:
+    """Call before importing numpy. The workers fill the cores, and BLAS threads slow the start."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def run_job(
-    job: "Job",
+    job: "Job[Passage, PassageResult]",
     n_jobs: int | None,
-    batch: Batch,
+    files: FileSet,
     reading: ReadOptions,
     make_writer: Callable[[BinaryIO], Callable[[Any], object]],
 ) -> None:
-    """`make_writer` gives, for each output, the function that writes what the job packs."""
-    from ptnlp.engine.stream import Stream
+    """`make_writer` takes an output stream, and returns the function that writes results to it."""
+    from ptnlp.engine.files import map_files
 
-    def write(output: Output) -> None:
-        write_packed = make_writer(output.stream)
+    def write(stream: BinaryIO, inputs: Iterable[Iterable["PassageResult"]]) -> None:
+        write_output = make_writer(stream)
+        for file_results in inputs:
+            with files.skip_on_error():
+                for number, result in enumerate(file_results):
+                    if number == 0:
+                        note_guessed_columns(result.layout, result.source, reading)
+                    write_output(result.output)
+                    # The next result may be waiting for a slow producer.
+                    stream.flush()
+                    if result.error:
+                        raise result.error
 
-        def process(path: str) -> None:
-            for number, (layout, packed) in enumerate(stream.results(path, output.stream.flush)):
-                if number == 0:
-                    note_guessed_columns(layout, source_name(path), reading)
-                write_packed(packed)
-
-        output.for_each_input(process)
-
-    with Stream(batch.pending(None), reading, job, n_jobs) as stream:
-        batch.run(None, write)
+    stop_at_exit = click.get_current_context().with_resource
+    files.run(None, write, lambda paths: stop_at_exit(closing(map_files(job, paths, n_jobs))))

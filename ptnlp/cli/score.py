@@ -14,9 +14,10 @@ from ptnlp.files.errors import UserError
 from ptnlp.files.streams import STDIN
 from ptnlp.formats.reader import ReadOptions, read_files, read_sentences
 from ptnlp.scoring.alignment import TextsDiffer
-from ptnlp.scoring.choice import TASKS, Settings
-from ptnlp.scoring.coverage import HasVectors
 from ptnlp.scoring.evaluation import evaluate
+from ptnlp.scoring.oov_rates import HasVectors
+from ptnlp.scoring.scorers import TASKS
+from ptnlp.scoring.settings import Settings
 from ptnlp.scoring.system_file import read_system
 
 EXAMPLES = """

@@ -1,18 +1,18 @@
 """ptnlp-spans"""
 
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO, Literal
 
 import click
 
-from ptnlp.cli.batch import Batch, Output, batch_options
 from ptnlp.cli.command import command
+from ptnlp.cli.file_set import FileSet, file_options
 from ptnlp.cli.options import noting_guessed_columns, read_options
 from ptnlp.cli.span_options import span_options
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.formats.reader import ReadOptions, read_sentences
 from ptnlp.query.frequencies import EXAMPLES_EACH, MentionCounter
-from ptnlp.query.records import CONTEXT_CHARACTERS, find_mentions
+from ptnlp.query.mentions import CONTEXT_CHARACTERS, find_mentions
 from ptnlp.query.selection import Selection
 from ptnlp.query.tables import JsonLines, TabSeparated
 
@@ -53,10 +53,10 @@ ptnlp-spans --json --class pessoa,local tagged.conllu
     is_flag=True,
     help="Begin the table with a byte order mark, without which Excel garbles accents.",
 )
-@batch_options
+@file_options
 @read_options
 def main(
-    batch: Batch,
+    files: FileSet,
     selection: Selection,
     field: str | None,
     count: Literal["text", "lemma"] | None,
@@ -83,9 +83,9 @@ def main(
     n_examples = EXAMPLES_EACH if n_examples is None else n_examples
     table = JsonLines(count) if as_json else TabSeparated(count, n_examples)
 
-    def write(output: Output) -> None:
-        stream, counter = output.stream, MentionCounter(count, n_examples) if count else None
-        # It waits for the first sentence, since empty input gives empty output.
+    def write(stream: BinaryIO, paths: Iterable[str]) -> None:
+        counter = MentionCounter(count, n_examples) if count else None
+        # The header waits for the first sentence, since empty input gives empty output.
         header = table.header.encode("utf-8-sig" if excel else "utf-8")
 
         def read(path: str) -> Iterator[Sentence]:
@@ -96,15 +96,14 @@ def main(
                 header = b""
                 yield sentence
 
-        def process(path: str) -> None:
-            mentions = find_mentions(read(path), field=field, selection=selection, context=context)
-            if counter:
-                counter.add(mentions)
-            else:
-                stream.writelines(table.mention(mention).encode() for mention in mentions)
-
-        output.for_each_input(process)
+        for path in paths:
+            with files.skip_on_error():
+                found = find_mentions(read(path), field=field, selection=selection, context=context)
+                if counter:
+                    counter.add(found)
+                else:
+                    stream.writelines(table.mention(mention).encode() for mention in found)
         if counter:
             stream.writelines(table.frequency(item).encode() for item in counter.frequencies())
 
-    batch.run(table.suffix, write)
+    files.run(table.suffix, write)

@@ -2,9 +2,9 @@
 
 import click
 
-from ptnlp.cli.batch import Batch, batch_options
 from ptnlp.cli.command import command
-from ptnlp.cli.jobs import inference_device_option, jobs_option, quieten_blas, run_job
+from ptnlp.cli.file_set import FileSet, file_options
+from ptnlp.cli.jobs import inference_device_option, jobs_option, limit_blas_threads, run_job
 from ptnlp.cli.options import read_options
 from ptnlp.formats.reader import ReadOptions
 from ptnlp.formats.writer import SentenceWriter, render_all
@@ -44,11 +44,11 @@ ptnlp-tag --model ner --confidence tokens/ --output-dir tagged/ --skip-existing
     "or MWEConfidence=0.93 in MISC, or a further column of plain columns.",
 )
 @jobs_option
-@batch_options
+@file_options
 @inference_device_option
 @read_options
 def main(
-    batch: Batch,
+    files: FileSet,
     models: tuple[str, ...],
     output_fields: tuple[str, ...],
     confidence: bool,
@@ -66,16 +66,17 @@ def main(
     """
     if output_fields and len(output_fields) != len(models):
         raise click.UsageError("give --output-field once for each --model")
-    quieten_blas()
-    from ptnlp.engine.windows import Job
+    limit_blas_threads()
+    from ptnlp.engine.passages import sentence_job
     from ptnlp.tagging.annotator import Annotator
 
     annotator = Annotator(models, output_fields, device, confidence)
-    job = Job(
+    job = sentence_job(
         annotator.annotate,
         render_all,
+        reading,
         annotator.window_words,
         annotator.runs_in_torch,
         annotator.reads_context,
     )
-    run_job(job, jobs, batch, reading, lambda stream: SentenceWriter(stream).write_rendered)
+    run_job(job, jobs, files, reading, lambda stream: SentenceWriter(stream).write_rendered)

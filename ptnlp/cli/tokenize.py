@@ -1,12 +1,12 @@
 """ptnlp-tokenize: raw text to CoNLL-U."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 import click
 
-from ptnlp.cli.batch import Batch, Output, batch_options
 from ptnlp.cli.command import command
+from ptnlp.cli.file_set import FileSet, file_options
 from ptnlp.cli.options import encoding_option, plain_option
 from ptnlp.files.errors import UserError, excerpt
 from ptnlp.files.streams import source_name
@@ -60,10 +60,10 @@ ptnlp-tokenize --text-key body --id-key url articles.jsonl
     help="Where JSON Lines hold the document's id (default: id, or else FILE:LINE is the id).",
 )
 @plain_option
-@batch_options
+@file_options
 @encoding_option
 def main(
-    batch: Batch,
+    files: FileSet,
     sentence_per_line: bool,
     paragraph_per_line: bool,
     pretokenized: bool,
@@ -98,28 +98,28 @@ def main(
     is_jsonl = jsonl or text_key or id_key
     if plain and is_jsonl:
         raise click.UsageError("--plain does not go with the options for JSON Lines")
-    names = name_files(batch.paths)
-    # Named before any is skipped, so that a run that carries on gives the same ids.
-    saved_names = dict(zip(batch.paths, names, strict=True)) if batch.output_dir else {}
+    names = name_files(files.paths)
+    # Files that --skip-existing leaves out get names too, so a resumed run gives the same ids.
+    name_of = dict(zip(files.paths, names, strict=True)) if files.output_dir else {}
 
-    def tokenize(path: str, stream: BinaryIO) -> None:
-        name, stem = saved_names.get(path) or next(names)
-        if is_jsonl or (is_named_jsonl(path) and not plain):
-            for record_name, text in _documents(path, encoding, text_key, id_key, stream):
-                blocks = Tokenizer(options, record_name, is_record=True).blocks([text])
-                stream.writelines(map(str.encode, blocks))
-        else:
-            _tokenize_file(path, encoding, plain, Tokenizer(options, name, stem), stream)
+    def write(stream: BinaryIO, paths: Iterable[str]) -> None:
+        for path in paths:
+            with files.skip_on_error():
+                name, stem = name_of.get(path) or next(names)
+                if is_jsonl or (is_named_jsonl(path) and not plain):
+                    for doc_id, text in _read_records(path, encoding, text_key, id_key, stream):
+                        blocks = Tokenizer(options, doc_id, is_record=True).blocks([text])
+                        stream.writelines(map(str.encode, blocks))
+                else:
+                    _tokenize_file(path, encoding, plain, Tokenizer(options, name, stem), stream)
 
-    def write(output: Output) -> None:
-        output.for_each_input(lambda path: tokenize(path, output.stream))
-
-    batch.run(".conllu", write)
+    files.run(".conllu", write)
 
 
-def _documents(
+def _read_records(
     path: str, encoding: str, text_key: str | None, id_key: str | None, output: BinaryIO
 ) -> Iterator[tuple[str, str]]:
+    """The id and the text of each record of JSON Lines."""
     source = source_name(path)
     for line, record in read_records(path, encoding, on_stall=output.flush):
         text = record_text(record, text_key or "text", source, line, "see --text-key")
@@ -132,9 +132,9 @@ def _documents(
 def _tokenize_file(
     path: str, encoding: str, plain: bool, tokenizer: Tokenizer, output: BinaryIO
 ) -> None:
-    def catch_up() -> None:
+    def on_stall() -> None:
         output.write(tokenizer.finished_line().encode())
         output.flush()
 
-    chunks = read_raw_text(path, encoding, catch_up, is_plain=plain)
+    chunks = read_raw_text(path, encoding, on_stall, is_plain=plain)
     output.writelines(map(str.encode, tokenizer.blocks(chunks)))

@@ -2,20 +2,20 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 import click
 
-from ptnlp.cli.batch import Batch, Output, batch_options
 from ptnlp.cli.command import command, note
+from ptnlp.cli.file_set import FileSet, file_options
 from ptnlp.cli.options import noting_guessed_columns, read_options, system_encoding_option
 from ptnlp.cli.span_options import span_options
 from ptnlp.files.streams import STDIN
 from ptnlp.formats.reader import ReadOptions, read_sentences
 from ptnlp.query.selection import Selection
 from ptnlp.scoring.system_file import read_system
-from ptnlp.viewer.comparison import compared_lines
+from ptnlp.viewer.against_gold import compared_lines
 from ptnlp.viewer.marks import VERDICTS, Line, marked_lines
 from ptnlp.viewer.page import Page
 from ptnlp.viewer.terminal import Terminal
@@ -46,10 +46,10 @@ ptnlp-tag -m my.ptnlp test.conll | ptnlp-view --gold test.conll --html > errors.
 @click.option("--gold-field", metavar="FIELD", help="Like --field, for GOLD.")
 @system_encoding_option("With --gold, the encoding of FILE where it is not that of GOLD.")
 @span_options
-@batch_options
+@file_options
 @read_options
 def main(
-    batch: Batch,
+    files: FileSet,
     html: bool,
     colour: str,
     gold: str | None,
@@ -70,9 +70,9 @@ def main(
     """
     if not gold and (only_errors or gold_field or system_encoding):
         raise click.UsageError("--only-errors, --gold-field and --system-encoding need --gold")
-    if gold and (len(batch.paths) > 1 or batch.output_dir):
+    if gold and (len(files.paths) > 1 or files.output_dir):
         raise click.UsageError("--gold is compared with one file, and without --output-dir")
-    if gold == STDIN and STDIN in batch.paths:
+    if gold == STDIN and STDIN in files.paths:
         raise click.UsageError("only one of the files can be stdin")
     verdicts: Counter[str | None] = Counter()
 
@@ -85,23 +85,21 @@ def main(
         system = read_system(path, reading, system_encoding or reading.encoding)
         return compared_lines(sentences, system, gold_field, field, selection)
 
-    def write(output: Output) -> None:
+    def write(stream: BinaryIO, paths: Iterable[str]) -> None:
         page = Page(bool(gold), only_errors) if html else None
-        medium = page or Terminal(_is_coloured(colour, output.stream), only_errors)
-
-        def process(path: str) -> None:
-            for line in lines(path, output.stream):
-                output.stream.write(medium.render(line).encode())
-                verdicts.update(mark.verdict for mark in line.marks)
-
+        renderer = page or Terminal(_is_coloured(colour, stream), only_errors)
         try:
-            output.for_each_input(process)
+            for path in paths:
+                with files.skip_on_error():
+                    for line in lines(path, stream):
+                        stream.write(renderer.render(line).encode())
+                        verdicts.update(mark.verdict for mark in line.marks)
         finally:
             # A page that an error cuts short still needs the colours that come with its legend.
-            output.stream.write(page.finish().encode() if page else b"")
-        output.stream.flush()
+            stream.write(page.finish().encode() if page else b"")
+        stream.flush()
 
-    batch.run(".html" if html else ".txt", write)
+    files.run(".html" if html else ".txt", write)
     if gold and verdicts:
         note(", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in VERDICTS))
 

@@ -1,11 +1,12 @@
 """ptnlp-vmwe-decode: per-word tags to PARSEME codes."""
 
-from functools import partial
+from collections.abc import Iterable
+from typing import BinaryIO
 
 import click
 
-from ptnlp.cli.batch import Batch, Output, batch_options
 from ptnlp.cli.command import command, note
+from ptnlp.cli.file_set import FileSet, file_options
 from ptnlp.cli.options import read_options
 from ptnlp.convert.vmwe_tags import decode_sentence, with_tag_column
 from ptnlp.corpus.vmwe_schemes import VMWE_SCHEMES
@@ -26,8 +27,8 @@ ptnlp-vmwe-decode --scheme bioes words-and-tags.txt | ptnlp-score test.cupt
     help="Scheme of the tags (default: the one that the sentence's comment names, else gappy).",
 )
 @read_options
-@batch_options
-def main(scheme: str | None, reading: ReadOptions, batch: Batch) -> None:
+@file_options
+def main(scheme: str | None, reading: ReadOptions, files: FileSet) -> None:
     """Turn per-word tags back into the PARSEME codes of verbal multiword expressions.
 
     Reads the column PTNLP:VMWE of each FILE, or of stdin, or the last of plain columns. Writes
@@ -40,18 +41,19 @@ def main(scheme: str | None, reading: ReadOptions, batch: Batch) -> None:
     """
     count, example = 0, ""
 
-    def decode(writer: SentenceWriter, path: str) -> None:
+    def write(stream: BinaryIO, paths: Iterable[str]) -> None:
         nonlocal count, example
-        for read in read_sentences(path, reading, on_stall=writer.flush):
-            sentence = with_tag_column(read, last=not reading.columns)
-            if foreign := decode_sentence(sentence, scheme):
-                count += len(foreign)
-                example = example or f"{excerpt(foreign[0])} near {sentence.source}:{sentence.line}"
-            writer.write(sentence)
+        writer = SentenceWriter(stream)
+        for path in paths:
+            with files.skip_on_error():
+                for original in read_sentences(path, reading, on_stall=stream.flush):
+                    sentence = with_tag_column(original, last=not reading.columns)
+                    if unknown := decode_sentence(sentence, scheme):
+                        count += len(unknown)
+                        place = f"{sentence.source}:{sentence.line}"
+                        example = example or f"{excerpt(unknown[0])} near {place}"
+                    writer.write(sentence)
 
-    def write(output: Output) -> None:
-        output.for_each_input(partial(decode, SentenceWriter(output.stream)))
-
-    batch.run(".cupt", write)
+    files.run(".cupt", write)
     if count:
         note(f"tags outside the scheme were read as O: {count}, such as {example} (see --scheme)")

@@ -1,11 +1,12 @@
 """ptnlp-vmwe-encode: PARSEME codes to per-word tags."""
 
-from functools import partial
+from collections.abc import Iterable
+from typing import BinaryIO
 
 import click
 
-from ptnlp.cli.batch import Batch, Output, batch_options
 from ptnlp.cli.command import command, note
+from ptnlp.cli.file_set import FileSet, file_options
 from ptnlp.cli.options import read_options
 from ptnlp.convert.vmwe_tags import DEFAULT_SCHEME, encode_sentence
 from ptnlp.corpus.vmwe_schemes import VMWE_SCHEMES
@@ -32,8 +33,8 @@ ptnlp-vmwe-encode --scheme bioes --lossy train.parsemetsv | ptnlp-convert --to c
     help="Write one tag per word, drop the expressions that do not fit, and say how many.",
 )
 @read_options
-@batch_options
-def main(scheme: str, lossy: bool, reading: ReadOptions, batch: Batch) -> None:
+@file_options
+def main(scheme: str, lossy: bool, reading: ReadOptions, files: FileSet) -> None:
     """Turn the PARSEME codes of verbal multiword expressions into tags that a tagger can learn.
 
     Reads cupt or parsemetsv from each FILE, or from stdin. Writes CoNLL-U Plus in which the
@@ -42,15 +43,15 @@ def main(scheme: str, lossy: bool, reading: ReadOptions, batch: Batch) -> None:
     """
     dropped = 0
 
-    def encode(writer: SentenceWriter, path: str) -> None:
+    def write(stream: BinaryIO, paths: Iterable[str]) -> None:
         nonlocal dropped
-        for sentence in read_sentences(path, reading, on_stall=writer.flush):
-            dropped += encode_sentence(sentence, VMWE_SCHEMES[scheme], lossy)
-            writer.write(sentence)
+        writer = SentenceWriter(stream)
+        for path in paths:
+            with files.skip_on_error():
+                for sentence in read_sentences(path, reading, on_stall=stream.flush):
+                    dropped += encode_sentence(sentence, VMWE_SCHEMES[scheme], lossy)
+                    writer.write(sentence)
 
-    def write(output: Output) -> None:
-        output.for_each_input(partial(encode, SentenceWriter(output.stream)))
-
-    batch.run(".tags", write)
+    files.run(".tags", write)
     if lossy:
         note(f"dropped {dropped} expression{'' if dropped == 1 else 's'}")

@@ -1,1 +1,1 @@
-"""Windows of input through workers, with results in order."""
+"""Cuts input into windows, runs them on threads or processes, and returns results in order."""

@@ -1,80 +1,67 @@
-"""One function on several cores, in forked processes that share this one's models."""
+"""Running windows on several workers at once, with the results in the order of the input.
 
-import gc
-import multiprocessing
-import os
-import signal
-from collections.abc import Callable
-from contextlib import suppress
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
-from queue import SimpleQueue
-from threading import Thread
-from typing import Generic, TypeVar
+Both functions take windows and yield windows, so one's output can be another's input.
+"""
 
-from ptnlp.files.errors import FatalError
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import closing
+from itertools import chain
+from typing import TypeVar
 
-Item = TypeVar("Item")
+from ptnlp.engine.threads import start_thread
+from ptnlp.engine.windows import Item, Window
+
 Result = TypeVar("Result")
+Work = Callable[[Sequence[Item]], Sequence[Result]]
 
 
-class Workers(Generic[Item, Result]):
-    """Make them before any thread. ProcessPoolExecutor can hang when a worker dies in mid-reply."""
-
-    def __init__(self, function: Callable[[Item], Result], n_workers: int) -> None:
-        self._processes: list[BaseProcess] = []
-        self._idle: SimpleQueue[tuple[BaseProcess, Connection]] = SimpleQueue()
-        context = multiprocessing.get_context("fork")
-        # A collection would write to every object, and so copy the pages that the workers share.
-        gc.freeze()
-        # The workers are born deaf to Ctrl-C, which is this process's to answer.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
-            for _ in range(n_workers):
-                ours, theirs = context.Pipe()
-                process = context.Process(target=_serve, args=(function, theirs))
-                process.start()
-                theirs.close()
-                self._processes.append(process)
-                self._idle.put((process, ours))
-        except OSError as error:
-            self.stop()
-            raise FatalError(f"cannot start a worker ({error.strerror}); lower --jobs") from None
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-
-    def call(self, item: Item) -> Result:
-        """From a thread other than the main one, which waits for the answer."""
-        # Writing to a dead worker must not pass for a closed stdout.
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGPIPE])
-        process, connection = worker = self._idle.get()
-        try:
-            connection.send(item)
-            result: Result = connection.recv()
-        except (EOFError, OSError):
-            message = f"a worker (process {process.pid}) died; if memory ran out, lower --jobs"
-            raise FatalError(message) from None
-        finally:
-            self._idle.put(worker)
-        return result
-
-    def stop(self) -> None:
-        for process in self._processes:
-            process.kill()
-        for process in self._processes:
-            process.join()
+def map_windows(
+    work: Work[Item, Result], windows: Iterable[Window[Item]], n_threads: int
+) -> Iterator[Window[Result]]:
+    """Run `work` on threads, reading at most `n_threads` + 1 windows ahead of the results."""
+    running: deque[Future[Window[Result]]] = deque()
+    for window in windows:
+        # Start the next window before yielding, so that no thread idles while the caller writes.
+        finished = [running.popleft().result()] if len(running) == n_threads else []
+        running.append(start_thread(_run, work, window))
+        yield from finished
+        # After a stall the next read may block, so hand over every result first.
+        while running and not window.is_full:
+            yield running.popleft().result()
+    for future in running:
+        yield future.result()
 
 
-def _serve(function: Callable[[Item], Result], connection: Connection) -> None:
-    Thread(target=_end_with_parent, daemon=True).start()
-    # The parent reports a worker's end, so these need no traceback.
-    with suppress(MemoryError, EOFError):
-        while True:
-            connection.send(function(connection.recv()))
+def map_windows_in_command(
+    work: Work[Item, Result], windows: Iterable[Window[Item]], n_workers: int, fork: bool
+) -> Generator[Window[Result], None, None]:
+    """`map_windows` for a command, which owns its process and so may fork its workers.
+
+    Workers start at the first full window, so that a short input does not pay for them.
+    Close the generator to stop them.
+    """
+    windows = iter(windows)
+    for window in windows:
+        if window.is_full and n_workers > 1:
+            break
+        yield _run(work, window)
+    else:
+        return
+    windows = chain([window], windows)
+    # A thread that returns from I/O or from the network should get the GIL back quickly.
+    sys.setswitchinterval(0.0005)
+    if not fork:
+        yield from map_windows(work, windows, n_workers)
+        return
+    from ptnlp.engine.processes import ProcessPool
+
+    with closing(ProcessPool(work, n_workers)) as pool:
+        # One thread waits on each process, and one more holds the next window ready.
+        yield from map_windows(pool.call, windows, n_workers + 1)
 
 
-def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(1)
+def _run(work: Work[Item, Result], window: Window[Item]) -> Window[Result]:
+    return Window(work(window.items) if window.items else [], window.is_full)

@@ -14,14 +14,14 @@ import pytest
 from commands import command_line, output, run
 from toy_corpus import as_conllu, sentences
 
+import ptnlp
 from ptnlp.corpus.documents import in_contexts
-from ptnlp.engine.stream import Stream
-from ptnlp.engine.threads import count_cores
-from ptnlp.engine.windows import Job
+from ptnlp.engine.cores import count_cores
+from ptnlp.engine.files import map_files
+from ptnlp.engine.passages import sentence_job
 from ptnlp.features import type_cache
 from ptnlp.files import streams as source
 from ptnlp.formats.reader import ReadOptions, parse_text, read_files
-from ptnlp.tagging.annotator import Annotator
 
 MANY = as_conllu(sentences(4000, seed=5), ())
 BLOCKS = [block + "\n\n" for block in MANY.strip().split("\n\n")]
@@ -37,7 +37,7 @@ def test_any_number_of_jobs_gives_the_same(tagged):
 
 
 def test_so_do_threads_in_one_process(tagged):
-    annotated = Annotator(["ner"]).annotate_stream(parse_text([MANY], "x", ReadOptions()), 2)
+    annotated = ptnlp.load("ner", threads=2).stream(parse_text([MANY], "x", ReadOptions()))
     assert "".join(sentence.render() for sentence in annotated) == tagged
 
 
@@ -132,9 +132,8 @@ def test_windows_are_cut_only_between_contexts(tmp_path, monkeypatch):
     def first_lines(given):
         return [run[0].line for run in in_contexts(given) for _ in run]
 
-    job = Job(first_lines, list, 20, runs_in_torch=True, reads_context=True)
-    with Stream(paths, ReadOptions(), job, 2) as stream:
-        found = [x for path in paths for _, some in stream.results(path, list) for x in some]
+    job = sentence_job(first_lines, list, ReadOptions(), 20, runs_in_torch=True, reads_context=True)
+    found = [x for file in map_files(job, paths, 2) for result in file for x in result.output]
     assert found == first_lines(read_files(paths))
 
 

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ptnlp.corpus.sentence import Sentence
-from ptnlp.engine.threads import count_threads
+from ptnlp.engine.cores import count_threads
 from ptnlp.features.expression_lexicon import Lexicon
 from ptnlp.features.model_input import ModelInput
 from ptnlp.tagging.feature_reader import FeatureReader, lexicon_keys, with_lexicon
@@ -26,13 +26,13 @@ Respellings = dict[Callable[[str], str], float]
 
 class Example(NamedTuple):
     sentence: Sentence
-    reading: ModelInput
+    given: ModelInput
     # FORM, and the labels of each head that this sentence's corpus trains.
     columns: Columns
     soft: dict[str, SoftLabels] | None = None
 
 
-class Lessons(NamedTuple):
+class CorpusExamples(NamedTuple):
     """All that one corpus gives to learn from."""
 
     examples: list[Example]
@@ -67,15 +67,15 @@ def read_examples(
 
     with ThreadPoolExecutor(count_threads()) as pool:
         groups = pool.map(read_from, range(0, len(units), SENTENCES_PER_CALL))
-        readings = [reading for group in groups for reading in group]
+        inputs = [given for group in groups for given in group]
     examples = []
-    for sentence, reading in zip(sentences, readings, strict=True):
+    for sentence, given in zip(sentences, inputs, strict=True):
         labels = {
-            t.head.field: t.head.to_labels(corpus.gold(sentence, t), reading.units)
+            t.task.field: t.task.to_labels(corpus.gold(sentence, t), given.units)
             for t in corpus.targets
         }
         soft = None if view else corpus.soft.get(sentence)
-        examples.append(Example(sentence, reading, {"FORM": reading.units.forms} | labels, soft))
+        examples.append(Example(sentence, given, {"FORM": given.units.forms} | labels, soft))
     return examples
 
 
@@ -89,8 +89,8 @@ def learn_lexicon(
     """
     target = corpus.targets[0]
     annotated = [
-        (lexicon_keys(reading), reading.units.spans_from_words(corpus.gold(sentence, target)))
-        for sentence, reading, *_ in examples
+        (lexicon_keys(given), given.units.spans_from_words(corpus.gold(sentence, target)))
+        for sentence, given, *_ in examples
     ]
     # A copy goes in the fold of its original, and neighbours mostly stay together.
     block = min(len(corpus.train) // LEXICON_FOLDS**2 + 1, LONGEST_BLOCK)
@@ -102,6 +102,6 @@ def learn_lexicon(
             [x for x, f in zip(annotated, folds, strict=True) if f != fold], known
         )
         for index in (index for index, f in enumerate(folds) if f == fold):
-            reading = with_lexicon(examples[index].reading, lexicon)
-            marked[index] = examples[index]._replace(reading=reading)
+            given = with_lexicon(examples[index].given, lexicon)
+            marked[index] = examples[index]._replace(given=given)
     return Lexicon.learn(annotated, known), marked

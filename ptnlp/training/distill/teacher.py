@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +12,6 @@ from safetensors.numpy import load_file, save
 
 from ptnlp.corpus.documents import in_contexts
 from ptnlp.corpus.sentence import Sentence
-from ptnlp.corpus.tag_schemes import OUTSIDE
 from ptnlp.decoding.forward_backward import Lattice
 from ptnlp.files.atomic import atomic_file, write_atomically
 from ptnlp.files.errors import UserError
@@ -21,8 +19,8 @@ from ptnlp.formats.raw_text import read_raw_text
 from ptnlp.formats.reader import read_sentences
 from ptnlp.formats.writer import SentenceWriter
 from ptnlp.tagging.model import Model
-from ptnlp.tagging.tagger import Choice, Tagger
-from ptnlp.tasks.base import Head
+from ptnlp.tagging.tagger import Tagger
+from ptnlp.tasks.base import Decision
 from ptnlp.tokenizer.stream import tokenize
 from ptnlp.training.config import CorpusConfig, TeacherConfig
 from ptnlp.training.data.corpus import Corpus, SoftLabels
@@ -37,24 +35,24 @@ N_SOFT_LABELS = 8
 def labelled_corpus(
     config: TeacherConfig, gold: Corpus, folder: Path, device: str, note: Callable[[str], None]
 ) -> Corpus:
-    """It trains the heads of `gold`, and is seen in its view."""
+    """It trains the tasks of `gold`, and is seen in its view."""
     parts = load_members(config.model)
     name, model = config.model[0], Model.from_part(parts[0])
     if model.features.fields and not model.features.source:
         lacking = f"reads {', '.join(model.features.fields)} from its input, which raw text lacks"
         raise UserError(f"{lacking}; train the teacher with features.source=pos", name)
     targets = [target for target in gold.targets if target.is_kept]
-    heads = [_matching_head(model, target, name) for target in targets]
+    tasks = [_matching_task(model, target, name) for target in targets]
     # A close call that falls the other way does a student no harm.
     teacher = cache(partial(averaged_tagger, parts, "cuda-half" if device == "cuda" else device))
     settings = CorpusConfig(config.text, share=config.share, rename=gold.config.rename)
-    fields = [target._replace(column=target.head.field) for target in targets]
+    fields = [target._replace(column=target.task.field) for target in targets]
     corpus = replace(gold, config=settings, targets=fields, train=[], dev=[], test=[], soft={})
     cuts_alike = model.view._replace(case=gold.view.case) == gold.view
     if not cuts_alike:
         note(f"{name} cuts words otherwise, so the student learns only its best labels")
     identity = repr(
-        (*(part.digest for part in parts), config.temperature, [t.head.field for t in targets])
+        (*(part.digest for part in parts), config.temperature, [t.task.field for t in targets])
     )
     folder.mkdir(parents=True, exist_ok=True)
     n_words = 0
@@ -63,40 +61,30 @@ def labelled_corpus(
         path = folder / f"{hashlib.sha256((identity + text).encode()).hexdigest()[:24]}.conllu"
         n_words += sum(len(sentence.words) for sentence in sentences)
         if not path.exists():
-            _label(teacher(), sentences, zip(heads, targets, strict=True), config.temperature, path)
+            _label(teacher(), sentences, zip(tasks, targets, strict=True), config.temperature, path)
             note(f"the teacher has labelled {n_words:,} words, in {folder}")
         labelled = list(read_sentences(str(path)))
         corpus.train += labelled
         if cuts_alike:
             arrays = load_file(path.with_suffix(".safetensors"))
-            for number, target in zip(heads, targets, strict=True):
-                rows = np.split(arrays[target.head.field], arrays["ends"][:-1])
-                head = model.heads[number]
-                names = [_renamed(label, head, settings.rename) for label in head.labels]
+            for number, target in zip(tasks, targets, strict=True):
+                rows = np.split(arrays[target.task.field], arrays["ends"][:-1])
+                task = model.tasks[number]
+                names = [task.renamed(label, settings.rename) for label in task.labels]
                 for sentence, own in zip(labelled, rows, strict=True):
                     soft = SoftLabels(names, own[:, 0], own[:, 1].view(np.float16))
-                    corpus.soft.setdefault(sentence, {})[target.head.field] = soft
+                    corpus.soft.setdefault(sentence, {})[target.task.field] = soft
     if not corpus.train:
         raise UserError("teacher.text holds no sentence")
     return corpus
 
 
-def _matching_head(teacher: Model, target: Target, name: str) -> int:
-    alike = [i for i, head in enumerate(teacher.heads) if head.kind == target.head.kind]
-    same = [i for i in alike if teacher.heads[i].field == target.head.field]
-    if not alike or (len(teacher.heads) > 1 and not same):
-        raise UserError(f"predicts no {target.head.field}, so it cannot teach that", name)
+def _matching_task(teacher: Model, target: Target, name: str) -> int:
+    alike = [i for i, task in enumerate(teacher.tasks) if task.name == target.task.name]
+    same = [i for i in alike if teacher.tasks[i].field == target.task.field]
+    if not alike or (len(teacher.tasks) > 1 and not same):
+        raise UserError(f"predicts no {target.task.field}, so it cannot teach that", name)
     return (same or alike)[0]
-
-
-def _renamed(label: str, head: Head[Any], names: dict[str, str]) -> str:
-    """A tag, or the class in a span's tag, as `Corpus.gold` reads it."""
-    if head.kind not in ("spans", "vmwe"):
-        return names.get(label, label)
-    prefix, _, kind = label.partition("-")
-    if kind not in names:
-        return label
-    return OUTSIDE if names[kind] == OUTSIDE else f"{prefix}-{names[kind]}"
 
 
 def _shards(config: TeacherConfig) -> Iterator[list[Sentence]]:
@@ -118,17 +106,17 @@ def _shards(config: TeacherConfig) -> Iterator[list[Sentence]]:
 def _label(
     teacher: Tagger,
     sentences: list[Sentence],
-    heads: Iterable[tuple[int, Target]],
+    tasks: Iterable[tuple[int, Target]],
     temperature: float,
     path: Path,
 ) -> None:
-    readings = teacher.read(sentences)
-    predictions, details = teacher.predict_readings(readings, partial(_likeliest, temperature))
-    arrays = {"ends": np.cumsum([len(reading.units.forms) for reading in readings])}
-    for number, (_, head, *_) in heads:
-        arrays[head.field] = np.concatenate(details[number])
+    inputs = teacher.read(sentences)
+    predictions, details = teacher.predict_inputs(inputs, partial(_likeliest, temperature))
+    arrays = {"ends": np.cumsum([len(given.units.forms) for given in inputs])}
+    for number, (_, task, *_) in tasks:
+        arrays[task.field] = np.concatenate(details[number])
         for sentence, annotation in zip(sentences, predictions[number], strict=True):
-            head.write(sentence, head.field, annotation)
+            task.write(sentence, task.field, annotation)
     write_atomically(path.with_suffix(".safetensors"), save(arrays))
     # Last, as it marks the shard as done.
     with atomic_file(path) as stream:
@@ -137,13 +125,13 @@ def _label(
             writer.write(sentence)
 
 
-def _likeliest(temperature: float, choice: Choice) -> NDArray[np.uint16]:
+def _likeliest(temperature: float, decision: Decision) -> NDArray[np.uint16]:
     """[n_units, 2, n]: the ids of the likeliest labels, and the float16 bits of their shares."""
-    scores = choice.scores / temperature
-    if choice.transitions is None:
+    scores = decision.scores / temperature
+    if decision.transitions is None:
         chances = np.exp(scores - scores.max(axis=1, keepdims=True))
     else:
-        chances = Lattice(scores, choice.lengths, choice.transitions / temperature).marginals()
+        chances = Lattice(scores, decision.lengths, decision.transitions / temperature).marginals()
     ids = np.argsort(-chances, axis=1)[:, :N_SOFT_LABELS]
     shares = np.take_along_axis(chances, ids, axis=1) / chances.sum(axis=1, keepdims=True)
     return np.stack([ids.astype(np.uint16), shares.astype(np.float16).view(np.uint16)], axis=1)

@@ -1,0 +1,98 @@
+"""The job of running a model over annotated files, whose passages the workers parse."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import groupby, islice
+from typing import Any, NamedTuple
+
+from ptnlp.corpus.documents import in_contexts
+from ptnlp.corpus.layout import Layout
+from ptnlp.corpus.sentence import Sentence
+from ptnlp.engine.files import Job
+from ptnlp.engine.windows import Stall
+from ptnlp.engine.workers import Work
+from ptnlp.files.errors import UserError
+from ptnlp.formats.passages import Passage
+from ptnlp.formats.reader import ReadOptions, parse_passage, read_passages
+
+# Bounds a window's memory even where it holds little but comments or vectors.
+CHARACTERS_PER_WORD = 100
+
+
+class PassageResult(NamedTuple):
+    source: str
+    layout: Layout
+    # The rendered results of the sentences before the first error.
+    output: Any
+    error: UserError | None
+
+
+def sentence_job(
+    annotate: Work[Sentence, Any],
+    render: Callable[[list[Any]], Any],
+    reading: ReadOptions,
+    window_words: int,
+    runs_in_torch: bool,
+    reads_context: bool = False,
+) -> Job[Passage, PassageResult]:
+    """A job whose workers parse a window, `annotate` its sentences and `render` each passage."""
+
+    def read(path: str) -> Iterator[list[Passage] | Stall]:
+        groups = (Stall() if x is None else [x] for x in read_passages(path, reading))
+        return _group_by_context(groups) if reads_context else groups
+
+    return Job(read, _count_words, window_words, partial(_work, annotate, render), runs_in_torch)
+
+
+def _count_words(passage: Passage) -> int:
+    """An estimate, which needs no parsing."""
+    n_words = passage.n_lines + (passage.layout.format == "wordtag" and passage.text.count(" "))
+    return max(n_words, len(passage.text) // CHARACTERS_PER_WORD)
+
+
+def _work(
+    annotate: Work[Sentence, Any], render: Callable[[list[Any]], Any], passages: Sequence[Passage]
+) -> list[PassageResult]:
+    parsed = list(map(_parse, passages))
+    try:
+        results = iter(annotate([sentence for sentences, _ in parsed for sentence in sentences]))
+    except UserError as error:
+        files = [list(group) for _, group in groupby(passages, lambda passage: passage.source)]
+        if len(files) == 1:
+            return [PassageResult(x.source, x.layout, render([]), error) for x in passages]
+        # Run each file alone, so that one file's error does not cost the others their results.
+        return [result for file in files for result in _work(annotate, render, file)]
+    return [
+        PassageResult(x.source, x.layout, render(list(islice(results, len(sentences)))), error)
+        for x, (sentences, error) in zip(passages, parsed, strict=True)
+    ]
+
+
+def _parse(passage: Passage) -> tuple[list[Sentence], UserError | None]:
+    """The sentences before the first malformed one, and its error."""
+    sentences: list[Sentence] = []
+    try:
+        for sentence in parse_passage(passage):
+            sentences.append(sentence)
+    except UserError as error:
+        return sentences, error
+    return sentences, None
+
+
+def _group_by_context(groups: Iterable[list[Passage] | Stall]) -> Iterator[list[Passage] | Stall]:
+    """Regroup a file by `in_contexts`. The last context waits, since more of it may follow."""
+    waiting: list[Passage] = []
+    try:
+        for group in groups:
+            if isinstance(group, Stall):
+                yield group
+                continue
+            waiting += (single for passage in group for single in passage.by_sentence())
+            sentences = [sentence for single in waiting for sentence in parse_passage(single)]
+            for context in list(in_contexts(sentences))[:-1]:
+                yield waiting[: len(context)]
+                del waiting[: len(context)]
+    except UserError:
+        yield waiting
+        raise
+    yield waiting
