@@ -1,8 +1,7 @@
 """Training sentences as a model will read them, with their labels."""
 
 from collections import Counter
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -61,13 +60,11 @@ def read_examples(
         for seen in units:
             seen.forms = list(map(respell, seen.forms))
 
-    def read_from(start: int) -> list[ModelInput]:
-        end = start + SENTENCES_PER_CALL
-        return features.read(sentences[start:end], units[start:end])
+    def read(numbers: Sequence[int]) -> list[ModelInput]:
+        return features.read([sentences[n] for n in numbers], [units[n] for n in numbers])
 
-    with ThreadPoolExecutor(count_threads()) as pool:
-        groups = pool.map(read_from, range(0, len(units), SENTENCES_PER_CALL))
-        inputs = [given for group in groups for given in group]
+    windows = cut_windows(([n] for n in range(len(units))), lambda _: 1, SENTENCES_PER_CALL)
+    inputs = [x for window in map_windows(read, windows, count_threads()) for x in window.items]
     examples = []
     for sentence, given in zip(sentences, inputs, strict=True):
         labels = {

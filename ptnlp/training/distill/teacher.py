@@ -13,6 +13,7 @@ from safetensors.numpy import load_file, save
 from ptnlp.corpus.documents import in_contexts
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.decoding.forward_backward import Lattice
+from ptnlp.engine.windows import cut_windows
 from ptnlp.files.atomic import atomic_file, write_atomically
 from ptnlp.files.errors import UserError
 from ptnlp.formats.raw_text import read_raw_text
@@ -91,16 +92,8 @@ def _shards(config: TeacherConfig) -> Iterator[list[Sentence]]:
     for path in config.text:
         text = read_raw_text(path, is_plain=config.plain, way_through="set teacher.plain = true")
         sentences = tokenize(text, paragraph_per_line=config.paragraph_per_line, offsets=False)
-        shard: list[Sentence] = []
-        n_words = 0
-        for run in in_contexts(sentences):
-            shard += run
-            n_words += sum(len(sentence.words) for sentence in run)
-            if n_words >= SHARD_WORDS:
-                yield shard
-                shard, n_words = [], 0
-        if shard:
-            yield shard
+        for window in cut_windows(in_contexts(sentences), lambda x: len(x.words), SHARD_WORDS):
+            yield list(window.items)
 
 
 def _label(
