@@ -22,23 +22,23 @@ COLUMNS_KEY = HEADER.strip("# =")
 
 
 def to_conllu(sentences: Iterable[Sentence]) -> SentenceList:
-    """Other formats come as `ptnlp-convert` gives them in CoNLL-U, or in cupt."""
-    report, lists, layout = Remarks(), [], CONLLU
+    """Sentences in other formats are first converted to CoNLL-U or cupt, as by ptnlp-convert."""
+    remarks, lists, layout = Remarks(), [], CONLLU
     for sentence in as_sentences(sentences):
         convert = converters.to_cupt if MWE in sentence.layout.columns else converters.to_conllu
-        for own in (
-            [sentence] if sentence.layout.is_conllu else convert([sentence.copy()], (), report)
+        for result in (
+            [sentence] if sentence.layout.is_conllu else convert([sentence.copy()], (), remarks)
         ):
-            header = [f"{HEADER} {' '.join(own.layout.columns)}"] * (own.layout != layout)
-            lists.append(_token_list(own, header + own.comments))
-            layout = own.layout
+            header = [f"{HEADER} {' '.join(result.layout.columns)}"] * (result.layout != layout)
+            lists.append(_token_list(result, header + result.comments))
+            layout = result.layout
     return SentenceList(lists)
 
 
 def from_conllu(token_lists: TokenList | Iterable[TokenList]) -> list[Sentence]:
-    """A field that the tokens lack is `_`, and tokens without an id are numbered."""
+    """Missing fields become `_`, and tokens without an id are numbered."""
     many = [token_lists] if isinstance(token_lists, TokenList) else token_lists
-    return [own for number, tokens in enumerate(many, 1) for own in _sentences(tokens, number)]
+    return [x for number, tokens in enumerate(many, 1) for x in _sentences(tokens, number)]
 
 
 def _token_list(sentence: Sentence, comments: list[str]) -> TokenList:

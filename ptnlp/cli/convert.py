@@ -130,11 +130,11 @@ def main(
         reading,
         documents,
     )
-    _check(request)
+    _check_options(request)
     if target in SCHEMES:
         request = request._replace(target=None, scheme=target)
     if files.output_dir and not request.target:
-        _check_suffixes_can_stay(files.paths)
+        _refuse_document_suffixes(files.paths)
     remarks: dict[str, None] = {}
 
     def write(stream: BinaryIO, paths: Iterable[str]) -> None:
@@ -151,14 +151,14 @@ def main(
         note(remark)
 
 
-def _check_suffixes_can_stay(paths: Sequence[str]) -> None:
+def _refuse_document_suffixes(paths: Sequence[str]) -> None:
     for path in paths:
         if is_named_jsonl(path) or split_suffix(path)[1].lower() in (".json", ".xml"):
             remedy = "give --to with a format, such as conllu or jsonl"
             raise click.UsageError(f"{path} would become CoNLL-U under the same suffix; {remedy}")
 
 
-def _check(request: Conversion) -> None:
+def _check_options(request: Conversion) -> None:
     target, scheme, fields = request[:3]
     if request.placeholder_tree and target not in ("conllu", "cupt"):
         raise click.UsageError("--placeholder-tree goes with --to conllu or --to cupt")

@@ -17,7 +17,7 @@ DEFAULTS = DocumentOptions()
 def _tag_names(
     _context: click.Context, _option: click.Parameter, names: str | None
 ) -> tuple[str, ...]:
-    """The list may be pasted as Python or JSON prints it."""
+    """Accept commas or spaces, and a list pasted from Python or JSON."""
     return tuple(re.findall(r"[^\s,'\"\[\]]+", names or ""))
 
 

@@ -3,22 +3,22 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO, NamedTuple
 
-from ptnlp.convert.columns import to_columns, to_wordtag
 from ptnlp.convert.inputs import read_input
-from ptnlp.convert.offsets.document import Document, DocumentOptions
-from ptnlp.convert.offsets.jsonl_writer import TRIPLE_KEYS, RecordWriter
-from ptnlp.convert.offsets.tagging import annotated_sentences
-from ptnlp.convert.parsemetsv import join_companion, to_parsemetsv
-from ptnlp.convert.placeholder import with_trees
+from ptnlp.convert.placeholder_tree import with_trees
 from ptnlp.convert.relabelling import relabel
-from ptnlp.convert.remarks import Remarks
 from ptnlp.convert.retagging import retag
-from ptnlp.convert.treebank import to_conllu, to_cupt
+from ptnlp.convert.to_columns import to_columns, to_wordtag
+from ptnlp.convert.to_conllu import to_conllu, to_cupt
+from ptnlp.convert.to_parsemetsv import join_companion, to_parsemetsv
+from ptnlp.convert.tokenizing import annotated_sentences
 from ptnlp.corpus.documents import opened_document
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spacing import rebuild_text
 from ptnlp.corpus.tag_schemes import SCHEMES
+from ptnlp.formats.document import Document, DocumentOptions
+from ptnlp.formats.jsonl_writer import TRIPLE_KEYS, RecordWriter
 from ptnlp.formats.reader import ReadOptions, read_sentences
+from ptnlp.formats.remarks import Remarks
 from ptnlp.formats.writer import SentenceWriter
 
 CONVERTERS = {

@@ -4,19 +4,19 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from ptnlp.convert.offsets.document import Document, DocumentOptions, Entity, without_overlaps
-from ptnlp.convert.offsets.hugging_face import holds_tokens, read_token_records
-from ptnlp.convert.offsets.json_documents import read_json_documents
-from ptnlp.convert.offsets.json_records import read_entries
-from ptnlp.convert.remarks import Remarks
 from ptnlp.corpus.labels import ClassNames
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.files.streams import STDIN, OnStall, read_text, source_name, split_suffix, standard_input
 from ptnlp.formats.detection import XML_START
+from ptnlp.formats.document import Document, DocumentOptions, Entity, without_overlaps
+from ptnlp.formats.hugging_face import holds_tokens, read_token_records
+from ptnlp.formats.json_documents import read_json_documents
+from ptnlp.formats.json_records import read_entries
 from ptnlp.formats.json_values import LIST_START
 from ptnlp.formats.jsonl import is_named_jsonl
 from ptnlp.formats.raw_text import JSON_START
 from ptnlp.formats.reader import ReadOptions, parse_text
+from ptnlp.formats.remarks import Remarks
 
 # Enough of an opening bracket and what follows it to tell JSON or XML from a column file.
 HEAD_CHARACTERS = 200
@@ -41,7 +41,7 @@ def read_input(
     )
     if head and (declares_encoding or (is_free and XML_START.match(head))):
         # Only this path pays for loading the XML parser.
-        from ptnlp.convert.offsets.harem import read_xml
+        from ptnlp.formats.harem_xml import read_xml
 
         chunks = (chunk.encode(RAW) for chunk in text) if declares_encoding else text
         documents = read_xml(chunks, source, options, report)

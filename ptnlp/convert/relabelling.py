@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ptnlp.convert.retagging import FIELD_REMEDY
 from ptnlp.corpus.confidence import carry_confidences
 from ptnlp.corpus.label_map import LabelMap
 from ptnlp.corpus.layout import MWE, NER, TAG, VMWE_TAGS
@@ -23,7 +22,7 @@ def relabel(
     first: Sentence | None = None
     holds_spans: bool | None = None
     found = False
-    reader = SpanTags(FIELD_REMEDY)
+    reader = SpanTags()
     for sentence in sentences:
         if sentence.words:
             first = first or sentence

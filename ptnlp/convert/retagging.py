@@ -9,8 +9,6 @@ from ptnlp.corpus.span_tags import SpanTags, are_span_tags
 from ptnlp.corpus.tag_schemes import Scheme
 from ptnlp.files.errors import UserError
 
-FIELD_REMEDY = "mend it, or see --field"
-
 
 def retag(
     sentences: Iterable[Sentence], scheme: Scheme, chosen: Sequence[str]
@@ -18,7 +16,7 @@ def retag(
     """Rewrite the TAG column or else NER; of chosen fields, those that hold span tags."""
     untagged: Sentence | None = None
     found = False
-    readers: defaultdict[str, SpanTags] = defaultdict(lambda: SpanTags(FIELD_REMEDY))
+    readers: defaultdict[str, SpanTags] = defaultdict(SpanTags)
     for sentence in sentences:
         is_tag = sentence.layout == WORDTAG or (TAG in sentence.layout.columns and not chosen)
         fields = [TAG] if is_tag else chosen or [NER]

@@ -1,9 +1,9 @@
 """Whole sentences between PARSEME codes and the PTNLP:VMWE column of per-word tags."""
 
-from ptnlp.convert.remarks import Remarks
-from ptnlp.convert.treebank import add_text, as_comment, relaid
+from ptnlp.convert.to_conllu import relaid
 from ptnlp.corpus.layout import CONLLU, MWE, TAG, VMWE_TAGS
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.spacing import add_text
 from ptnlp.corpus.spans import Span
 from ptnlp.corpus.tag_schemes import OUTSIDE
 from ptnlp.corpus.vmwe_codes import (
@@ -15,6 +15,8 @@ from ptnlp.corpus.vmwe_codes import (
 )
 from ptnlp.corpus.vmwe_schemes import CONT, VMWE_SCHEMES, VmweScheme
 from ptnlp.files.errors import excerpt
+from ptnlp.formats.columns import as_comment
+from ptnlp.formats.remarks import Remarks
 
 SCHEME_KEY = "vmwe_scheme"
 DEFAULT_SCHEME = "gappy"

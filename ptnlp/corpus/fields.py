@@ -19,8 +19,7 @@ def field_named(name: str) -> str:
     return name.upper() if name.upper() in KNOWN_FIELDS else name
 
 
-def check_writable(field: str, holds_expressions: bool) -> None:
-    is_taken = field in PROTECTED_FIELDS or holds_expressions != (field in (MWE, VMWE_TAGS))
-    if is_taken or not FIELD_NAME.fullmatch(field):
-        remedy = f"use {MWE}" if holds_expressions else "name a column such as XPOS, or a MISC key"
+def check_writable(field: str) -> None:
+    if field in (*PROTECTED_FIELDS, MWE, VMWE_TAGS) or not FIELD_NAME.fullmatch(field):
+        remedy = "name a column such as XPOS, or a MISC key"
         raise UserError(f"these labels cannot go in {field!r}; {remedy}")

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ptnlp.corpus.labels import class_key, plain_label
 from ptnlp.corpus.normalisation import plain_spelling
-from ptnlp.corpus.span_tags import has_prefix, standard_tag
+from ptnlp.corpus.span_tags import has_prefix
 from ptnlp.corpus.spans import Span
-from ptnlp.corpus.tag_schemes import OUTSIDE
+from ptnlp.corpus.tag_schemes import OUTSIDE, standard_tag
 from ptnlp.files.errors import UserError, excerpt
 
 ANY = "*"

@@ -32,6 +32,10 @@ class Layout(NamedTuple):
         return self.format in ("conllu", "plus")
 
     @property
+    def is_plain(self) -> bool:
+        return self.format in ("columns", "wordtag")
+
+    @property
     def has_conllu_columns(self) -> bool:
         return self.is_conllu and self.columns[: len(CONLLU_COLUMNS)] == CONLLU_COLUMNS
 

@@ -6,8 +6,7 @@ from itertools import zip_longest
 
 from ptnlp.corpus.layout import DOCSTART, MWE, NER, Layout
 from ptnlp.corpus.misc import UNPARTED_ENTITY, misc_value, prefixes_in, with_item, without_items
-from ptnlp.corpus.span_tags import over_words
-from ptnlp.corpus.tag_schemes import OUTSIDE
+from ptnlp.corpus.tag_schemes import OUTSIDE, split_tag
 from ptnlp.files.errors import UserError, excerpt
 
 Row = list[str]
@@ -18,7 +17,7 @@ Range = tuple[int, int, str]
 class Sentence:
     """A field is a column of the layout or, where there is no such column, a key of MISC."""
 
-    __slots__ = ("comments", "layout", "line", "rows", "source", "spacing", "words")
+    __slots__ = ("aligned_lines", "comments", "layout", "line", "rows", "source", "words")
 
     def __init__(
         self,
@@ -38,7 +37,7 @@ class Sentence:
         # The line of the first row.
         self.line = line
         # The lines as read, where columns were aligned with runs of spaces.
-        self.spacing: list[str] | None = None
+        self.aligned_lines: list[str] | None = None
 
     def __repr__(self) -> str:
         return f"<Sentence {excerpt(' '.join(self.forms()))}>"
@@ -46,7 +45,7 @@ class Sentence:
     def copy(self) -> "Sentence":
         rows = [row.copy() for row in self.rows]
         copied = Sentence(self.layout, self.comments.copy(), rows, self.source, self.line)
-        copied.spacing = self.spacing
+        copied.aligned_lines = self.aligned_lines
         return copied
 
     def forms(self) -> list[str]:
@@ -167,8 +166,8 @@ class Sentence:
         lines = list(map(self.layout.separator.join, self.rows))
         if self.layout.format == "wordtag":
             return " ".join(lines) + "\n" if lines else ""
-        if self.spacing:
-            lines = list(map(_respace, self.rows, self.spacing))
+        if self.aligned_lines:
+            lines = list(map(_respace, self.rows, self.aligned_lines))
         return "\n".join(self.comments + lines) + "\n\n"
 
     def _misc_values(self, key: str) -> list[str]:
@@ -191,7 +190,7 @@ class Sentence:
             tokens = (row for row in self.rows if "-" in row[0])
             for (start, end, _), token in zip(ranges, tokens, strict=True):
                 if set(tags[start:end]) == {"_"}:
-                    tags[start:end] = over_words(misc_value(token[index], prefixes), end - start)
+                    tags[start:end] = split_tag(misc_value(token[index], prefixes), end - start)
         return tags
 
     def _fill_misc(self, key: str, values: Sequence[str]) -> None:

@@ -136,3 +136,12 @@ def _stated_spaces(misc: str) -> tuple[str, str | None]:
             elif after is None and (item == NO_SPACE or item.lower() == NO_SPACE.lower()):
                 after = ""
     return before, after
+
+
+def add_text(sentence: Sentence) -> None:
+    if sentence.words and sentence.comment("text") is None:
+        sentence.comments.append(f"# text = {plain_text(sentence)}")
+
+
+def plain_text(sentence: Sentence) -> str:
+    return " ".join(spaced_text(sentence)[0].split())

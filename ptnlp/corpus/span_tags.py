@@ -3,37 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from ptnlp.corpus.labels import ClassNames, plain_label
+from ptnlp.corpus.labels import ClassNames
+from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spans import Span
-from ptnlp.corpus.tag_schemes import OUTSIDE, decode_spans
+from ptnlp.corpus.tag_schemes import OUTSIDE, decode_spans, standard_tag
 from ptnlp.files.errors import excerpt
-
-if TYPE_CHECKING:
-    from ptnlp.corpus.sentence import Sentence
 
 # A word that was given no tag, which among span tags is outside.
 NO_TAG = "_"
 # These stand in columns of every kind, so they are no evidence for spans or against.
 _NEUTRAL = (NO_TAG, "", "-", "0")
-_WITH_CLASS = re.compile(r"([BIESLUbieslu])\s*[-_\u2010-\u2015\u2212]\s*(.+)")
-# In lower case, the other prefixes alone are likelier words or parts of speech.
-_BARE = {**{tag: tag for tag in "OBIESLU"}, "o": OUTSIDE, "0": OUTSIDE, "b": "B", "i": "I"}
 # How DiMSUM and the `gappy` scheme write the words in an expression's gap.
 _GAP = re.compile(r"(?<=[BI])[ob][obi]*+I")
-# For a token of several words: the prefixes of its first and its last.
-_ENDS = {"B": "BI", "I": "II", "E": "IE", "L": "IL", "S": "BE", "U": "BL"}
-
-
-@lru_cache(maxsize=4096)
-def standard_tag(tag: str) -> str | None:
-    """`B-PER` for `B_PER` or `b-per`, `O` for `o`, and None for what is no span tag."""
-    tag = plain_label(tag)
-    if not (match := _WITH_CLASS.fullmatch(tag)):
-        return _BARE.get(tag)
-    return f"{match[1]}-{match[2]}".upper() if tag.islower() else f"{match[1].upper()}-{match[2]}"
 
 
 def is_outside(tag: str) -> bool:
@@ -59,19 +41,12 @@ def are_span_tags(tags: Iterable[str]) -> bool:
     return not are_only_bare or (len(fitting) == len(counts) and "B" in kinds and len(kinds) > 1)
 
 
-def over_words(tag: str, n_words: int) -> list[str]:
-    """The tags of a multiword token's words, from the tag of the token."""
-    standard = standard_tag(tag)
-    if not standard or standard == OUTSIDE or n_words == 1:
-        return [tag] * n_words
-    ends = _ENDS[standard[0]]
-    return [prefix + standard[1:] for prefix in ends[0] + "I" * (n_words - 2) + ends[1]]
-
-
 class SpanTags:
     """Reads span tags in their standard spelling, with one name for each class."""
 
-    def __init__(self, remedy: str, classes: ClassNames | None = None) -> None:
+    def __init__(
+        self, remedy: str = "mend it, or see --field", classes: ClassNames | None = None
+    ) -> None:
         """`remedy` ends the message about a faulty tag."""
         self._remedy = remedy
         self._classes = classes or ClassNames()
@@ -89,7 +64,7 @@ class SpanTags:
             return tags
         return [tag if tag in self._standard else self._respelt(tag) or tag for tag in tags]
 
-    def read(self, sentence: "Sentence", field: str, tags: list[str] | None = None) -> list[str]:
+    def read(self, sentence: Sentence, field: str, tags: list[str] | None = None) -> list[str]:
         """`tags` are the field's values, where the caller has them already."""
         typed = sentence.values(field) if tags is None else tags
         tags = [OUTSIDE if tag == NO_TAG else tag for tag in typed] if NO_TAG in typed else typed
@@ -104,7 +79,7 @@ class SpanTags:
             raise sentence.error(f"{message}; {self._remedy}", gap.start())
         return [respelt[tag] or tag for tag in tags]
 
-    def spans(self, sentence: "Sentence", field: str) -> list[Span]:
+    def spans(self, sentence: Sentence, field: str) -> list[Span]:
         return decode_spans(self.read(sentence, field))
 
     def _respelt(self, tag: str) -> str | None:

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+# The label shown for a span whose tags name no class.
+UNTYPED = "(untyped)"
+
 
 class Span(NamedTuple):
     """A label over word positions, counted from 0 and ascending. There may be gaps."""

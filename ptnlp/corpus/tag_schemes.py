@@ -1,11 +1,19 @@
 """IOB1, IOB2, BIOES and BILOU: four ways to write continuous spans as one tag per word."""
 
+import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
+from ptnlp.corpus.labels import plain_label
 from ptnlp.corpus.spans import Span
 
 OUTSIDE = "O"
+_WITH_CLASS = re.compile(r"([BIESLUbieslu])\s*[-_\u2010-\u2015\u2212]\s*(.+)")
+# In lower case, the other prefixes alone are likelier words or parts of speech.
+_BARE = {**{tag: tag for tag in "OBIESLU"}, "o": OUTSIDE, "0": OUTSIDE, "b": "B", "i": "I"}
+# For a token of several words: the prefixes of its first and its last.
+_ENDS = {"B": "BI", "I": "II", "E": "IE", "L": "IL", "S": "BE", "U": "BL"}
 
 
 class Transitions(Protocol):
@@ -77,3 +85,21 @@ def decode_spans(tags: Sequence[str]) -> list[Span]:
     if start >= 0:
         spans.append(Span.over(label, start, len(tags)))
     return spans
+
+
+@lru_cache(maxsize=4096)
+def standard_tag(tag: str) -> str | None:
+    """`B-PER` for `B_PER` or `b-per`, `O` for `o`, and None for what is no span tag."""
+    tag = plain_label(tag)
+    if not (match := _WITH_CLASS.fullmatch(tag)):
+        return _BARE.get(tag)
+    return f"{match[1]}-{match[2]}".upper() if tag.islower() else f"{match[1].upper()}-{match[2]}"
+
+
+def split_tag(tag: str, n_words: int) -> list[str]:
+    """The tags of a multiword token's words, from the tag of the token."""
+    standard = standard_tag(tag)
+    if not standard or standard == OUTSIDE or n_words == 1:
+        return [tag] * n_words
+    ends = _ENDS[standard[0]]
+    return [prefix + standard[1:] for prefix in ends[0] + "I" * (n_words - 2) + ends[1]]

@@ -5,18 +5,16 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from ptnlp.corpus.layout import FIXED_LAYOUTS, HEADER, IS_PREDICATE, SENT_ID, Layout
+from ptnlp.corpus.layout import HEADER, IS_PREDICATE, SENT_ID, Layout
 from ptnlp.files.errors import UserError
 from ptnlp.files.streams import ending_at_lines
-from ptnlp.formats.detection import (
-    TITLE_REMEDY,
-    are_word_tag_lines,
-    could_be_row,
-    detect_layout,
-    sentence_layout,
-    split_cells,
-)
+from ptnlp.formats.columns import split_by_sentence_id
+from ptnlp.formats.cupt import HEADER_LINE, parse_header
+from ptnlp.formats.detection import choose_layout
+from ptnlp.formats.propositions import sentence_layout
 from ptnlp.formats.prose import RAW_TEXT_REMEDY
+from ptnlp.formats.rows import could_be_row
+from ptnlp.formats.word_tag import are_word_tag_lines
 
 LONGEST_LINE = 4_000_000
 LONGEST_SENTENCE = 200_000
@@ -25,7 +23,6 @@ SAMPLE_LINES = 500
 _UNSEEN = r"[\t\v\f \x85\xa0\xad\u1680\u2000-\u200f\u2028\u2029\u202f\u205f\u2060\u3000\ufeff]"
 _BLANK_LINE = re.compile(rf"^{_UNSEEN}*+\n", re.MULTILINE)
 _SPACED_BLANK_LINE = re.compile(rf"\n{_UNSEEN}++(?=\n)")
-_HEADER_LINE = re.compile(rf"((?:#.*\n)*?)({re.escape(HEADER)}.*)\n?")
 
 
 class Passage(NamedTuple):
@@ -46,12 +43,12 @@ class Passage(NamedTuple):
         for spaced in _SPACED_BLANK_LINE.sub("\n", f"\n{self.text}").split("\n\n"):
             block, line = spaced.strip("\n"), following + spaced.startswith("\n")
             following += spaced.count("\n") + 2
-            if has_header and (match := _HEADER_LINE.match(block)):
+            if has_header and (match := HEADER_LINE.match(block)):
                 # Comments above the header, such as a title, stay with the first sentence.
-                layout = _header_layout(match[2], self.source, line + match[1].count("\n"))
+                layout = parse_header(match[2], self.source, line + match[1].count("\n"))
                 block, line = (match[1] + block[match.end() :]).rstrip("\n"), line + 1
             if block and layout.columns[0] == SENT_ID:
-                yield from _by_sentence_id(block, line, layout)
+                yield from split_by_sentence_id(block, line, layout)
             elif block:
                 layout = sentence_layout(block, layout, self.is_guessed)
                 yield block, line, layout
@@ -70,18 +67,6 @@ class Passage(NamedTuple):
             yield self._replace(text=block, line=line, n_lines=block.count("\n") + 1, layout=layout)
 
 
-def _by_sentence_id(block: str, line: int, layout: Layout) -> Iterator[tuple[str, int, Layout]]:
-    """A new id opens a sentence, with or without a blank line before it."""
-    lines, start, current = block.split("\n"), 0, ""
-    for index, text in enumerate(lines):
-        if could_be_row(text) and (name := split_cells(text, layout.separator)[0]):
-            if current and name != current:
-                yield "\n".join(lines[start:index]), line + start, layout
-                start = index
-            current = name
-    yield "\n".join(lines[start:]), line + start, layout
-
-
 def cut_passages(
     text: Iterable[str], source: str, format_name: str | None, columns: tuple[str, ...] | None
 ) -> Iterator[Passage | None]:
@@ -98,7 +83,7 @@ def cut_passages(
             break
     if not head:
         return
-    layout = _choose_layout(sample, source, format_name, columns)
+    layout = choose_layout(sample, source, format_name, columns)
     line = 1
     for whole in _ending_at_sentences(chain([head], pieces), layout.format == "wordtag", source):
         if whole is None:
@@ -154,25 +139,3 @@ def _is_enough(sample: list[str]) -> bool:
         return True
     # A word_TAG line is a whole sentence.
     return bool(rest) and " " in rest[0].strip() and are_word_tag_lines(rest)
-
-
-def _choose_layout(
-    sample: list[str], source: str, format_name: str | None, columns: tuple[str, ...] | None
-) -> Layout:
-    header = next((i for i, line in enumerate(sample) if line.startswith(HEADER)), None)
-    above = [i for i, line in enumerate(sample[: header or 0]) if could_be_row(line)]
-    if above and not any("\t" in sample[i].strip() for i in above):
-        raise UserError(f"a title above the header; {TITLE_REMEDY}", source, above[0] + 1)
-    if format_name in FIXED_LAYOUTS and not columns:
-        return FIXED_LAYOUTS[format_name]
-    if header is not None and not above:
-        return _header_layout(sample[header], source, header + 1)
-    layout = detect_layout(sample, source, as_columns=bool(format_name or columns))
-    return layout._replace(format="columns", columns=columns) if columns else layout
-
-
-def _header_layout(header: str, source: str, number: int) -> Layout:
-    columns = tuple(header.removeprefix(HEADER).split())
-    if "FORM" not in columns:
-        raise UserError("global.columns names no FORM column", source, number)
-    return Layout("plus", columns)

@@ -1,16 +1,7 @@
-"""Semantic roles, a column per predicate, as one sentence per predicate and back."""
+"""Universal Propositions: a column of semantic roles for each predicate."""
 
-from collections.abc import Sequence
-
-from ptnlp.corpus.layout import FILLPRED, IS_PREDICATE, PROPOSITIONS, Layout
-from ptnlp.corpus.sentence import Sentence
-from ptnlp.corpus.tag_schemes import OUTSIDE
-
-PREDICATE = "PREDICATE"
-ROLE = "ROLE"
-FARTHEST = 20
-N_SHARED = PROPOSITIONS.columns.index(FILLPRED)
-INSTANCE = Layout("plus", (*PROPOSITIONS.columns[:N_SHARED], PREDICATE, ROLE))
+from ptnlp.corpus.layout import CONLLU, FILLPRED, IS_PREDICATE, PROPOSITIONS, Layout, with_roles
+from ptnlp.corpus.sentence import Row, Sentence
 
 
 def predicates(sentence: Sentence) -> list[tuple[int, str]]:
@@ -21,21 +12,16 @@ def predicates(sentence: Sentence) -> list[tuple[int, str]]:
     return list(zip(positions, sentence.layout.columns[len(PROPOSITIONS.columns) :], strict=True))
 
 
-def by_predicate(sentence: Sentence) -> list[Sentence]:
-    """PREDICATE is each word's distance after the predicate, and ROLE its role as a span tag."""
-    instances = []
-    for position, column in predicates(sentence):
-        rows = [[*row[:N_SHARED], "_", "_"] for row in sentence.rows]
-        instance = Sentence(INSTANCE, [], rows, sentence.source, sentence.line)
-        distances = range(-position, len(sentence.words) - position)
-        instance.fill(PREDICATE, [str(max(-FARTHEST, min(d, FARTHEST))) for d in distances])
-        roles = sentence.values(column)
-        instance.fill(ROLE, [OUTSIDE if role in ("_", "") else f"B-{role}" for role in roles])
-        instances.append(instance)
-    return instances
+def sentence_layout(block: str, layout: Layout, is_guessed: bool) -> Layout:
+    """Propositions vary in width, and until their first predicate they look like CoNLL-U."""
+    n_tabs = block.count("\t", block.rfind("\n") + 1)
+    is_wide = is_guessed and n_tabs >= len(layout.columns) and layout == CONLLU
+    if not is_wide and layout.format != PROPOSITIONS.format:
+        return layout
+    n_predicates = count_predicates([line.split("\t") for line in block.split("\n")])
+    return layout if is_wide and not n_predicates else with_roles(n_predicates)
 
 
-def fill_roles(sentence: Sentence, instances: Sequence[Sentence]) -> None:
-    """A column holds a role per word, so each word of a longer span gets the span's role."""
-    for (_, column), instance in zip(predicates(sentence), instances, strict=True):
-        sentence.fill(column, [tag[2:] or "_" for tag in instance.values(ROLE)])
+def count_predicates(rows: list[Row]) -> int:
+    index = PROPOSITIONS.columns.index(FILLPRED)
+    return sum(row[index : index + 1] == [IS_PREDICATE] and row[0].isdigit() for row in rows)

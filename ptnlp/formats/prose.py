@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 
 from ptnlp.corpus.sentence import Row
-from ptnlp.corpus.span_tags import are_span_tags, has_prefix, standard_tag
+from ptnlp.corpus.span_tags import are_span_tags, has_prefix
+from ptnlp.corpus.tag_schemes import standard_tag
 
 RAW_TEXT_REMEDY = "pipe raw text through ptnlp-tokenize first"
 # A FORM may hold spaces (`10 000`, `Rio de Janeiro`), but not this many words.

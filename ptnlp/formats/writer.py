@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import BinaryIO
 
-from ptnlp.corpus.layout import HEADER, Layout
+from ptnlp.corpus.layout import Layout
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.formats.cupt import render_header
 
 # Sentences of one layout: the first of them, and the text of them all.
 Rendered = tuple[Sentence, bytes]
@@ -50,5 +51,5 @@ class SentenceWriter:
                     "not laid out like the input before it; give it a run of its own"
                 )
         if new.format == "plus" or (old and old.format == "plus"):
-            self._stream.write(f"{HEADER} {' '.join(new.columns)}\n".encode())
+            self._stream.write(render_header(new).encode())
         self._layout = new

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from ptnlp.convert.offsets.document import Entity
-from ptnlp.convert.offsets.offset_units import Stated
 from ptnlp.corpus.labels import class_key
-from ptnlp.corpus.span_tags import standard_tag
+from ptnlp.corpus.tag_schemes import standard_tag
 from ptnlp.files.errors import excerpt
+from ptnlp.formats.document import Entity
+from ptnlp.formats.json_offsets import Stated
 from ptnlp.formats.jsonl import Record
 
 # Of each kind, the first that is there.

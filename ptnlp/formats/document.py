@@ -1,5 +1,6 @@
 """A raw text with entities at character offsets, and the choices in reading one."""
 
+import re
 from bisect import bisect_left, insort
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -7,6 +8,9 @@ from typing import NamedTuple
 from ptnlp.corpus.label_map import LabelMap
 from ptnlp.corpus.tag_schemes import OUTSIDE
 from ptnlp.files.errors import UserError, excerpt
+
+# A label that MISC can hold.
+LABEL = re.compile(r"[^\s|\x00-\x1f\ud800-\udfff]+")
 
 
 class DocumentOptions(NamedTuple):

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from ptnlp.convert.remarks import Remarks
-from ptnlp.convert.treebank import add_text, plain_text, relaid, star_blanks, to_cupt
+from ptnlp.convert.to_conllu import relaid, star_blanks, to_cupt
 from ptnlp.corpus.layout import CONLLU_COLUMNS, CUPT, MWE, PARSEMETSV
 from ptnlp.corpus.sentence import Sentence
-from ptnlp.corpus.spacing import NO_SPACE
+from ptnlp.corpus.spacing import NO_SPACE, add_text, plain_text
 from ptnlp.corpus.vmwe_codes import (
     BLANK,
     NO_EXPRESSION,
@@ -15,6 +14,7 @@ from ptnlp.corpus.vmwe_codes import (
     read_expressions,
 )
 from ptnlp.files.errors import excerpt
+from ptnlp.formats.remarks import Remarks
 
 MISC = CONLLU_COLUMNS.index("MISC")
 

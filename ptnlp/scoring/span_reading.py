@@ -6,19 +6,18 @@ from ptnlp.corpus.label_map import LabelMap
 from ptnlp.corpus.labels import ClassNames
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.span_tags import SpanTags
-from ptnlp.corpus.spans import Span
+from ptnlp.corpus.spans import UNTYPED, Span
 from ptnlp.corpus.tag_schemes import IOB1, OUTSIDE, SCHEMES, Scheme, decode_spans
 from ptnlp.files.errors import excerpt
-from ptnlp.scoring.inputs import Field
+from ptnlp.scoring.scored_file import Field
 
 REMEDY = "see --task and --field"
-UNTYPED = "(untyped)"
 # Fewer spans than this that open with `I-` may well be the mistakes of an IOB2 tagger.
 IOB1_EVIDENCE = 10
 
 
 class SpanReader:
-    """With the name of a scheme, spans that break its rules are dropped, and counted."""
+    """Reads the spans of a field. Given a scheme, it drops and counts those that break it."""
 
     def __init__(
         self, field: Field, scheme: str | None, label_map: LabelMap | None, classes: ClassNames
@@ -52,7 +51,7 @@ class SpanReader:
 
 
 def recognise_scheme(field: Field, iob1_evidence: int) -> str:
-    """IOB1 is believed from so many spans, if every `B-` stands where IOB1 has it."""
+    """Guess the scheme. IOB1 needs `iob1_evidence` spans, all of them well formed in it."""
     reader = SpanTags(REMEDY)
     sentences = [reader.read(sentence, field.name) for sentence in field.file.sample]
     prefixes = {tag[:1] for tags in sentences for tag in tags}

@@ -2,25 +2,25 @@
 
 from collections.abc import Iterable, Iterator
 
-from ptnlp.convert.offsets.document import Document, DocumentOptions, Entity
-from ptnlp.convert.offsets.hugging_face import holds_tokens
-from ptnlp.convert.offsets.json_entities import (
+from ptnlp.corpus.tag_schemes import OUTSIDE
+from ptnlp.files.errors import excerpt
+from ptnlp.formats.document import Document, DocumentOptions, Entity
+from ptnlp.formats.hugging_face import holds_tokens
+from ptnlp.formats.json_entities import (
     ENTITY_KEYS,
     entity_key,
     has_empty_entity_key,
     joined_words,
     stated_entities,
 )
-from ptnlp.convert.offsets.json_records import Entry
-from ptnlp.convert.offsets.offset_units import OffsetReader
-from ptnlp.convert.remarks import Remarks
-from ptnlp.corpus.tag_schemes import OUTSIDE
-from ptnlp.files.errors import excerpt
+from ptnlp.formats.json_offsets import OffsetReader
+from ptnlp.formats.json_records import JsonRecord
 from ptnlp.formats.jsonl import record_text
+from ptnlp.formats.remarks import Remarks
 
 
 def read_json_documents(
-    entries: Iterable[Entry], options: DocumentOptions, report: Remarks
+    entries: Iterable[JsonRecord], options: DocumentOptions, report: Remarks
 ) -> Iterator[Document]:
     offsets = OffsetReader(options.offsets, report)
     first, is_labelled = None, False
@@ -40,7 +40,7 @@ def read_json_documents(
 
 
 def _document(
-    entry: Entry, key: str | None, offsets: OffsetReader, options: DocumentOptions
+    entry: JsonRecord, key: str | None, offsets: OffsetReader, options: DocumentOptions
 ) -> Document:
     record, text_key, id_key = entry.record, entry.text_key(options), entry.id_key(options)
     text = record_text(record, text_key, *entry.place(), "see --text-key")

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ptnlp.convert.offsets.json_entities import entity_key
-from ptnlp.convert.remarks import Remarks
+from ptnlp.formats.json_entities import entity_key
 from ptnlp.formats.jsonl import Record
+from ptnlp.formats.remarks import Remarks
 
 # `completions` is the name before version 1.
 ANNOTATION_KEYS = ("annotations", "completions")

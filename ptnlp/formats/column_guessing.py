@@ -3,9 +3,12 @@
 import re
 from itertools import dropwhile, pairwise
 
-from ptnlp.corpus.layout import SENT_ID, TAG
+from ptnlp.corpus.layout import CONLLU, SENT_ID, TAG
 from ptnlp.corpus.sentence import Row
-from ptnlp.corpus.span_tags import are_span_tags, standard_tag
+from ptnlp.corpus.span_tags import are_span_tags
+from ptnlp.corpus.tag_schemes import standard_tag
+from ptnlp.formats.parsemetsv import are_parsemetsv
+from ptnlp.formats.rows import ROW_ID
 
 UNIVERSAL_TAGS = frozenset(
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
@@ -16,6 +19,8 @@ TAG_HEADING = re.compile(
     r"(?:(?:ner|pos)[_ -]?)?(?:tag|label|etiqueta|r[oó]tulo|classe)s?|ner|[ux]?pos|lemm?a",
     re.IGNORECASE,
 )
+SPREADSHEET_ROW = re.compile(r'\S+[,;]"?([A-Za-z][\w+|$-]*)"?')
+NUMBERED_SPREADSHEET_ROW = re.compile(r"[0-9]+([,;])[^,;]+\1[^,;]*[_A-Za-z][^,;]*\1")
 
 
 def is_header(row: Row) -> bool:
@@ -94,3 +99,30 @@ def _are_words(cells: tuple[str, ...]) -> bool:
     if len(distinct) == 1 and len(cells) > 1:
         return False
     return any(cell != cell.upper() for cell in distinct) or len(distinct) > max(2, len(cells) / 4)
+
+
+def has_word_ids(rows: list[Row]) -> bool:
+    if all(len(row) == 2 for row in rows) and are_span_tags(row[1] for row in rows):
+        return False  # The words happen to be numbers.
+    if len(rows) > 1 and all("-" in row[0] for row in rows):
+        return False  # The sentence's number and the word's, as in `3-1`.
+    if are_parsemetsv(rows) and any(row[2:3] == ["nsp"] for row in rows):
+        return True
+    numbered = sum(bool(ROW_ID.fullmatch(row[0])) for row in rows)
+    opens = rows[0][0] in ("1", "0.1") or rows[0][0].startswith("1-")
+    if len(rows) == 1:
+        return (
+            opens
+            and len(rows[0]) > 2
+            and all(" " not in cell for cell in rows[0][2:])
+            and ("_" in rows[0] or any(are_span_tags([cell]) for cell in rows[0][2:]))
+        )
+    is_standard = len(rows[0]) >= len(CONLLU.columns) or are_parsemetsv(rows)
+    return numbered >= 0.7 * len(rows) and (opens or is_standard)
+
+
+def are_spreadsheet_rows(lines: list[str]) -> bool:
+    if 2 * sum(bool(NUMBERED_SPREADSHEET_ROW.match(line)) for line in lines) > len(lines):
+        return True
+    tags = [row[1] for line in lines if (row := SPREADSHEET_ROW.fullmatch(line))]
+    return 2 * len(tags) > len(lines) and (len(tags) > 1 or are_span_tags(tags))

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ptnlp.convert.remarks import Remarks
-from ptnlp.convert.retagging import FIELD_REMEDY
 from ptnlp.corpus.layout import MWE, NER, TAG, VMWE_TAGS, WORDTAG, Layout
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.span_tags import SpanTags
 from ptnlp.corpus.tag_schemes import OUTSIDE
 from ptnlp.files.errors import excerpt
+from ptnlp.formats.remarks import Remarks
 
 # Without --field, the first of these that the first sentence has.
 COLUMN_FIELDS = (TAG, VMWE_TAGS, NER, MWE, "UPOS", "XPOS")
@@ -19,7 +18,7 @@ def to_columns(
     sentences: Iterable[Sentence], chosen: Sequence[str], report: Remarks
 ) -> Iterator[Sentence]:
     """Plain columns pass as they are unless fields are chosen."""
-    entities = SpanTags(FIELD_REMEDY)
+    entities = SpanTags()
     for sentence, fields in _with_fields(sentences, chosen, COLUMN_FIELDS, report):
         if sentence.layout.format == "columns" and not chosen:
             yield sentence
@@ -41,7 +40,7 @@ def to_columns(
 def to_wordtag(
     sentences: Iterable[Sentence], chosen: Sequence[str], report: Remarks
 ) -> Iterator[Sentence]:
-    entities = SpanTags(FIELD_REMEDY)
+    entities = SpanTags()
     for sentence, fields in _with_fields(sentences, chosen, WORDTAG_FIELDS, report):
         if sentence.comments:
             report.leave_out("comments")

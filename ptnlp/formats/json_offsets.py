@@ -5,9 +5,9 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from ptnlp.convert.offsets.document import Entity
-from ptnlp.convert.remarks import Remarks
 from ptnlp.files.errors import excerpt
+from ptnlp.formats.document import Entity
+from ptnlp.formats.remarks import Remarks
 
 CHARACTERS, UTF16 = UNITS = "characters", "utf-16"
 # The characters that take two units, most emoji among them.

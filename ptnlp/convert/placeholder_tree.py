@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from ptnlp.convert.remarks import Remarks
-from ptnlp.convert.treebank import add_text
 from ptnlp.corpus.documents import opened_document
 from ptnlp.corpus.layout import CONLLU_COLUMNS, MWE
 from ptnlp.corpus.sentence import Row, Sentence
-from ptnlp.corpus.spacing import NO_SPACE
+from ptnlp.corpus.spacing import NO_SPACE, add_text
 from ptnlp.corpus.vmwe_codes import add_source_id
+from ptnlp.formats.remarks import Remarks
 
 UPOS, HEAD, DEPREL, MISC = map(CONLLU_COLUMNS.index, ("UPOS", "HEAD", "DEPREL", "MISC"))
 MARK = "# placeholder_tree = yes"

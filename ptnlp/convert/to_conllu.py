@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ptnlp.convert.remarks import Remarks
 from ptnlp.corpus.layout import (
     CONLLU,
     CONLLU_COLUMNS,
@@ -15,9 +14,11 @@ from ptnlp.corpus.layout import (
     Layout,
 )
 from ptnlp.corpus.sentence import Row, Sentence
-from ptnlp.corpus.spacing import NO_SPACE, spaced_text
+from ptnlp.corpus.spacing import NO_SPACE, add_text
 from ptnlp.corpus.span_tags import SpanTags, are_span_tags
 from ptnlp.corpus.vmwe_codes import BLANK, NO_EXPRESSION, add_source_id, read_expressions, source_id
+from ptnlp.formats.columns import as_comment
+from ptnlp.formats.remarks import Remarks
 
 MISC_ESCAPES = str.maketrans({"|": r"\p", " ": r"\s"})
 
@@ -62,15 +63,6 @@ def star_blanks(cupt: Sentence) -> None:
     for row in cupt.rows:
         if row[-1] == BLANK:
             row[-1] = NO_EXPRESSION
-
-
-def add_text(sentence: Sentence) -> None:
-    if sentence.words and sentence.comment("text") is None:
-        sentence.comments.append(f"# text = {plain_text(sentence)}")
-
-
-def plain_text(sentence: Sentence) -> str:
-    return " ".join(spaced_text(sentence)[0].split())
 
 
 def relaid(sentence: Sentence, layout: Layout, report: Remarks) -> Sentence:
@@ -139,12 +131,3 @@ def _field_for_tags(sentence: Sentence, report: Remarks) -> str:
     field = report.tag_field
     report.remark(f"the tags went to {field} (see --field)")
     return field
-
-
-def as_comment(line: str) -> str:
-    """A marker of plain columns in the words of CoNLL-U."""
-    if line.startswith("#"):
-        return line
-    if line.startswith("-DOCSTART-"):
-        return "# newdoc"
-    return f"# sent_id = {line.strip().strip('_')}"

@@ -8,17 +8,16 @@ from operator import itemgetter
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO
 
-from ptnlp.convert.offsets.document import Document, Entity
-from ptnlp.convert.offsets.offset_units import in_utf16
-from ptnlp.convert.remarks import Remarks
-from ptnlp.convert.retagging import FIELD_REMEDY
-from ptnlp.convert.treebank import as_comment
 from ptnlp.corpus.documents import opened_document
 from ptnlp.corpus.layout import NER, TAG
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spacing import rebuild_text, spaced_text, written_tokens
 from ptnlp.corpus.span_tags import SpanTags
 from ptnlp.corpus.vmwe_codes import source_id
+from ptnlp.formats.columns import as_comment
+from ptnlp.formats.document import Document, Entity
+from ptnlp.formats.json_offsets import in_utf16
+from ptnlp.formats.remarks import Remarks
 
 # doccano's keys and that of spaCy's training examples hold triples; the others hold objects.
 TRIPLE_KEYS = ("label", "labels", "entities")
@@ -48,7 +47,7 @@ class RecordWriter:
     def write_sentences(
         self, sentences: Iterable[Sentence], chosen: Sequence[str], per_sentence: bool
     ) -> None:
-        self._tags = SpanTags(FIELD_REMEDY)
+        self._tags = SpanTags()
         self._unseen = set(chosen)
         for (_, name, is_whole), run in groupby(
             _with_records(sentences, per_sentence), itemgetter(0)

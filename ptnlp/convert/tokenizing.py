@@ -1,27 +1,30 @@
 """Raw documents with entities at character offsets, as tokenized sentences with NER tags."""
 
 import itertools
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ptnlp.convert.offsets.document import Document, Entity
-from ptnlp.convert.remarks import Remarks
-from ptnlp.convert.treebank import add_text
 from ptnlp.corpus.layout import CONLLU, NER
 from ptnlp.corpus.normalisation import composed
 from ptnlp.corpus.sentence import Row, Sentence
-from ptnlp.corpus.spacing import SPACES_BEFORE, SPACES_IN_TOKEN, space_after_item, written_item
+from ptnlp.corpus.spacing import (
+    SPACES_BEFORE,
+    SPACES_IN_TOKEN,
+    add_text,
+    space_after_item,
+    written_item,
+)
 from ptnlp.corpus.spans import Span
 from ptnlp.corpus.tag_schemes import IOB2
 from ptnlp.files.errors import excerpt
+from ptnlp.formats.document import LABEL, Document, Entity
+from ptnlp.formats.remarks import Remarks
 
 TOKEN_RANGE = "TokenRange="
-LABEL = re.compile(r"[^\s|\x00-\x1f\ud800-\udfff]+")
 
 
-class Token(NamedTuple):
+class OffsetToken(NamedTuple):
     start: int
     end: int
     form: str
@@ -125,23 +128,23 @@ def _span(entity: Entity, sentence: Sentence, document: Document) -> Span:
     return Span.over(entity.label, int(rows[first][0].partition("-")[0]) - 1, int(rows[end - 1][0]))
 
 
-def _tokens(sentence: Sentence) -> list[Token]:
-    tokens: list[Token] = []
+def _tokens(sentence: Sentence) -> list[OffsetToken]:
+    tokens: list[OffsetToken] = []
     for _, form, *_, misc in sentence.rows:
         rest, has_offsets, offsets = misc.partition(TOKEN_RANGE)
         if has_offsets:
             start, end = map(int, offsets.split(":"))
-            tokens.append(Token(start, end, form, list(filter(None, rest.split("|"))), []))
+            tokens.append(OffsetToken(start, end, form, list(filter(None, rest.split("|"))), []))
         else:
             tokens[-1].words.append(form)
     return tokens
 
 
-def _cut(token: Token, edges: list[int], text: str) -> list[Token]:
+def _cut(token: OffsetToken, edges: list[int], text: str) -> list[OffsetToken]:
     inside = edges[bisect_right(edges, token.start) : bisect_left(edges, token.end)]
     if not inside:
         return [token]
-    from ptnlp.tokenizer.mending import mended_form
+    from ptnlp.tokenizer.broken_words import mended_form
     from ptnlp.tokenizer.tokens import normal_gap
 
     before = [item for item in token.spacing if item.startswith(SPACES_BEFORE)]
@@ -155,11 +158,11 @@ def _cut(token: Token, edges: list[int], text: str) -> list[Token]:
         spacing = after.copy() if end == token.end else [space_after_item(gap)]
         spacing += before if start == token.start else []
         spacing += [written_item(normal_gap(given))] if form != composed(given) else []
-        pieces.append(Token(start, start + len(given), form, spacing, []))
+        pieces.append(OffsetToken(start, start + len(given), form, spacing, []))
     return pieces
 
 
-def _rows(tokens: list[Token]) -> list[Row]:
+def _rows(tokens: list[OffsetToken]) -> list[Row]:
     rows, count = [], 0
     blanks = ["_"] * 7
     for start, end, form, spacing, words in tokens:

@@ -6,22 +6,19 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Any
 
-from ptnlp.convert.offsets.document import DocumentOptions
-from ptnlp.convert.offsets.json_entities import entity_key
-from ptnlp.convert.offsets.json_records import Entry
-from ptnlp.convert.offsets.tagging import LABEL
-from ptnlp.convert.remarks import Remarks
-from ptnlp.convert.treebank import add_text
 from ptnlp.corpus.labels import ClassNames
 from ptnlp.corpus.layout import CONLLU, NER
 from ptnlp.corpus.normalisation import composed, without_surrogates
 from ptnlp.corpus.sentence import Sentence
-from ptnlp.corpus.spacing import NO_SPACE
-from ptnlp.corpus.span_tags import standard_tag
+from ptnlp.corpus.spacing import NO_SPACE, add_text
 from ptnlp.corpus.spans import Span
-from ptnlp.corpus.tag_schemes import IOB2, decode_spans
+from ptnlp.corpus.tag_schemes import IOB2, decode_spans, standard_tag
 from ptnlp.files.errors import excerpt
+from ptnlp.formats.document import LABEL, DocumentOptions
+from ptnlp.formats.json_entities import entity_key
+from ptnlp.formats.json_records import JsonRecord
 from ptnlp.formats.jsonl import Record
+from ptnlp.formats.remarks import Remarks
 
 # Of each kind, the first that a record has.
 TOKEN_KEYS = ("tokens", "words")
@@ -31,7 +28,7 @@ NUMBER = re.compile(r"-?[0-9]{1,9}")
 BREAKS = re.compile(r"[\x00-\x20\x85\u2028\u2029]+")
 
 
-def holds_tokens(entry: Entry, options: DocumentOptions) -> bool:
+def holds_tokens(entry: JsonRecord, options: DocumentOptions) -> bool:
     """Tokens beside a text count only if the tags are theirs."""
     record = entry.record
     if not _list_key(record, TOKEN_KEYS):
@@ -43,7 +40,7 @@ def holds_tokens(entry: Entry, options: DocumentOptions) -> bool:
 
 
 def read_token_records(
-    entries: Iterable[Entry], options: DocumentOptions, report: Remarks
+    entries: Iterable[JsonRecord], options: DocumentOptions, report: Remarks
 ) -> Iterator[Sentence]:
     """A sentence for each record. Its tokens are not cut again."""
     first, is_labelled = None, False
@@ -89,7 +86,7 @@ def _list_key(record: Record, keys: Iterable[str]) -> str | None:
     return None
 
 
-def _sentence(forms: list[str], entry: Entry, options: DocumentOptions) -> Sentence:
+def _sentence(forms: list[str], entry: JsonRecord, options: DocumentOptions) -> Sentence:
     text = entry.record.get(entry.text_key(options))
     rows = [[str(number), form, *"_" * 8] for number, form in enumerate(forms, 1)]
     # A text that the tokens spell tells where the spaces are.
@@ -107,7 +104,7 @@ def _sentence(forms: list[str], entry: Entry, options: DocumentOptions) -> Sente
 
 
 def _tags(
-    entry: Entry, key: str, n_tokens: int, options: DocumentOptions, classes: ClassNames
+    entry: JsonRecord, key: str, n_tokens: int, options: DocumentOptions, classes: ClassNames
 ) -> list[str]:
     if len(entry.record[key]) != n_tokens:
         raise entry.error(f"{n_tokens} tokens, but {len(entry.record[key])} under {excerpt(key)}")
@@ -127,7 +124,7 @@ def _spans(forms: list[str], tags: list[str]) -> list[Span]:
     return [span for span in spans if span.positions]
 
 
-def _named(tag: Any, entry: Entry, options: DocumentOptions) -> str:
+def _named(tag: Any, entry: JsonRecord, options: DocumentOptions) -> str:
     spelt = tag.strip() if isinstance(tag, str) else json.dumps(tag)
     if not NUMBER.fullmatch(spelt):
         return spelt

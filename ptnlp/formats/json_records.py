@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ptnlp.convert.offsets import label_studio
-from ptnlp.convert.offsets.document import DocumentOptions
-from ptnlp.convert.offsets.offset_units import CHARACTERS
-from ptnlp.convert.remarks import Remarks
 from ptnlp.files.errors import UserError, excerpt
+from ptnlp.formats import label_studio
+from ptnlp.formats.document import DocumentOptions
+from ptnlp.formats.json_offsets import CHARACTERS
 from ptnlp.formats.json_values import Value, parse_values
 from ptnlp.formats.jsonl import Record, record_id
+from ptnlp.formats.remarks import Remarks
 
 # Of each kind, the first that a record has.
 TEXT_KEYS = ("text", "doc_text", "data")
@@ -22,7 +22,7 @@ LIST_KEYS = ("annotations", "data", "documents", "examples", "records", "items")
 STUDIO_KEYS = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time")
 
 
-class Entry(NamedTuple):
+class JsonRecord(NamedTuple):
     record: Record
     source: str
     line: int
@@ -54,7 +54,7 @@ class Entry(NamedTuple):
 
 def read_entries(
     text: Iterable[str], source: str, options: DocumentOptions, report: Remarks
-) -> Iterator[Entry]:
+) -> Iterator[JsonRecord]:
     values = (member for value in parse_values(text, source) for member in _members(value, options))
     entries = (_entry(value, source, options, report) for value in values)
     for task, run in groupby(filter(None, entries), _minimal_task):
@@ -66,7 +66,7 @@ def read_entries(
             report.leave_out(label_studio.UNANNOTATED)
 
 
-def _minimal_task(entry: Entry) -> str | None:
+def _minimal_task(entry: JsonRecord) -> str | None:
     return repr(entry.record["id"]) if label_studio.is_minimal(entry.record) else None
 
 
@@ -81,8 +81,10 @@ def _members(outer: Value, options: DocumentOptions) -> list[Value]:
     return [Value(member, outer.line, n) for n, member in enumerate(lists[0], 1)]
 
 
-def _entry(value: Value, source: str, options: DocumentOptions, report: Remarks) -> Entry | None:
-    entry = Entry({}, source, value.line, value.number)
+def _entry(
+    value: Value, source: str, options: DocumentOptions, report: Remarks
+) -> JsonRecord | None:
+    entry = JsonRecord({}, source, value.line, value.number)
     text_key = options.text_key or TEXT_KEYS[0]
     record: Any = value.value
     match record:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from xml.etree.ElementTree import Element
 
-from ptnlp.convert.offsets.document import Document, DocumentOptions, Entity
-from ptnlp.convert.offsets.xml_elements import DocumentParser
-from ptnlp.convert.remarks import Remarks
 from ptnlp.corpus.tag_schemes import OUTSIDE
 from ptnlp.files.errors import UserError
+from ptnlp.formats.document import Document, DocumentOptions, Entity
+from ptnlp.formats.harem_elements import DocumentParser
+from ptnlp.formats.remarks import Remarks
 
 # A stretch of text, and its class or `O`.
 Piece = tuple[str, str]

@@ -1,1 +1,0 @@
-"""Raw documents with entities at offsets: JSON and XML."""
