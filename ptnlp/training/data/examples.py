@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.engine.cores import count_threads
+from ptnlp.engine.windows import cut_windows
+from ptnlp.engine.workers import map_windows
 from ptnlp.features.expression_lexicon import Lexicon
 from ptnlp.features.model_input import ModelInput
 from ptnlp.tagging.feature_reader import FeatureReader, lexicon_keys, with_lexicon
