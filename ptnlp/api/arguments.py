@@ -1,4 +1,4 @@
-"""Checks on what a Python caller passes, where a command has click's."""
+"""Checks on the arguments of the Python API, each with a one-line error."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -28,7 +28,7 @@ def as_path(name: object) -> str:
 
 
 def as_sentences(given: object, expected: str = "expected sentences") -> Iterator[Sentence]:
-    """One sentence may stand for a list of it."""
+    """Accept an iterable of sentences, or a single one."""
     items = given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
     for item in items:
         if not isinstance(item, Sentence):

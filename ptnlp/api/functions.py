@@ -1,4 +1,4 @@
-"""The Python API, whose names `import ptnlp` offers. Nothing here prints or forks."""
+"""The functions of the Python API. Nothing here prints or forks."""
 
 import logging
 import os
@@ -10,8 +10,8 @@ from importlib import import_module
 from ptnlp.api.arguments import PathName, as_path, as_sentences, as_text, check_choice
 from ptnlp.api.conllu_library import from_conllu as from_conllu
 from ptnlp.api.conllu_library import to_conllu as to_conllu
+from ptnlp.api.pipeline import LoadOptions
 from ptnlp.api.pipeline import Pipeline as Pipeline
-from ptnlp.api.pipeline import Recipe
 from ptnlp.corpus.fields import field_named
 from ptnlp.corpus.label_map import load_label_map
 from ptnlp.corpus.layout import FORMATS
@@ -63,10 +63,10 @@ def load(
     device: str = "cpu",
     threads: int | None = None,
 ) -> Pipeline:
-    """Models, by bundled name or by path, to be run in this order. The options are ptnlp-tag's."""
+    """Load models, by bundled name or path, to run in this order. The options are ptnlp-tag's."""
     fields = (output_fields,) if isinstance(output_fields, str) else tuple(output_fields)
     names = tuple(as_path(name) for name in (model, *more))
-    return Pipeline(Recipe(names, fields, device, confidence, threads))
+    return Pipeline(LoadOptions(names, fields, device, confidence, threads))
 
 
 def spans(
@@ -95,7 +95,7 @@ def score(
     train: Corpus | None = None,
     compare: Corpus | None = None,
 ) -> Report:
-    """Each corpus is a path or sentences. The options are those of ptnlp-score."""
+    """Score `system` against `gold`, each a path or sentences. The options are ptnlp-score's."""
     check_choice("task", task, TASKS)
     settings = Settings(
         task,
@@ -104,9 +104,9 @@ def score(
         strict,
         label_map=None if label_map is None else load_label_map(as_path(label_map)),
     )
-    known, other = (None if corpus is None else _sentences(corpus) for corpus in (train, compare))
+    training, other = (None if x is None else _sentences(x) for x in (train, compare))
     note = logging.getLogger("ptnlp").info
-    report = evaluate(_sentences(gold), _sentences(system), settings, note, known, other=other)
+    report = evaluate(_sentences(gold), _sentences(system), settings, note, training, other=other)
     if report is None:
         raise Error("there are no words to score")
     return report
@@ -119,16 +119,16 @@ def read(
     format: str | None = None,
     columns: Iterable[str] | None = None,
 ) -> Iterable[Sentence]:
-    """The sentences of an annotated file. Each loop over them reads it anew, in flat memory."""
+    """The sentences of an annotated file. Each iteration streams the file again."""
     check_encoding(encoding)
     check_choice("format", format, FORMATS)
     names = columns if columns is None or isinstance(columns, str) else ",".join(columns)
     options = ReadOptions(encoding, format, None if names is None else column_names(names))
-    return _File(as_path(path), options)
+    return _SentenceFile(as_path(path), options)
 
 
 def write(sentences: Iterable[Sentence], path: PathName) -> None:
-    """Save sentences in the format that they have, whole or not at all; compressed by name."""
+    """Save sentences atomically, in their own format. A suffix such as .gz compresses them."""
     path = as_path(path)
     try:
         with ExitStack() as files:
@@ -145,7 +145,7 @@ def write(sentences: Iterable[Sentence], path: PathName) -> None:
 
 
 @dataclass(frozen=True)
-class _File:
+class _SentenceFile:
     path: str
     options: ReadOptions
 

@@ -1,4 +1,4 @@
-"""Loaded models as the Python API offers them: for one text, many texts, or sentences."""
+"""The models that `ptnlp.load` returns, ready to label texts or sentences."""
 
 import os
 from collections import deque
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 from ptnlp.api.arguments import as_sentences, as_text, check_choice
-from ptnlp.backends.devices import DEVICES
+from ptnlp.backends.choice import DEVICES
 from ptnlp.corpus.documents import in_contexts
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.engine.cores import count_threads
@@ -20,8 +20,8 @@ from ptnlp.tokenizer.stream import tokenize
 Text = str | Iterable[Sentence]
 
 
-class Recipe(NamedTuple):
-    """All that it takes to load the same models again."""
+class LoadOptions(NamedTuple):
+    """The arguments of `load`. A pipeline is pickled as these, and loaded again from them."""
 
     models: tuple[str, ...]
     output_fields: tuple[str, ...]
@@ -31,13 +31,13 @@ class Recipe(NamedTuple):
 
 
 class Pipeline:
-    """What `load` gives. It labels copies of the sentences, and any thread may call it."""
+    """Loaded models. They label copies of the sentences, and any thread may call them."""
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, options: LoadOptions) -> None:
         from ptnlp.files.model_file import bundled_names
         from ptnlp.tagging.annotator import Annotator
 
-        models, output_fields, device, confidence, threads = recipe
+        models, output_fields, device, confidence, threads = options
         check_choice("device", device, DEVICES)
         if output_fields and len(output_fields) != len(models):
             raise UserError("give one of output_fields for each model")
@@ -47,29 +47,30 @@ class Pipeline:
             self._annotator = Annotator(models, output_fields, device, confidence)
         except OSError as error:
             raise UserError(error.strerror or str(error), error.filename) from error
-        # A worker may run in another folder.
-        places = (name if name in bundled_names() else os.path.abspath(name) for name in models)
-        self._recipe, self._identity = recipe._replace(models=tuple(places)), uuid4().int
+        # A process that unpickles this may have another working directory.
+        paths = (name if name in bundled_names() else os.path.abspath(name) for name in models)
+        self._options, self._identity = options._replace(models=tuple(paths)), uuid4().int
 
     def __call__(self, text: Text) -> list[Sentence]:
-        """One text, raw or as sentences."""
+        """Label one text, given as a string or as sentences."""
         return list(self.stream(text))
 
     def stream(self, text: Text) -> Iterator[Sentence]:
-        """The same a sentence at a time, for a corpus of any size."""
-        return self._label(_own_sentences(text))
+        """Label a text of any size, and yield its sentences one at a time."""
+        return self._label(_fresh_sentences(text))
 
     def pipe(self, texts: Iterable[Text]) -> Iterator[list[Sentence]]:
-        """A result for each text, in order. Texts are taken as needed, and batched together."""
+        """Yield each text's labelled sentences, in order. Texts are read lazily, and batched."""
         if isinstance(texts, str):
             raise UserError("pipe takes many texts; call the model itself with one")
+        # The number of sentences in each text that has been read and not yet answered.
         sizes: deque[int] = deque()
 
         def sentences() -> Iterator[Sentence]:
             for number, text in enumerate(texts, 1):
-                own = list(_own_sentences(text, f"<text {number}>"))
-                sizes.append(len(own))
-                yield from own
+                text_sentences = list(_fresh_sentences(text, f"<text {number}>"))
+                sizes.append(len(text_sentences))
+                yield from text_sentences
 
         labelled = self._label(sentences())
         for first in labelled:
@@ -79,10 +80,10 @@ class Pipeline:
         yield from ([] for _ in sizes)
 
     def __repr__(self) -> str:
-        return f"<Pipeline {' '.join(self._recipe.models)}>"
+        return f"<Pipeline {' '.join(self._options.models)}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _load_again, (self._recipe, self._identity)
+        return _load_again, (self._options, self._identity)
 
     def _label(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         from ptnlp.engine.workers import map_windows
@@ -90,17 +91,17 @@ class Pipeline:
         annotator = self._annotator
         groups = in_contexts(sentences) if annotator.reads_context else ([x] for x in sentences)
         windows = cut_windows(groups, lambda x: len(x.rows) + 1, annotator.window_words)
-        done = map_windows(annotator.annotate, windows, self._recipe.threads or count_threads())
+        done = map_windows(annotator.annotate, windows, self._options.threads or count_threads())
         return map(annotator.name_tag_column, chain.from_iterable(x.items for x in done))
 
 
 @lru_cache(maxsize=4)
-def _load_again(recipe: Recipe, _identity: int) -> Pipeline:
-    """A pool sends its function with every task, and the worker should load it only once."""
-    return Pipeline(recipe)
+def _load_again(options: LoadOptions, _identity: int) -> Pipeline:
+    """Cached, because a process pool pickles the pipeline again with every task."""
+    return Pipeline(options)
 
 
-def _own_sentences(text: Text, source: str = "<text>") -> Iterator[Sentence]:
+def _fresh_sentences(text: Text, source: str = "<text>") -> Iterator[Sentence]:
     if isinstance(text, str):
         return tokenize(as_text(text), source=source)
     return map(Sentence.copy, as_sentences(text, f"{source}: expected a text or its sentences"))

@@ -1,4 +1,4 @@
-"""ptnlp-charlm-embed"""
+"""ptnlp-charlm-embed: contextual word vectors from a character language model."""
 
 from functools import partial
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""ptnlp-charlm-import"""
+"""ptnlp-charlm-import: convert Flair's character language models."""
 
 from pathlib import Path
 

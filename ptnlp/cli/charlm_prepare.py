@@ -1,4 +1,4 @@
-"""ptnlp-charlm-prepare"""
+"""ptnlp-charlm-prepare: raw text to shuffled shards for ptnlp-charlm-train."""
 
 from contextlib import nullcontext
 from pathlib import Path
@@ -59,7 +59,9 @@ def main(
         for sentence in tokenize(text, paragraph_per_line=paragraph_per_line, offsets=False)
     )
     folder = Path(output)
-    # In a folder that exists, a run's scratch files keep a second run out.
+    # An existing folder needs no lock: a second run finds the first's files there, and stops.
     with locked(folder) if folder.parent.is_dir() and not folder.exists() else nullcontext():
         counts = prepare(sentences, folder, shards, seed)
-    note("sentences: " + ", ".join(f"{count:,} {fate}" for fate, count in counts.most_common()))
+    note(
+        "sentences: " + ", ".join(f"{count:,} {kind}" for kind, count in counts.most_common())
+    )

@@ -1,4 +1,4 @@
-"""ptnlp-charlm-train"""
+"""ptnlp-charlm-train: train a character language model."""
 
 from pathlib import Path
 from typing import Any

@@ -23,12 +23,12 @@ class Command(click.Command):
             formatter.write("".join(f"  {line}\n" for line in self.examples.splitlines()))
 
     def main(self, *args: Any, **kwargs: Any) -> NoReturn:
-        # As for any Unix filter, a closed pipe ends the process without a word.
+        # As for any Unix filter, a closed pipe ends the process silently.
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-        # Sentences are many small lists without cycles: collecting often only costs time.
+        # Sentences are many small lists without cycles: frequent garbage collection is wasted.
         gc.set_threshold(200_000, 20, 20)
         if sys.stdout is None:
-            _say(self.name, "stdout is closed; send it to /dev/null instead")
+            _print_message(self.name, "stdout is closed; send it to /dev/null instead")
             sys.exit(1)
         # Click's completion scripts call the command with _PTNLP_NAME_COMPLETE set.
         if any(name.startswith("_PTNLP_") for name in os.environ):
@@ -46,7 +46,7 @@ class Command(click.Command):
             self._fail("out of memory", 1)
         except click.Abort:
             sys.exit(128 + signal.SIGINT)
-        # Python would search the caches for cycles on its way out.
+        # Skip the garbage collection at exit, which would walk every cache.
         gc.freeze()
         sys.exit(status or 0)
 
@@ -56,7 +56,7 @@ class Command(click.Command):
         except OSError:
             # Otherwise Python reports the same failure again as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        _say(self.name, message)
+        _print_message(self.name, message)
         sys.exit(status)
 
 
@@ -75,16 +75,16 @@ def command(
         kind: dict[str, Any] = {"cls": Command}
         if subcommands:
             kind = {"cls": Group, "commands": subcommands, "no_args_is_help": False}
-        make = click.command(name, examples=examples, context_settings=settings, **kind)
-        made: click.Command = make(function)
-        return version(made)
+        as_command = click.command(name, examples=examples, context_settings=settings, **kind)
+        result: click.Command = version(as_command(function))
+        return result
 
     return decorate
 
 
 def note(message: str) -> None:
-    """Tell the user something on stderr, under the command's name."""
-    _say(click.get_current_context().find_root().command.name, message)
+    """Print a message to stderr, after the command's name."""
+    _print_message(click.get_current_context().find_root().command.name, message)
 
 
 def describe(error: UserError | OSError) -> str:
@@ -94,11 +94,11 @@ def describe(error: UserError | OSError) -> str:
     return f"{place}{error.strerror or error}"
 
 
-def _say(name: str | None, message: str) -> None:
-    """One line, in which a file's name cannot drive the terminal."""
+def _print_message(name: str | None, message: str) -> None:
+    """Print one line to stderr, escaping any control characters, as from a file's name."""
     line = " ".join(message.split())
     shown = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in line)
-    # A progress bar may be on the line.
+    # Erase any progress bar first.
     clear = "\r\x1b[K" if sys.stderr.isatty() and "tqdm" in sys.modules else ""
     click.echo(f"{clear}{name}: {shown}", err=True)
 

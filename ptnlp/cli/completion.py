@@ -1,4 +1,4 @@
-"""What the shell offers for the values that click knows only as strings: files, and names."""
+"""Shell completion of files, models and presets, which click sees only as strings."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -35,7 +35,7 @@ NAMES: dict[str, Callable[[click.Context], Iterable[str]]] = {
 
 
 def add_completion(command: click.Command) -> None:
-    """Once completion is on, the shell offers files only where it is told to."""
+    """With a completion script loaded, the shell offers files only where the command asks."""
     for parameter in command.params:
         name, placeholder = parameter.name or "", parameter.metavar or ""
         takes_files = name in FILE_PARAMETERS or "FILE" in placeholder or "FOLDER" in placeholder
@@ -53,7 +53,7 @@ def _complete(
     if takes_files and not names:
         return [CompletionItem(incomplete, type="file")]
     if takes_files:
-        # Bash offers either names or its own files, so these go as names.
+        # Bash cannot mix a list of names with its own file completion, so list the files too.
         files = (name for name in sorted(os.listdir()) if not name.startswith("."))
         names += [name for name in files if name.startswith(incomplete) and name not in names]
     return list(map(CompletionItem, names))

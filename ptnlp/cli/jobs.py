@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
-from ptnlp.backends.devices import DEVICES
+from ptnlp.backends.choice import DEVICES
 from ptnlp.cli.file_set import FileSet
 from ptnlp.cli.options import note_guessed_columns
 from ptnlp.formats.passages import Passage

@@ -1,4 +1,4 @@
-"""ptnlp-models"""
+"""ptnlp-models: list the bundled models, or show a model's card."""
 
 import json
 

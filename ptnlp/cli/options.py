@@ -19,7 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _checked_by(check: Callable[[str], object]) -> Callable[..., object]:
-    """A callback for an option, whose mistakes are then mistakes of usage."""
+    """A click callback that runs `check` and turns its error into a usage error."""
 
     def callback(_context: click.Context, _option: click.Parameter, value: str | None) -> object:
         try:
@@ -91,16 +91,17 @@ def read_options(function: Callable[..., None]) -> Callable[..., None]:
 def noting_guessed_columns(
     sentences: Iterable[Sentence], reading: ReadOptions
 ) -> Iterator[Sentence]:
-    """Pass sentences on, saying which columns were chosen where it was not the first and last."""
-    seen = None
+    """Pass sentences through, and call `note_guessed_columns` at the start of each file."""
+    source = None
     for sentence in sentences:
-        if sentence.source != seen:
-            seen = sentence.source
-            note_guessed_columns(sentence.layout, seen, reading)
+        if sentence.source != source:
+            source = sentence.source
+            note_guessed_columns(sentence.layout, source, reading)
         yield sentence
 
 
 def note_guessed_columns(layout: Layout, source: str, reading: ReadOptions) -> None:
+    """Say which plain columns were taken for the form and the tag, unless the first and last."""
     kind, columns, _ = layout
     unusual = TAG in columns and (columns[0], columns[-1]) != ("FORM", TAG)
     if kind == "columns" and unusual and not reading.columns:

@@ -167,7 +167,7 @@ def main(
         predictions = read_system(system, reading, system_encoding or reading.encoding)
         if not field:
             gold_sentences = noting_guessed_columns(gold_sentences, reading)
-    known = (
+    training = (
         read_files(train, reading if system else ReadOptions(reading.encoding)) if train else None
     )
     others = read_system(other, reading, system_encoding or reading.encoding) if other else None
@@ -178,7 +178,7 @@ def main(
             predictions,
             settings,
             note,
-            known,
+            training,
             other=others,
             has_vectors=has_vectors,
         )
@@ -197,7 +197,7 @@ def _vector_lookup(name: str) -> HasVectors:
     vectors = load_vectors(name, note=note)
 
     def has_vectors(words: Sequence[str]) -> Iterable[bool]:
-        # A tagger falls back on these casings too.
+        # A tagger also looks a word up in lower case and capitalised.
         casings = [*words, *map(str.lower, words), *map(str.capitalize, words)]
         return map(bool, (vectors.find(casings) != MISSING).reshape(3, -1).max(axis=0).flat)
 
@@ -205,5 +205,5 @@ def _vector_lookup(name: str) -> HasVectors:
 
 
 def _field_name(name: str | None, reading: ReadOptions) -> str | None:
-    """The names in --columns may be typed in any case too."""
+    """A field's canonical name. Names given in --columns match in any case."""
     return name and (name.upper() if name.upper() in (reading.columns or ()) else field_named(name))

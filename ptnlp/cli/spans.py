@@ -1,4 +1,4 @@
-"""ptnlp-spans"""
+"""ptnlp-spans: a table of the entities and expressions in tagged text."""
 
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO, Literal

@@ -1,4 +1,4 @@
-"""ptnlp-tag"""
+"""ptnlp-tag: add a model's labels to tokenised text."""
 
 import click
 

@@ -15,7 +15,7 @@ from ptnlp.files.outputs import locked
 
 
 def output_option(function: Callable[..., None]) -> Callable[..., None]:
-    """Add --output, which is locked for the run. Every command that has it needs torch."""
+    """Add --output, lock that file during the run, and check that torch is installed."""
 
     @click.option(
         "--output", "-o", required=True, type=Path, metavar="FILE", help="Where the model is saved."

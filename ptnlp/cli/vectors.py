@@ -1,6 +1,5 @@
-"""ptnlp-vectors"""
+"""ptnlp-vectors: train word vectors, or list a word's neighbours."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -14,7 +13,6 @@ from ptnlp.cli.options import (
     plain_option,
 )
 from ptnlp.cli.training_options import config_option, output_option, resume_option, set_option
-from ptnlp.corpus.sentence import Sentence
 from ptnlp.files.errors import UserError, excerpt
 from ptnlp.files.folders import find_inputs
 from ptnlp.files.outputs import refuse_as_input
@@ -58,13 +56,9 @@ def train(
 
     paths = [path for path, _ in find_inputs(files, str(output))]
     refuse_as_input(output, paths)
-
-    def sentences() -> Iterator[Sentence]:
-        for path in paths:
-            text = read_raw_text(path, encoding, is_plain=plain)
-            yield from tokenize(text, offsets=False)
-
-    run.train(sentences(), output, read_settings(config_file, assignments), resume, device, note)
+    texts = (read_raw_text(path, encoding, is_plain=plain) for path in paths)
+    sentences = (sentence for text in texts for sentence in tokenize(text, offsets=False))
+    run.train(sentences, output, read_settings(config_file, assignments), resume, device, note)
 
 
 @click.command()

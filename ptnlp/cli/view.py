@@ -1,4 +1,4 @@
-"""ptnlp-view"""
+"""ptnlp-view: show tagged text in a terminal or as a web page."""
 
 import os
 from collections import Counter
@@ -95,7 +95,7 @@ def main(
                         stream.write(renderer.render(line).encode())
                         verdicts.update(mark.verdict for mark in line.marks)
         finally:
-            # A page that an error cuts short still needs the colours that come with its legend.
+            # The page's end holds its legend and colours, so write it even after an error.
             stream.write(page.finish().encode() if page else b"")
         stream.flush()
 

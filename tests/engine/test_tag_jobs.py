@@ -173,7 +173,7 @@ def test_an_interrupt_at_any_line_leaves_the_type_cache_right(monkeypatch, n_lin
     lines = itertools.count()
 
     def interrupt(frame, event, _):
-        if frame.f_code.co_name == "_keep" and next(lines) == n_lines:
+        if frame.f_code.co_name == "keep" and next(lines) == n_lines:
             raise KeyboardInterrupt
         return interrupt
 
