@@ -1,1 +1,1 @@
-"""Entities and expressions as records, and as tables of those."""
+"""Listing and counting the entities and expressions of tagged text, for ptnlp-spans."""

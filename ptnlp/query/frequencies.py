@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 
 from ptnlp.corpus.normalisation import plain_spelling
 from ptnlp.files.errors import UserError
-from ptnlp.query.records import ELLIPSIS, Mention
+from ptnlp.query.mentions import ELLIPSIS, Mention
 
 EXAMPLES_EACH = 3
 
 
-class Example(NamedTuple):
+class MentionExample(NamedTuple):
     document: str
     sentence: str
     context: str
@@ -23,15 +23,15 @@ class Frequency(NamedTuple):
     label: str
     # The commonest of the spellings that were counted together.
     name: str
-    examples: tuple[Example, ...]
+    examples: tuple[MentionExample, ...]
 
 
-class _Tally:
+class _Occurrences:
     __slots__ = ("examples", "last_document", "n_documents", "spellings")
 
     def __init__(self) -> None:
         self.spellings: Counter[str] = Counter()
-        self.examples: list[Example] = []
+        self.examples: list[MentionExample] = []
         self.last_document: str | None = None
         self.n_documents = 0
 
@@ -41,7 +41,7 @@ class _Tally:
         self.last_document = mention.document
         examples = self.examples
         if len(examples) < n_examples and all(mention.context != e.context for e in examples):
-            examples.append(Example(mention.document, mention.sentence, mention.context))
+            examples.append(MentionExample(mention.document, mention.sentence, mention.context))
 
     def frequency(self, label: str) -> Frequency:
         name = self.spellings.most_common(1)[0][0]
@@ -49,12 +49,12 @@ class _Tally:
 
 
 class MentionCounter:
-    """Case is ignored, and so is the order of lemmas, which a passive turns round."""
+    """Counts mentions, ignoring case and the order of lemmas, which a passive reverses."""
 
     def __init__(self, by: Literal["text", "lemma"], n_examples: int = EXAMPLES_EACH) -> None:
         self._by_text = by == "text"
         self._n_examples = n_examples
-        self._tallies: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
+        self._tallies: dict[tuple[str, str], _Occurrences] = defaultdict(_Occurrences)
 
     def add(self, mentions: Iterable[Mention]) -> None:
         for mention in mentions:
@@ -64,7 +64,7 @@ class MentionCounter:
             self._tallies[key].add(spelling, mention, self._n_examples)
 
     def frequencies(self) -> list[Frequency]:
-        """The commonest first."""
+        """Return the frequencies, the highest first."""
         found = (tally.frequency(label) for (label, _), tally in self._tallies.items())
         return sorted(found, key=lambda item: (-item.occurrences, item.name, item.label))
 

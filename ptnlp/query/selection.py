@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from ptnlp.corpus.labels import class_key
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.files.errors import UserError
-from ptnlp.query.finding import Found
+from ptnlp.query.span_finder import FoundSpan
 
 
 class Selection:
-    """A class is named in any case, with or without accents, and brings its subclasses."""
+    """A class name matches in any case, with or without accents, and includes its subclasses."""
 
     def __init__(self, classes: Iterable[str] = (), min_confidence: float | None = None) -> None:
         if min_confidence is not None and not 0 <= min_confidence <= 1:
@@ -22,12 +22,15 @@ class Selection:
         # Each class met so far, and whether it is wanted.
         self.seen: dict[str, bool] = {}
 
+    def choose(self, spans: list[FoundSpan], sentence: Sentence) -> list[FoundSpan]:
+        return [s for s in spans if self.wants(s.span.label) and self.trusts(s, sentence)]
+
     def wants(self, label: str) -> bool:
         if label not in self.seen:
-            self.seen[label] = not self._names or any(_covers(name, label) for name in self._names)
+            self.seen[label] = not self._names or any(_matches(name, label) for name in self._names)
         return self.seen[label]
 
-    def trusts(self, found: Found, sentence: Sentence) -> bool:
+    def trusts(self, found: FoundSpan, sentence: Sentence) -> bool:
         if self._min_confidence is None:
             return True
         if found.confidence is None:
@@ -36,11 +39,11 @@ class Selection:
         return found.confidence >= self._min_confidence
 
     def unmatched(self) -> list[str]:
-        """The names that no class so far has answered to."""
-        return [name for name in self._names if not any(_covers(name, c) for c in self.seen)]
+        """Return the requested names that have matched no class so far."""
+        return [name for name in self._names if not any(_matches(name, c) for c in self.seen)]
 
 
-def _covers(name: str, label: str) -> bool:
+def _matches(name: str, label: str) -> bool:
     name, label = _folded(name), _folded(label)
     return label == name or label.startswith((f"{name}.", f"{name}-"))
 

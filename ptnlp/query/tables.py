@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ptnlp.files.escaping import as_cell, escaped_json
 from ptnlp.query.frequencies import Frequency
-from ptnlp.query.records import Mention
+from ptnlp.query.mentions import Mention
 
 MENTION_COLUMNS = (
     *("document", "sentence", "start", "end", "class"),
@@ -19,7 +19,7 @@ _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class TabSeparated:
-    """For spreadsheets and for `cut`: a cell is one line, and never a formula."""
+    """TSV for spreadsheets and `cut`: no cell holds a line break or reads as a formula."""
 
     suffix = ".tsv"
 
@@ -39,7 +39,7 @@ class TabSeparated:
 
 
 class JsonLines:
-    """For programs: the same names, and every value exact."""
+    """JSON Lines for programs, with the same names as the TSV and every value exact."""
 
     suffix = ".jsonl"
     header = ""
@@ -57,13 +57,8 @@ class JsonLines:
 
 
 def _row(cells: Iterable[Cell]) -> str:
-    return "\t".join(map(_cell, cells)) + "\n"
-
-
-def _cell(value: Cell) -> str:
-    if not isinstance(value, str):
-        return "" if value is None else str(value)
-    return as_cell(value)
+    texts = (as_cell(c) if isinstance(c, str) else "" if c is None else str(c) for c in cells)
+    return "\t".join(texts) + "\n"
 
 
 def _json_line(item: object) -> str:

@@ -1,56 +1,54 @@
-"""The share of gold's words that the system tags alike."""
+"""Accuracy of one tag per word, over the words of gold."""
 
-from ptnlp.corpus.sentence import Sentence
-from ptnlp.scoring.choice import Settings
+from ptnlp.scoring.base_scorer import OVERALL, SEEN, UNSEEN, Scorer, Table, figures_of
 from ptnlp.scoring.counts import Counts
-from ptnlp.scoring.inputs import Field, Input, Note
-from ptnlp.scoring.places import Places, words_by_point
-from ptnlp.scoring.seen_words import SeenWords
+from ptnlp.scoring.label_fields import choose_fields
+from ptnlp.scoring.scored_file import Field, ScoredFile
+from ptnlp.scoring.settings import Note, Settings
+from ptnlp.scoring.shared_offsets import SharedOffsets, words_by_point
 from ptnlp.scoring.stretch import Stretch, all_values
-from ptnlp.scoring.tally import OVERALL, SEEN, UNSEEN, Table, Tally, figures_of
 
-# Stands for the system's tag where it has no one tag for exactly the letters of a gold word.
+# Replaces the system's tag where its tokenisation gives no single tag for a gold word.
 MISCUT = "(cut otherwise)"
 
 
-class AccuracyScorer:
-    def __init__(self, gold: Field, system: Field, settings: Settings, note: Note) -> None:
-        self._map = settings.label_map
-        self._gold, self._system, self._note = gold, system, note
-        self._vocabulary: SeenWords | None = None
+class AccuracyScorer(Scorer):
+    has_fixed_fields = False
 
-    def learn(self, train: Input) -> None:
-        self._vocabulary = SeenWords(train)
+    def __init__(self, gold: ScoredFile, system: ScoredFile, settings: Settings, note: Note):
+        super().__init__(gold, system, settings, note)
+        self.gold_field, system_field = choose_fields(gold, system, settings, note, spans=False)
+        self._gold, self._system = Field(self.gold_field, gold), Field(system_field, system)
 
-    def count(self, stretch: Stretch, tally: Tally) -> None:
+    def count(self, stretch: Stretch) -> None:
         gold = all_values(stretch.gold, self._gold.read)
         system = all_values(stretch.system, self._system.read)
-        if self._map:
-            gold, system = self._map.tags(gold), self._map.tags(system)
+        if label_map := self.settings.label_map:
+            gold, system = label_map.tags(gold), label_map.tags(system)
         if stretch.groups is not None:
-            system = _onto_gold_words(system, Places(stretch))
-        tally.counts["classes"].add_tags(gold, system)
-        tally.add_labels("tag", gold, system)
-        if self._vocabulary:
-            unseen = self._vocabulary.unseen(all_values(stretch.gold, Sentence.forms))
+            system = _onto_gold_words(system, SharedOffsets(stretch))
+        self.counts["classes"].add_tags(gold, system)
+        self.add_confusions("tag", gold, system)
+        if self.training_forms:
+            unseen = self.unseen_words(stretch)
             correct = sum(gold[position] == system[position] for position in unseen)
-            tally.counts["training"].add(UNSEEN, correct, len(unseen), len(unseen))
+            self.counts["training"].add(UNSEEN, correct, len(unseen), len(unseen))
 
-    def headline(self, tally: Tally) -> dict[str, Counts]:
-        # Each word of gold has one answer, so this F1 is the accuracy.
-        return {"accuracy": tally.counts["classes"].overall()}
+    def headline(self) -> dict[str, Counts]:
+        # Each gold word gets exactly one tag, so this F1 equals the accuracy.
+        return {"accuracy": self.counts["classes"].overall()}
 
-    def tables(self, tally: Tally) -> list[Table]:
+    def tables(self) -> list[Table]:
         self._gold.require_filled()
         self._system.require_filled()
-        overall, classes = tally.counts["classes"].overall(), tally.counts["classes"].by_class()
+        overall, classes = self.counts["classes"].overall(), self.counts["classes"].by_class()
         if miscut := classes.pop(MISCUT, None):
-            self._note(f"gold words that the system cuts otherwise, so wrong: {miscut.system}")
+            self.note(f"gold words that the system cuts otherwise, so wrong: {miscut.system}")
         if not any(counts.gold and counts.system for counts in classes.values()):
-            self._note("gold and the system have no tag in common; see --field")
+            self.note("gold and the system have no tag in common; see --field")
         totals = {OVERALL: overall}
-        if self._vocabulary:
-            unseen = tally.counts["training"].of(UNSEEN)
+        if self.training_forms:
+            unseen = self.counts["training"].of(UNSEEN)
             seen = Counts(overall.correct - unseen.correct, overall.gold - unseen.gold)
             totals |= {SEEN: seen, UNSEEN: unseen}
         return [
@@ -59,13 +57,13 @@ class AccuracyScorer:
         ]
 
 
-def _onto_gold_words(tags: list[str], places: Places) -> list[str]:
-    system_words = words_by_point(places.system)
+def _onto_gold_words(tags: list[str], offsets: SharedOffsets) -> list[str]:
+    system_words = words_by_point(offsets.system)
     projected = []
-    for points in places.gold:
+    for points in offsets.gold:
         inside = {position for point in points for position in system_words[point]}
         found = {tags[position] for position in inside}
-        ranges = [places.system[position] for position in inside]
+        ranges = [offsets.system[position] for position in inside]
         fits = all(points.start <= r.start and r.stop <= points.stop for r in ranges)
         projected.append(found.pop() if fits and len(found) == 1 else MISCUT)
     return projected

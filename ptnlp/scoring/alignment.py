@@ -1,4 +1,4 @@
-"""Walking through gold and system together, by their letters, however each is cut up."""
+"""Aligning gold with a system's output by their letters, whatever their tokens and sentences."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,36 +6,36 @@ from typing import NamedTuple
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.files.errors import UserError, excerpt
 from ptnlp.scoring.spellings import Piece, letters_of, spellings, tokens_of
-from ptnlp.scoring.stretch import Group, Stretch
+from ptnlp.scoring.stretch import Group, Stretch, locate_word
 
 GOLD, SYSTEM = 0, 1
 
 
 class TextsDiffer(UserError):
-    """Gold and system cannot be scored against each other."""
+    """Gold and the system's output are not the same text."""
 
 
 def align(gold: Iterator[Sentence], system: Iterator[Sentence]) -> Iterator[Stretch]:
-    """Yield a stretch wherever both files end a sentence. Neither file nor sentence is empty."""
+    """Yield a stretch wherever both files end a sentence. No file or sentence may be empty."""
     last_gold, last_system = next(gold), next(system)
-    ours: Sentence | None = last_gold
-    theirs: Sentence | None = last_system
-    while ours or theirs:
-        if ours and theirs and _have_same_words(ours, theirs):
-            last_gold, last_system = ours, theirs
-            yield Stretch([ours], [theirs])
+    next_gold: Sentence | None = last_gold
+    next_system: Sentence | None = last_system
+    while next_gold or next_system:
+        if next_gold and next_system and _have_same_words(next_gold, next_system):
+            last_gold, last_system = next_gold, next_system
+            yield Stretch([next_gold], [next_system])
         else:
-            sides = _Side(ours, gold, last_gold), _Side(theirs, system, last_system)
+            sides = _Side(next_gold, gold, last_gold), _Side(next_system, system, last_system)
             yield _align_tokens(*sides)
             last_gold, last_system = sides[GOLD].last, sides[SYSTEM].last
-        ours, theirs = next(gold, None), next(system, None)
+        next_gold, next_system = next(gold, None), next(system, None)
 
 
 def _have_same_words(gold: Sentence, system: Sentence) -> bool:
     if len(gold.words) != len(system.words):
         return False
-    ours, theirs = gold.forms(), system.forms()
-    return ours == theirs or "\t".join(ours).lower() == "\t".join(theirs).lower()
+    left, right = gold.forms(), system.forms()
+    return left == right or "\t".join(left).lower() == "\t".join(right).lower()
 
 
 class _Side:
@@ -58,14 +58,11 @@ class _Side:
         return index < len(self.tokens) and not self.tokens[index].letters
 
     def locate(self, index: int) -> tuple[str, int, str]:
-        """The file and line of a token, and what stands there."""
+        """Return a token's file and line, and a phrase that quotes it for an error message."""
         if self.reaches(index):
-            position = self.tokens[index].start
-            for sentence in self.sentences:
-                if position < len(sentence.words):
-                    text = " ".join(sentence.forms()[position : position + 5])
-                    return sentence.source, sentence.line_of(position), f"has {excerpt(text)}"
-                position -= len(sentence.words)
+            sentence, position = locate_word(self.sentences, self.tokens[index].start)
+            text = " ".join(sentence.forms()[position : position + 5])
+            return sentence.source, sentence.line_of(position), f"has {excerpt(text)}"
         return self.last.source, self.last.line_of(-1), "is the last word of its file"
 
     def _add(self, sentence: Sentence) -> None:
@@ -77,13 +74,13 @@ class _Side:
 
 
 class _Step(NamedTuple):
-    """A point in the search for a group: the side `ahead` has `text[offset:]` still to match."""
+    """A state of the search for a group: the side `ahead` has `text[offset:]` still to match."""
 
     indices: tuple[int, int]
     ahead: int
     text: str = ""
     offset: int = 0
-    # The step before, and the piece that the side then behind gave.
+    # The previous step, and the piece that led from it to this one.
     trail: "tuple[_Step, Piece] | None" = None
 
 
@@ -91,13 +88,13 @@ def _align_tokens(gold: _Side, system: _Side) -> Stretch:
     groups: list[Group] = []
     i = j = 0
     while i < len(gold.tokens) or j < len(system.tokens):
-        ours, theirs = gold.tokens[i : i + 1], system.tokens[j : j + 1]
-        if ours and theirs and ours[0].letters == theirs[0].letters:
-            group, i, j = (ours, theirs), i + 1, j + 1
+        gold_token, system_token = gold.tokens[i : i + 1], system.tokens[j : j + 1]
+        if gold_token and system_token and gold_token[0].letters == system_token[0].letters:
+            group, i, j = (gold_token, system_token), i + 1, j + 1
         elif gold.is_blank(i):
-            group, i = (ours, []), i + 1
+            group, i = (gold_token, []), i + 1
         elif system.is_blank(j):
-            group, j = ([], theirs), j + 1
+            group, j = ([], system_token), j + 1
         else:
             step = _search((gold, system), (i, j))
             group, (i, j) = _retrace(step), step.indices
@@ -106,7 +103,7 @@ def _align_tokens(gold: _Side, system: _Side) -> Stretch:
 
 
 def _search(sides: tuple[_Side, _Side], start: tuple[int, int]) -> _Step:
-    """Depth first, so that texts that agree letter by letter are never respelled."""
+    """Search depth first, so that other spellings are tried only where the letters differ."""
     stack = [_next_steps(sides, _Step(start, SYSTEM))]
     visited = set()
     furthest = start

@@ -1,4 +1,4 @@
-"""The most words that expressions can share when each is paired with at most one of the others."""
+"""The one-to-one pairing of gold and system expressions that shares the most words."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -11,28 +11,30 @@ def most_shared_words(gold: Sequence[Words], system: Sequence[Words]) -> int:
     if not (gold and system):
         return 0
     if len(gold) == 1 or len(system) == 1:
-        return max(len(set(ours).intersection(theirs)) for ours in gold for theirs in system)
-    holders = defaultdict(list)
+        return max(len(set(words).intersection(other)) for words in gold for other in system)
+    expressions_with = defaultdict(list)
     for column, words in enumerate(system):
         for word in words:
-            holders[word].append(column)
-    overlaps = [Counter(column for word in words for column in holders[word]) for words in gold]
+            expressions_with[word].append(column)
+    overlaps = [
+        Counter(column for word in words for column in expressions_with[word]) for words in gold
+    ]
     return _best_assignment(overlaps)
 
 
 def _best_assignment(overlaps: Sequence[Mapping[int, int]]) -> int:
     """The Hungarian method: rows are added one by one, each along the best augmenting path.
 
-    Dijkstra's search finds the path through overlaps alone, which keeps long sentences cheap.
+    Dijkstra's search visits only overlapping pairs, which keeps long sentences cheap.
     """
-    # To stay unpaired, a row takes a column of its own, which has a negative number.
+    # Each row gets a dummy column, with a negative number, which stands for staying unpaired.
     weights = [{**columns, ~row: 0} for row, columns in enumerate(overlaps)]
-    # A row's price and a column's together never fall below the weight between them.
+    # Dual variables: a row's price plus a column's is never below the weight between them.
     row_price = [max(columns.values()) for columns in weights]
     column_price: Counter[int] = Counter()
     owner: dict[int, int] = {}
     for new_row in range(len(weights)):
-        # A column's distance, whether it is taken (a free one wins a tie), and the one before it.
+        # Entries are (distance, is taken, column, previous column), so a free column wins a tie.
         frontier: list[tuple[int, bool, int, int]] = []
         reached: dict[int, tuple[int, int]] = {}
         row, last, distance = new_row, ~len(weights), 0
@@ -48,10 +50,10 @@ def _best_assignment(overlaps: Sequence[Mapping[int, int]]) -> int:
                 break
             row = owner[last]
         row_price[new_row] -= distance
-        for column, (own_distance, _) in reached.items():
+        for column, (column_distance, _) in reached.items():
             if column in owner:
-                row_price[owner[column]] -= distance - own_distance
-                column_price[column] += distance - own_distance
+                row_price[owner[column]] -= distance - column_distance
+                column_price[column] += distance - column_distance
         while last in reached:
             before = reached[last][1]
             owner[last], last = owner.get(before, new_row), before

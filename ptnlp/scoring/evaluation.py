@@ -1,4 +1,4 @@
-"""From streams of sentences to a report."""
+"""The entry point of scoring: gold and system sentences in, a report out."""
 
 from collections import deque
 from collections.abc import Iterable
@@ -6,12 +6,14 @@ from itertools import tee
 
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.files.errors import UserError
-from ptnlp.scoring.choice import Settings, combined_fields
-from ptnlp.scoring.comparison import compare, run_in_step
-from ptnlp.scoring.coverage import Coverage, HasVectors, counting_forms
-from ptnlp.scoring.inputs import Input, Note
+from ptnlp.scoring.base_scorer import Scorer
+from ptnlp.scoring.bootstrap import compare, run_in_step
+from ptnlp.scoring.label_fields import combined_fields
+from ptnlp.scoring.oov_rates import Coverage, HasVectors, counting_forms
 from ptnlp.scoring.report import Confusion, Report
-from ptnlp.scoring.run import Run
+from ptnlp.scoring.scored_file import ScoredFile
+from ptnlp.scoring.scorers import choose_scorer
+from ptnlp.scoring.settings import Note, Settings
 from ptnlp.scoring.span_scorer import SpanScorer
 
 INFERRED = Settings()
@@ -27,7 +29,7 @@ def evaluate(
     other: Iterable[Sentence] | None = None,
     has_vectors: HasVectors | None = None,
 ) -> Report | None:
-    """Without `system`, gold's last column is the prediction. Empty input has no report.
+    """Without `system`, gold's last column is the prediction. Empty input gives None.
 
     `other` is a second system, to compare with. `settings.oov` asks for out-of-vocabulary rates,
     against `train` and against `has_vectors`. Each stream is read once, and no sentence is changed.
@@ -37,57 +39,58 @@ def evaluate(
         gold = counting_forms(gold, coverage.gold)
         train = None if train is None else counting_forms(train, coverage.train)
     gold, gold_again = (gold, ()) if other is None else tee(gold)
-    ours = Input(gold)
-    theirs = ours if system is None else Input(system)
-    if not (ours.sample or theirs.sample):
+    gold_file = ScoredFile(gold)
+    system_file = gold_file if system is None else ScoredFile(system)
+    if not (gold_file.sample or system_file.sample):
         return None
-    chosen = combined_fields(ours, settings, note) if system is None else settings
-    run = Run(ours, theirs, chosen, note)
+    chosen = combined_fields(gold_file, settings, note) if system is None else settings
+    task, scorer = choose_scorer(gold_file, system_file, chosen, note)
     if train is not None:
-        if not (known := Input(train)).sample:
+        if not (train_file := ScoredFile(train)).sample:
             raise UserError("the training data has no words")
-        run.scorer.learn(known)
+        scorer.learn(train_file)
 
     comparison = None
     if other is None:
-        deque(run.steps(), maxlen=0)
-        tables = run.tables()
+        deque(scorer.steps(), maxlen=0)
+        tables = scorer.tables()
     else:
-        others = Input(other)
-        if others.sample and others.columns != theirs.columns:
-            # The prediction is then elsewhere than in conlleval's one file.
+        other_file = ScoredFile(other)
+        if other_file.sample and other_file.columns != system_file.columns:
+            # The column inferred for the first system does not apply to a file with other columns.
             chosen = chosen._replace(system_field=settings.system_field)
-        rival = _rival(run, Input(gold_again), others, chosen, note)
-        outcomes = run_in_step(run, rival)
-        tables = run.tables()
+        chosen = chosen._replace(task=task, n_confusions=0, surface=False, oov=False)
+        rival = _rival(scorer, ScoredFile(gold_again), other_file, chosen, note)
+        outcomes = run_in_step(scorer, rival)
+        tables = scorer.tables()
         rival.tables()  # Refuses a file with nothing to score.
-        comparison = compare(run, rival, outcomes, settings.seed)
+        comparison = compare(scorer, rival, outcomes, settings.seed)
     if settings.oov:
-        spans = run.scorer if isinstance(run.scorer, SpanScorer) else None
-        tables += coverage.tables(spans, has_vectors)
+        tables += coverage.tables(scorer if isinstance(scorer, SpanScorer) else None, has_vectors)
     for remark in settings.label_map.remarks() if settings.label_map else ():
         note(remark)
-    return Report(run.task, settings.strict, tables, _confusions(run, settings), comparison)
+    return Report(task, settings.strict, tables, _confusions(scorer, settings), comparison)
 
 
-def _rival(run: Run, gold: Input, other: Input, settings: Settings, note: Note) -> Run:
+def _rival(
+    scorer: Scorer, gold: ScoredFile, other: ScoredFile, settings: Settings, note: Note
+) -> Scorer:
     if not other.sample:
         raise gold.first.error("the texts differ: this file has words, but --compare's has none")
-    settings = settings._replace(task=run.task, n_confusions=0, surface=False, oov=False)
-    rival = Run(gold, other, settings, lambda remark: note(f"--compare: {remark}"))
-    if rival.gold_field != run.gold_field:
+    _, rival = choose_scorer(gold, other, settings, lambda remark: note(f"--compare: {remark}"))
+    if rival.gold_field != scorer.gold_field:
         message = (
-            f"has tags like gold's {rival.gold_field}, and the system like its {run.gold_field}"
+            f"has tags like gold's {rival.gold_field}, and the system like its {scorer.gold_field}"
         )
         raise UserError(f"{message}; see --field", other.first.source)
     return rival
 
 
-def _confusions(run: Run, settings: Settings) -> dict[str, list[Confusion]] | None:
+def _confusions(scorer: Scorer, settings: Settings) -> dict[str, list[Confusion]] | None:
     if not settings.n_confusions:
         return None
     return {
         field: [Confusion(*labels, times) for labels, times in found]
-        for field, counter in run.tally.confusions.items()
+        for field, counter in scorer.confusions.items()
         if (found := counter.most_common(settings.n_confusions))
     }

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from ptnlp import __version__
 from ptnlp.files.escaping import escaped_json
-from ptnlp.scoring.comparison import Comparison
+from ptnlp.scoring.base_scorer import Table
+from ptnlp.scoring.bootstrap import Comparison
 from ptnlp.scoring.counts import Figures, format_figures
-from ptnlp.scoring.tally import Table
 
 
 class Confusion(NamedTuple):
@@ -20,7 +20,7 @@ class Report(NamedTuple):
     task: str
     strict: bool
     tables: list[Table]
-    # By field, the most frequent first; None unless asked for.
+    # The confusions of each field, the most frequent first; None unless asked for.
     confusions: dict[str, list[Confusion]] | None
     comparison: Comparison | None = None
 

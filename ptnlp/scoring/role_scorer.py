@@ -1,63 +1,42 @@
 """Labelled precision, recall and F1 of semantic roles, given the predicates."""
 
-from collections import Counter, deque
 from itertools import zip_longest
 
-from ptnlp.corpus.labels import ClassNames
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spans import Span
 from ptnlp.files.errors import UserError, excerpt
 from ptnlp.formats.propositions import predicates
-from ptnlp.scoring.choice import Settings
-from ptnlp.scoring.counts import Counts
-from ptnlp.scoring.inputs import Input, Note
-from ptnlp.scoring.places import place_spans
-from ptnlp.scoring.stretch import Stretch
-from ptnlp.scoring.tally import OVERALL, Table, Tally, figures_of
+from ptnlp.scoring.base_scorer import OVERALL, Scorer, Table, figures_of
+from ptnlp.scoring.shared_offsets import place_spans
+from ptnlp.scoring.stretch import Stretch, locate_word
 
 
-class RoleScorer:
-    def __init__(self, gold: Input, system: Input, settings: Settings, note: Note) -> None:
-        self._gold, self._map, self._note = gold, settings.label_map, note
-        self._classes = ClassNames()
-
-    def learn(self, train: Input) -> None:
-        """Roles have no seen and unseen, but --oov counts the words as they are read."""
-        deque(train, maxlen=0)
-
-    def count(self, stretch: Stretch, tally: Tally) -> None:
+class RoleScorer(Scorer):
+    def count(self, stretch: Stretch) -> None:
         gold, system = _propositions(stretch.gold), _propositions(stretch.system)
         _require_same_predicates(stretch, list(gold), list(system))
-        classes = tally.counts["classes"]
+        label_map = self.settings.label_map
         for pair in zip(gold.values(), system.values(), strict=True):
-            roles = map(self._classes.spans, pair)
-            ours, theirs = place_spans(
-                stretch, *(map(self._map.spans, roles) if self._map else roles)
-            )
-            correct = Counter(s[:2] for s in ours) & Counter(s[:2] for s in theirs)
-            classes.gold.update(span.label for span in ours)
-            classes.system.update(span.label for span in theirs)
-            classes.correct.update(label for label, _ in correct.elements())
-            tally.add_span_labels("role", ours, theirs)
+            roles = map(self.class_names.spans, pair)
+            placed = place_spans(stretch, *(map(label_map.spans, roles) if label_map else roles))
+            self.count_exact_spans(*placed)
+            self.add_span_confusions("role", *placed)
 
-    def headline(self, tally: Tally) -> dict[str, Counts]:
-        return {"F1": tally.counts["classes"].overall()}
-
-    def tables(self, tally: Tally) -> list[Table]:
-        classes = tally.counts["classes"]
+    def tables(self) -> list[Table]:
+        classes = self.counts["classes"]
         overall = classes.overall()
         if not overall.gold:
             message = "no word has a semantic role; give the annotated file as gold"
-            raise UserError(message, self._gold.first.source)
+            raise UserError(message, self.gold.first.source)
         if not overall.system:
-            self._note("the system gives no role at all; is it the blind file?")
+            self.note("the system gives no role at all; is it the blind file?")
         return [
             Table("roles", "role", {OVERALL: overall.figures()}, figures_of(classes.by_class()))
         ]
 
 
 def _propositions(sentences: list[Sentence]) -> dict[Span, list[Span]]:
-    """Each predicate of one side of a stretch, with its arguments."""
+    """Map each predicate in the sentences to its arguments."""
     found, offset = {}, 0
     for sentence in sentences:
         for position, column in predicates(sentence):
@@ -70,18 +49,15 @@ def _propositions(sentences: list[Sentence]) -> dict[Span, list[Span]]:
 
 def _require_same_predicates(stretch: Stretch, gold: list[Span], system: list[Span]) -> None:
     placed = place_spans(stretch, gold, system)
-    for index, (ours, theirs) in enumerate(zip_longest(*placed)):
-        if ours and theirs and ours.place == theirs.place:
+    for index, (in_gold, in_system) in enumerate(zip_longest(*placed)):
+        if in_gold and in_system and in_gold.place == in_system.place:
             continue
-        is_gold = not theirs or (ours and ours.place < theirs.place)
-        own, other = stretch[:2] if is_gold else (stretch.system, stretch.gold)
-        position = (gold if is_gold else system)[index].start
-        for sentence in own:
-            if position < len(sentence.words):
-                raise sentence.error(
-                    f"the predicates differ: {excerpt(sentence.forms()[position])} is one here, "
-                    f"but not in the sentence at {other[0].source}:{other[0].line}; "
-                    "run the system on gold's predicates",
-                    position,
-                )
-            position -= len(sentence.words)
+        is_gold = not in_system or (in_gold and in_gold.place < in_system.place)
+        sentences, other = stretch[:2] if is_gold else (stretch.system, stretch.gold)
+        sentence, position = locate_word(sentences, (gold if is_gold else system)[index].start)
+        raise sentence.error(
+            f"the predicates differ: {excerpt(sentence.forms()[position])} is one here, "
+            f"but not in the sentence at {other[0].source}:{other[0].line}; "
+            "run the system on gold's predicates",
+            position,
+        )

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ptnlp.corpus.label_map import LabelMap
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.vmwe_codes import read_expressions
+from ptnlp.scoring.base_scorer import SEEN, UNSEEN
 from ptnlp.scoring.stretch import all_values
-from ptnlp.scoring.tally import SEEN, UNSEEN
 
 IDENTICAL, VARIANT = "identical", "variant"
 
@@ -16,12 +16,12 @@ class Wording(NamedTuple):
     """The words of an expression."""
 
     lemmas: tuple[str, ...]
-    # From its first word to its last, gaps included.
-    stretch: tuple[str, ...]
+    # The forms from its first word to its last, gaps included.
+    forms_spanned: tuple[str, ...]
 
 
 class SeenExpressions:
-    """Without lemmas in both training data and gold, forms in lower case stand in throughout."""
+    """Matches by lemmas, or by lower-case forms if the training data or gold has no lemmas."""
 
     def __init__(
         self, train: Iterable[Sentence], gold_has_lemmas: bool, label_map: LabelMap | None
@@ -41,18 +41,18 @@ class SeenExpressions:
                 by_lemma.update(_wording(columns, span.positions) for span in spans)
         known = by_lemma if self.uses_lemmas else by_form
         self._lemmas = {wording.lemmas for wording in known}
-        self._stretches = {wording.stretch for wording in known}
+        self._forms_spanned = {wording.forms_spanned for wording in known}
 
     def classify(
         self, sentences: list[Sentence], expressions: Iterable[Sequence[int]]
     ) -> list[tuple[str, ...]]:
-        """The rows of the table in which each expression counts."""
+        """Return the rows of the table in which each expression counts."""
         columns = _columns(sentences, self.uses_lemmas)
         return [
-            (SEEN, IDENTICAL if stretch in self._stretches else VARIANT)
+            (SEEN, IDENTICAL if forms_spanned in self._forms_spanned else VARIANT)
             if lemmas in self._lemmas
             else (UNSEEN,)
-            for lemmas, stretch in (_wording(columns, positions) for positions in expressions)
+            for lemmas, forms_spanned in (_wording(columns, positions) for positions in expressions)
         ]
 
 
@@ -66,5 +66,5 @@ def _columns(sentences: list[Sentence], uses_lemmas: bool) -> tuple[list[str], l
 
 def _wording(columns: tuple[list[str], list[str]], positions: Sequence[int]) -> Wording:
     lemmas, forms = columns
-    stretch = forms[positions[0] : positions[-1] + 1] if positions else []
-    return Wording(tuple(sorted(lemmas[position] for position in positions)), tuple(stretch))
+    forms_spanned = forms[positions[0] : positions[-1] + 1] if positions else []
+    return Wording(tuple(sorted(lemmas[position] for position in positions)), tuple(forms_spanned))

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from ptnlp.corpus.normalisation import plain_spelling
 from ptnlp.corpus.sentence import Sentence
-from ptnlp.tokenizer.words import CLITICS, join_contraction, possible_words
+from ptnlp.tokenizer.multiword_tokens import CLITICS, join_contraction, possible_words
 
 INNER_HYPHEN = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
 AFTER_LOST_CONSONANT = ("lo", "la", "los", "las")
 STRESSED = {"a": "á", "e": "ê", "i": "í", "o": "ô"}
-# Tokens that our tokenizer leaves whole or splits otherwise, as the words of other corpora.
+# How other corpora split tokens that ptnlp's tokenizer leaves whole or splits differently.
 OTHER_SPLITS = {
     "comigo": "com mim",
     "contigo": "com ti",
@@ -25,19 +25,19 @@ OTHER_SPLITS = {
 
 
 class Piece(NamedTuple):
-    """A stretch of text that holds the words from `start` up to `end`."""
+    """The letters of a token, or of two joined, which holds the words `start` to `end`."""
 
     letters: str
     start: int
     end: int
-    # A range, or a token respelled to fit the other file: its words have no letters of their own.
+    # True of a multiword token or a respelled one, whose letters cannot be divided among words.
     is_fused: bool = False
     n_tokens: int = 1
 
 
 @lru_cache(maxsize=1 << 15)
 def letters_of(form: str) -> str:
-    """What is left of a form when case, white space and Unicode composition do not count."""
+    """Return a form without its case and white space, in one Unicode spelling."""
     return plain_spelling("".join(form.casefold().split()))
 
 
@@ -54,7 +54,7 @@ def tokens_of(sentence: Sentence, words: Sequence[str], offset: int) -> list[Pie
 
 
 def spellings(tokens: Sequence[Piece], index: int, words: Sequence[str]) -> Iterator[Piece]:
-    """The token as it stands, and then as each other convention would have it."""
+    """Yield the token as written, and then as each other convention would write it."""
     token = tokens[index]
     yield token
     others = [

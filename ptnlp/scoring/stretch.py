@@ -1,4 +1,4 @@
-"""The unit of scoring: sentences of gold and of the system that hold the same stretch of text."""
+"""The unit of scoring: the fewest gold and system sentences that hold the same text."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -16,7 +16,7 @@ class Stretch(NamedTuple):
 
     gold: list[Sentence]
     system: list[Sentence]
-    # None for one sentence of the same words on both sides, which is the usual case.
+    # None in the usual case: one sentence with the same words in both files.
     groups: list[Group] | None = None
 
 
@@ -34,3 +34,12 @@ def all_spans(sentences: list[Sentence], read: Callable[[Sentence], list[Span]])
         spans += [Span(s.label, tuple(offset + p for p in s.positions)) for s in read(sentence)]
         offset += len(sentence.words)
     return spans
+
+
+def locate_word(sentences: list[Sentence], position: int) -> tuple[Sentence, int]:
+    """Turn a position in a stretch into a sentence and a position in that sentence."""
+    for sentence in sentences:
+        if position < len(sentence.words):
+            break
+        position -= len(sentence.words)
+    return sentence, position

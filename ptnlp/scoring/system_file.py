@@ -1,4 +1,4 @@
-"""A system's output, read by what the user said about gold."""
+"""Reading a system's output with the reading options that were given for gold."""
 
 from collections.abc import Iterator
 
@@ -8,9 +8,9 @@ from ptnlp.formats.reader import ReadOptions, read_sentences
 
 
 def read_system(path: str, reading: ReadOptions, encoding: str) -> Iterator[Sentence]:
-    """--columns describes gold, and so the first columns of a copy that a tagger has added to."""
+    """--columns names gold's columns, and so the first ones of a copy that a tagger extended."""
     names = reading.columns or ()
-    # Content alone is never recognised as a layout whose labels come before the words.
+    # Labels that come before the words are never recognised, so the format must be stated.
     labels_first = bool(names) and names[0] not in ("ID", "FORM")
     options = ReadOptions(encoding, "columns" if labels_first else reading.format)
     for sentence in read_sentences(path, options):

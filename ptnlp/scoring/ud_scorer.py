@@ -6,15 +6,14 @@ from operator import eq
 
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.files.errors import UserError
-from ptnlp.scoring.choice import Settings
+from ptnlp.scoring.base_scorer import Scorer, Table, figures_of
 from ptnlp.scoring.counts import ClassCounts, Counts
-from ptnlp.scoring.inputs import Field, Input, Note
-from ptnlp.scoring.seen_words import SeenWords
-from ptnlp.scoring.stretch import Stretch, all_values
-from ptnlp.scoring.tally import Table, Tally, figures_of
-from ptnlp.scoring.ud_words import pair_words
+from ptnlp.scoring.scored_file import Field, ScoredFile
+from ptnlp.scoring.settings import Note, Settings
+from ptnlp.scoring.stretch import Stretch
+from ptnlp.scoring.ud_word_alignment import pair_words
 
-SEGMENTS = ("Tokens", "Sentences", "Words")
+SEGMENTATION = ("Tokens", "Sentences", "Words")
 FIELDS = {"UPOS": "UPOS", "XPOS": "XPOS", "UFeats": "FEATS", "Lemmas": "LEMMA"}
 TAGS = ("UPOS", "XPOS", "UFeats")
 METRICS = (*TAGS, "AllTags", "Lemmas")
@@ -24,20 +23,16 @@ UNIVERSAL_FEATURES = frozenset(
 )
 
 
-class UDScorer:
-    def __init__(self, gold: Input, system: Input, settings: Settings, note: Note) -> None:
+class UDScorer(Scorer):
+    def __init__(self, gold: ScoredFile, system: ScoredFile, settings: Settings, note: Note):
+        super().__init__(gold, system, settings, note)
         if settings.label_map:
             raise UserError("--map needs one field of labels; name it, as in --field UPOS")
-        self._rows = [*SEGMENTS, *METRICS]
+        self._rows = [*SEGMENTATION, *METRICS]
         self._gold = {metric: Field(name, gold) for metric, name in FIELDS.items()}
         self._system = {metric: Field(name, system) for metric, name in FIELDS.items()}
-        self._vocabulary: SeenWords | None = None
-        self._note = note
 
-    def learn(self, train: Input) -> None:
-        self._vocabulary = SeenWords(train)
-
-    def count(self, stretch: Stretch, tally: Tally) -> None:
+    def count(self, stretch: Stretch) -> None:
         gold, system = _labels(stretch.gold, self._gold), _labels(stretch.system, self._system)
         n_gold, n_system = len(gold["UPOS"]), len(system["UPOS"])
         paired: Iterable[int] = range(n_gold)
@@ -49,44 +44,46 @@ class UDScorer:
         if "_" in gold["Lemmas"]:
             # Any lemma is right where gold gives none.
             lemmas = zip(gold["Lemmas"], system["Lemmas"], strict=True)
-            system["Lemmas"] = [ours if ours == "_" else theirs for ours, theirs in lemmas]
+            system["Lemmas"] = [
+                expected if expected == "_" else predicted for expected, predicted in lemmas
+            ]
         right = {metric: list(map(eq, gold[metric], system[metric])) for metric in FIELDS}
         right["AllTags"] = list(map(all, zip(*(right[metric] for metric in TAGS), strict=True)))
 
-        counts = tally.counts["ud"]
-        _count_segments(stretch, counts)
+        counts = self.counts["ud"]
+        _count_tokens_and_sentences(stretch, counts)
         counts.add("Words", len(right["UPOS"]), n_gold, n_system)
         for metric in METRICS:
             counts.add(metric, right[metric].count(True), n_gold, n_system)
         for metric in FIELDS:
-            tally.add_labels(metric, gold[metric], system[metric])
-        if self._vocabulary:
-            unseen = set(self._vocabulary.unseen(all_values(stretch.gold, Sentence.forms)))
+            self.add_confusions(metric, gold[metric], system[metric])
+        if self.training_forms:
+            unseen = set(self.unseen_words(stretch))
             chosen = [index for index, position in enumerate(paired) if position in unseen]
             for metric in METRICS:
                 correct = sum(right[metric][index] for index in chosen)
-                tally.counts["unseen"].add(metric, correct, len(unseen), len(unseen))
+                self.counts["unseen"].add(metric, correct, len(unseen), len(unseen))
 
-    def headline(self, tally: Tally) -> dict[str, Counts]:
-        return {row: tally.counts["ud"].of(row) for row in self._rows}
+    def headline(self) -> dict[str, Counts]:
+        return {row: self.counts["ud"].of(row) for row in self._rows}
 
-    def tables(self, tally: Tally) -> list[Table]:
-        ours = {metric for metric, field in self._gold.items() if field.is_filled}
-        theirs = {metric for metric, field in self._system.items() if field.is_filled}
-        scored = ours & theirs
-        if scored.intersection(TAGS) and not (ours ^ theirs).intersection(TAGS):
+    def tables(self) -> list[Table]:
+        in_gold = {metric for metric, field in self._gold.items() if field.is_filled}
+        in_system = {metric for metric, field in self._system.items() if field.is_filled}
+        scored = in_gold & in_system
+        if scored.intersection(TAGS) and not (in_gold ^ in_system).intersection(TAGS):
             scored.add("AllTags")
-        for role, empty in (("gold", FIELDS.keys() - ours), ("the system", ours - theirs)):
+        for role, empty in (("gold", FIELDS.keys() - in_gold), ("the system", in_gold - in_system)):
             if empty:
                 names = ", ".join(metric for metric in FIELDS if metric in empty)
-                self._note(f"left out, since {role} never fills them: {names}")
+                self.note(f"left out, since {role} never fills them: {names}")
         for metric in FIELDS.keys() - scored:
-            tally.confusions.pop(metric, None)
+            self.confusions.pop(metric, None)
         metrics = [metric for metric in METRICS if metric in scored]
-        self._rows = [*SEGMENTS, *metrics]
-        tables = [Table("ud", "metric", figures_of(self.headline(tally)))]
-        if self._vocabulary and metrics:
-            rows = {metric: tally.counts["unseen"].of(metric).as_accuracy() for metric in metrics}
+        self._rows = [*SEGMENTATION, *metrics]
+        tables = [Table("ud", "metric", figures_of(self.headline()))]
+        if self.training_forms and metrics:
+            rows = {metric: self.counts["unseen"].of(metric).as_accuracy() for metric in metrics}
             tables.append(Table("unseen", "unseen words", rows))
         return tables
 
@@ -113,16 +110,16 @@ def _universal_features(features: str) -> str:
     return "|".join(sorted(kept)) or "_"
 
 
-def _count_segments(stretch: Stretch, counts: ClassCounts) -> None:
+def _count_tokens_and_sentences(stretch: Stretch, counts: ClassCounts) -> None:
     n_gold, n_system = len(stretch.gold), len(stretch.system)
     # A stretch ends at the first sentence break that both sides make.
     counts.add("Sentences", int(n_gold == n_system == 1), n_gold, n_system)
     if stretch.groups is None:
         n_words = len(stretch.gold[0].words)
-        ours, theirs = ({r[:2] for r in side[0].ranges()} for side in stretch[:2])
-        in_ranges = len({word for start, end in ours | theirs for word in range(start, end)})
-        correct = n_words - in_ranges + len(ours & theirs)
-        sizes = [n_words - sum(end - start - 1 for start, end in side) for side in (ours, theirs)]
+        gold, system = ({r[:2] for r in side[0].ranges()} for side in stretch[:2])
+        in_ranges = len({word for start, end in gold | system for word in range(start, end)})
+        correct = n_words - in_ranges + len(gold & system)
+        sizes = [n_words - sum(end - start - 1 for start, end in side) for side in (gold, system)]
     else:
         groups = [[sum(p.n_tokens for p in side) for side in group] for group in stretch.groups]
         correct, sizes = groups.count([1, 1]), list(map(sum, zip(*groups, strict=True)))

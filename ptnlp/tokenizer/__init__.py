@@ -1,1 +1,1 @@
-"""Raw Portuguese into sentences, tokens and words, by the conventions of UD Bosque."""
+"""Splitting raw Portuguese into sentences, tokens and words, as UD Bosque does."""

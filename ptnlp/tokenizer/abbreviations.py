@@ -1,4 +1,4 @@
-"""Words that keep their full stop, by what that says about the end of the sentence."""
+"""Abbreviations, which keep their full stop, grouped by whether they can end a sentence."""
 
 from enum import Enum, auto
 
@@ -8,7 +8,7 @@ import regex
 class Abbreviation(Enum):
     # Comes before a name or a number, so it hardly ever ends a sentence: `Dr.`, `pág.`.
     LEADING = auto()
-    # Often ends a sentence, its stop serving twice: `etc.`, `Ltda.`, `a.C.`.
+    # Often ends a sentence, with no second full stop: `etc.`, `Ltda.`, `a.C.`.
     TRAILING = auto()
     # An initial or, at the end of a sentence, a letter and a stop: `J.`.
     INITIAL = auto()
@@ -38,9 +38,9 @@ _LEADING_IF_CAPITALISED = frozenset(["min", "cap", "ver", "rev"])
 ALSO_NAMES = frozenset(["Gal", "Sen", "Ed", "Al", "Bel", "Fed", "Col"])
 # Kinds of court case, which come before a number.
 _CASES = frozenset(["RE", "ARE", "HC", "RHC", "RMS", "ADI", "ADIn", "ADPF", "AI", "RR", "AIRR"])
-# In another case these are words or units: meritíssimo, agravo, acórdão, resolução, cabo.
+# Abbreviations only in this casing: meritíssimo, agravo, acórdão, resolução, cabo.
 _LEADING_AS_SPELLED = frozenset(["MM", "Mm", "MMª", "MMº", "Ag", "Ac", "Res", "Reg", "Cons", "Cb"])
-# Other short ones, such as `TV`, `PE` and `PP`, are acronyms as often as not.
+# Abbreviations even in capitals. Other short ones (`TV`, `PE`, `PP`) are often acronyms.
 _NEVER_ACRONYMS = frozenset(
     ["sr", "sra", "srs", "dr", "dra", "av", "jr", "art", "fl", "fls", "des", "rel", "dep", "pág"]
 )
@@ -58,7 +58,7 @@ _DOTTED = regex.compile(r"(?:\p{L}\.)+\p{L}|V\.[ES]\p{L}{1,4}")
 
 
 def abbreviation_kind(stem: str) -> Abbreviation | None:
-    """What a word is when a full stop follows it, or None if the stop is a token of its own."""
+    """Classify the word before a full stop; None means that the stop is a separate token."""
     lower = stem.lower()
     if len(stem) == 1 and stem.isupper():
         return Abbreviation.INITIAL if stem.isascii() or stem == "Á" else None

@@ -1,18 +1,18 @@
-"""Telling a list of headlines from wrapped prose, whose lines may be just as even."""
+"""Telling a list of headlines from wrapped prose, whose lines may be as even in length."""
 
-from ptnlp.tokenizer.stops import next_word
+from ptnlp.tokenizer.final_punctuation import next_word
 from ptnlp.tokenizer.tokens import Token
 from ptnlp.tokenizer.wordlists import UNFINISHED
 
 _FEWEST_TOKENS, _MOST_TOKENS = 4, 40
-# How many lines must bear it out, unless the paragraph ends first. Capitals say less.
+# How many lines prove a list, unless the paragraph ends first. All-caps lines are weaker evidence.
 _LINES, _LINES_IN_CAPITALS = 3, 5
 
 
 def headlines_follow(tokens: list[Token], start: int, in_list: bool) -> bool:
     """Whether the lines from `start` each open in upper case and end without a full stop.
 
-    Prose soon comes to a stop, or to a line that opens in lower case.
+    Wrapped prose soon has a full stop, or a line that opens in lower case.
     """
     n_lines = 0
     while True:

@@ -25,14 +25,14 @@ _OPENERS = frozenset("«\"“'‘([")
 
 
 def _neighbours(tokens: Sequence[str], position: int) -> tuple[str, str]:
-    """The token before, in lower case, and the one after as written, past any opening quote."""
+    """Return the previous token in lower case, and the next as written, skipping a quote."""
     before = tokens[position - 1].lower() if position else ""
     following = [token for token in tokens[position + 1 : position + 3] if token not in _OPENERS]
     return before, following[0] if following else ""
 
 
 def _nos(tokens: Sequence[str], position: int) -> bool:
-    """`em os` comes before a plural; the pronoun comes before a verb."""
+    """`nos` is `em os` before a plural, and a pronoun before a verb."""
     before, after = _neighbours(tokens, position)
     word = after.lower()
     if not word[:1].isalpha():
@@ -40,7 +40,7 @@ def _nos(tokens: Sequence[str], position: int) -> bool:
     if word in VERBS_IN_S:
         return False
     if word.endswith(("amos", "emos", "imos", "rmos", "pomos")):
-        # Superlatives and ordinals (`últimos`) bear an accent where no verb does.
+        # Superlatives and ordinals (`últimos`) have an accent, and verbs in -imos do not.
         is_adjective = word.endswith("imos") and any(letter in "áéíóúâê" for letter in word)
         return is_adjective or word in NOUNS_IN_MOS or after.istitle()
     if word.endswith(("aste", "astes", "asses", "esses", "isses", "avas")):
@@ -50,7 +50,7 @@ def _nos(tokens: Sequence[str], position: int) -> bool:
 
 
 def _pelo(tokens: Sequence[str], position: int) -> bool:
-    """The noun (hair) follows a determiner or a preposition, or has nothing to govern."""
+    """`pelo` is the noun (hair) after a determiner or preposition, or with no complement."""
     before, after = _neighbours(tokens, position)
     if after in ("menos", "outro", "outros", "qual", "quais"):
         return True
@@ -67,7 +67,7 @@ def _pelo(tokens: Sequence[str], position: int) -> bool:
 
 
 def _consigo(tokens: Sequence[str], position: int) -> bool:
-    """The verb (I manage) follows its subject or an adverb, or governs an infinitive."""
+    """`consigo` is the verb (I manage) after its subject or an adverb, or before an infinitive."""
     before, after = _neighbours(tokens, position)
     word = after.lower()
     if word.startswith(("mesm", "própri")):
@@ -87,7 +87,7 @@ def _form_of_dar(tokens: Sequence[str], position: int) -> bool:
         return False
     if _is_only_verb_of_clause(tokens, position):
         return False
-    # The determiner is masculine.
+    # The contraction is masculine, so it cannot come before a feminine noun.
     if after.endswith(FEMININE_ENDINGS) and before in PROCLISIS_TRIGGERS and after.islower():
         return False
     has_object = after in ARTICLES or after in ("certo", "errado", "conta", "para", "pra")
@@ -95,7 +95,7 @@ def _form_of_dar(tokens: Sequence[str], position: int) -> bool:
 
 
 def _is_only_verb_of_clause(tokens: Sequence[str], position: int) -> bool:
-    """`que o banco desse crédito.` has no other verb, where `… desse crédito faliu` has."""
+    """`desse` is the verb in `que o banco desse crédito.`, but not in `… desse crédito faliu`."""
     if position < 3 or tokens[position] != "desse" or tokens[position - 2] not in ARTICLES:
         return False
     trigger, governor = tokens[position - 3].lower(), _neighbours(tokens, position - 3)[0]
@@ -141,5 +141,5 @@ _IN_ANY_CASE: dict[str, ContextTest] = {
 
 
 def context_test(token: str) -> ContextTest | None:
-    """What tells whether this token is a contraction, if it is not always one."""
+    """Return the test of whether this token is a contraction, or None if it always is."""
     return _BY_SPELLING.get(token) or _IN_ANY_CASE.get(token.lower())

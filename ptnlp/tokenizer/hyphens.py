@@ -2,8 +2,8 @@
 
 import re
 
+from ptnlp.tokenizer.multiword_tokens import possible_words
 from ptnlp.tokenizer.wordlists import learned_words, word_set
-from ptnlp.tokenizer.words import possible_words
 
 HYPHENS_FILE = "hyphens.txt"
 
@@ -23,7 +23,7 @@ _NO_SYLLABLE_BREAK = re.compile(
 # An accent falls on one of a word's last three syllables, so `teórico-prática` is two words.
 _TWO_STRESSES = re.compile(r"[áéíóúâêô]\w*[^aeiou-][aeiou]+s?-\w*[aeiouá-ú][^aeiou]+[aeiou]")
 _VOWEL = re.compile("[aeiouyà-ú]")
-# As pronouns these are rare, and as last syllables common.
+# These are far more often a word's last syllable than a pronoun.
 _RARELY_PRONOUNS = re.compile(r"(?:[mt]|lh)[oa]s?|vos")
 _LAST_WORD = re.compile(r"[\w-]*$")
 _FIRST_WORD = re.compile(r"\w+(?:-\w+)*")
@@ -31,7 +31,7 @@ _ADDRESS = re.compile(r"://|www\.|\w@")
 
 
 def keeps_hyphen(before: str, after: str) -> bool:
-    """`before` and `after` are the text on either side of the hyphen, as far as white space."""
+    """`before` and `after` are the text on either side of the hyphen, up to white space."""
     last, first = _LAST_WORD.search(before), _FIRST_WORD.match(after)
     if not (last and first) or _ADDRESS.search(before + after):
         return True
@@ -55,7 +55,7 @@ def keeps_hyphen(before: str, after: str) -> bool:
 
 
 def looks_hyphenated(left: str, right: str) -> bool:
-    """The rule, for two parts in lower case. The learned list holds its exceptions."""
+    """Guess by rule whether two lower-case parts need a hyphen. hyphens.txt has the exceptions."""
     ending, opening = left.rpartition("-")[2], right.partition("-")[0]
     words = possible_words(f"{left}-{right}")
     if words and (opening in words[1:] or ending in words[1:]):

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from ptnlp.corpus.normalisation import composed
 from ptnlp.files.streams import STDIN, source_name
 
-# What a comment cannot hold, or would lose at its ends.
+# Characters that a CoNLL-U comment cannot hold, and spaces that it would lose at its ends.
 _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]|^\s|\s$")
 # UD allows no space in the id of a sentence, and reserves the slash.
 _NOT_IN_SENTENCE_IDS = re.compile(r"[/\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffd]")
 
 
 def document_id(name: str) -> str:
-    """The name itself, so that it finds the file or the record again."""
+    """Escape only what must be, so that the id still names the file or record."""
     return _UNWRITABLE.sub(lambda found: f"\\u{ord(found[0]):04X}", name)
 
 
@@ -24,7 +24,7 @@ def id_stem(name: str) -> str:
 
 
 def name_files(paths: Sequence[str]) -> Iterator[tuple[str | None, str | None]]:
-    """For each file, the names in the id of its document and in those of its sentences."""
+    """Yield each file's document name and the stem of its sentence ids, both made unique."""
     names: Counter[str] = Counter()
     stems: Counter[str] = Counter()
     for path in paths:
@@ -35,6 +35,6 @@ def name_files(paths: Sequence[str]) -> Iterator[tuple[str | None, str | None]]:
             yield _numbered(name, names), _numbered(id_stem(name), stems)
 
 
-def _numbered(name: str, seen: Counter[str]) -> str:
-    seen[name] += 1
-    return f"{name}~{seen[name]}" if seen[name] > 1 else name
+def _numbered(name: str, uses: Counter[str]) -> str:
+    uses[name] += 1
+    return f"{name}~{uses[name]}" if uses[name] > 1 else name

@@ -1,4 +1,4 @@
-"""One document of raw text into CoNLL-U, as its chunks arrive."""
+"""The tokenizer's entry point: raw text, in chunks, to CoNLL-U sentences."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -6,20 +6,20 @@ from typing import NamedTuple
 from ptnlp.corpus.layout import CONLLU
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.files.errors import UserError, excerpt
+from ptnlp.tokenizer.conllu_rows import render_rows, sentence_text, with_outer_spaces
 from ptnlp.tokenizer.ids import document_id, id_stem
-from ptnlp.tokenizer.rendering import render_rows, sentence_text, with_outer_spaces
-from ptnlp.tokenizer.sentences import SentenceCutter
+from ptnlp.tokenizer.sentence_splitter import SentenceSplitter
 from ptnlp.tokenizer.tokens import LONGEST_GAP, Lexer, LongGapError, Token, normal_gap
 
-# Few enough for their tokens to stay in the processor's cache from one pass to the next.
+# The text is fed in pieces small enough for their tokens to stay in the CPU's cache.
 _FEED_CHARACTERS = 1 << 13
 
 
 class TokenizerOptions(NamedTuple):
     sentence_per_line: bool = False
-    # A blank line then opens a document.
+    # With this, a blank line starts a new document.
     paragraph_per_line: bool = False
-    # A sentence a line, and its tokens parted by white space.
+    # One sentence per line, with white space between its tokens.
     pretokenized: bool = False
     offsets: bool = True
     id_prefix: str = ""
@@ -36,7 +36,7 @@ def tokenize(
     offsets: bool = True,
     id_prefix: str = "",
 ) -> Iterator[Sentence]:
-    """The sentences of one text, which may be cut into chunks anywhere. `name` is its id."""
+    """Yield the sentences of one text, which may be chunked anywhere. `name` is its id."""
     options = TokenizerOptions(
         sentence_per_line, paragraph_per_line, pretokenized, offsets, id_prefix
     )
@@ -48,7 +48,7 @@ def tokenize(
 
 
 class Tokenizer:
-    """Gives each sentence of one text as a block of CoNLL-U."""
+    """Turns one text into blocks of CoNLL-U, one for each sentence."""
 
     def __init__(
         self,
@@ -57,14 +57,14 @@ class Tokenizer:
         stem: str | None = None,
         is_record: bool = False,
     ) -> None:
-        """`stem` stands for `name` in the ids of sentences. A record is always one document."""
+        """`stem` replaces `name` in sentence ids. A JSON record is always a single document."""
         self._options = options
         self._holds_documents = options.paragraph_per_line and not is_record
         self._by_line = options.sentence_per_line or options.pretokenized
         self._tokens: list[Token] = []
         lines_end = self._by_line or options.paragraph_per_line
         self._lexer = Lexer(self._tokens, options.pretokenized, lines_wrap=not lines_end)
-        self._cutter = SentenceCutter(
+        self._splitter = SentenceSplitter(
             self._tokens,
             lines_end=lines_end,
             stops_end=not self._by_line,
@@ -74,26 +74,29 @@ class Tokenizer:
         self._name = document_id(options.id_prefix + name) if name else None
         self._id_start = id_stem(options.id_prefix + (f"{stem or name}-" if name else ""))
         self._sentences = self._documents = self._offset = 0
-        # The space after the last sentence given out, and how much of it went out with that.
+        # The space after the last sentence written, and how much of it that sentence recorded.
         self._gap = ""
-        self._stated = 0
+        self._n_gap_written = 0
 
     def blocks(self, chunks: Iterable[str]) -> Iterator[str]:
         for chunk in chunks:
             end = 0
             while end < len(chunk):
-                # An unfinished token is scanned again with each feed, so a long one gets few.
+                # An unfinished token is rescanned on each feed, so feeds grow with it.
                 start, end = end, end + max(_FEED_CHARACTERS, self._lexer.n_unfinished)
                 try:
                     self._lexer.feed(chunk[start:end])
                 except LongGapError:
                     raise self._long_gap() from None
-                yield from map(self._render, self._cutter.complete())
+                yield from map(self._render, self._splitter.complete())
         self._lexer.finish()
         yield from self._rest()
 
     def finished_line(self) -> str:
-        """With a sentence a line, the one held back only in case blank lines end the text."""
+        """With one sentence per line, return the sentence that is waiting for more input.
+
+        It is otherwise held back, in case the text ends in blank lines that it must record.
+        """
         if not (self._by_line and self._lexer.seal_line()):
             return ""
         return "".join(self._rest())
@@ -104,7 +107,7 @@ class Tokenizer:
         return UserError(message, self._source)
 
     def _rest(self) -> Iterator[str]:
-        sentences = list(self._cutter.rest())
+        sentences = list(self._splitter.rest())
         for sentence in sentences:
             yield self._render(sentence, is_last=sentence is sentences[-1])
 
@@ -113,13 +116,13 @@ class Tokenizer:
         if loose := self._lexer.take_loose_space():
             self._offset += len(loose)
             gap += normal_gap(loose)
-        before, breaks = gap[self._stated :], gap.count("\n") if self._sentences else 2
+        before, breaks = gap[self._n_gap_written :], gap.count("\n") if self._sentences else 2
         after = tokens[-1].gap
         if self._by_line and not is_last and "\n" in after:
             # Blank lines go with the next sentence, so that this one need not wait for them.
             after = after[: after.index("\n") + 1]
         headers = self._headers(breaks) if breaks else ""
-        self._gap, self._stated = tokens[-1].gap, len(after)
+        self._gap, self._n_gap_written = tokens[-1].gap, len(after)
         self._sentences += 1
         tokens = with_outer_spaces(tokens, before, after, is_last)
         rows, self._offset = render_rows(tokens, self._offset, self._options.offsets)

@@ -1,4 +1,8 @@
-"""Text as tokens, each with the space after it. All that needs no context is done once per type."""
+"""The lexer, which turns text into tokens that each carry the space after them.
+
+A run is text without white space, and a gap is the white space after it. Each distinct run is
+analysed once and cached.
+"""
 
 import re
 from functools import reduce
@@ -14,22 +18,21 @@ from ptnlp.corpus.spacing import (
 )
 from ptnlp.files.cache import BoundedCache
 from ptnlp.files.streams import with_line_feeds
-from ptnlp.tokenizer import mending
+from ptnlp.tokenizer import broken_words
 from ptnlp.tokenizer.abbreviations import abbreviation_kind
 from ptnlp.tokenizer.homographs import context_test
-from ptnlp.tokenizer.patterns import cut_tokens
-from ptnlp.tokenizer.words import possible_words
+from ptnlp.tokenizer.multiword_tokens import possible_words
+from ptnlp.tokenizer.token_patterns import cut_tokens
 
-# White space, and what no form may hold or would show: controls, zero-width spaces and marks of
-# direction.
+# What separates tokens: white space, controls, zero-width spaces and direction marks.
 _SPACE = r"\s\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff"
 LONGEST_TOKEN = 500_000
 _RUN_AND_GAP = re.compile(rf"[^{_SPACE}]{{1,{LONGEST_TOKEN}}}[{_SPACE}]*")
-# Escaped before and after a token, it still makes a line that our readers take.
+# Even escaped on both sides of a token, a gap this long makes a line that the readers accept.
 LONGEST_GAP = 200_000
 _BROKEN_RUN = (
-    rf"(?:[^{_SPACE}]{{2,200}}+{mending.AFTER_HYPHEN}{mending.LINE_END}(?=[\w\ufffd-])){{1,8}}"
-    rf"[^{_SPACE}]{{1,1000}}"
+    rf"(?:[^{_SPACE}]{{2,200}}+{broken_words.AFTER_HYPHEN}{broken_words.LINE_END}"
+    rf"(?=[\w\ufffd-])){{1,8}}[^{_SPACE}]{{1,1000}}"
 )
 _BROKEN_RUN_AND_GAP = rf"{_BROKEN_RUN}[{_SPACE}]*|{_RUN_AND_GAP.pattern}"
 _RUN = re.compile(rf"(?:[{_SPACE}]*+[^{_SPACE}]++)*+")
@@ -37,15 +40,15 @@ _GAP = re.compile(rf"[{_SPACE}]*")
 NOTE_MARKS = "⁰¹²³⁴⁵⁶⁷⁸⁹†‡"
 _MAY_END_SENTENCE = FINAL_PUNCTUATION + CLOSERS + NOTE_MARKS + "*_~`"
 _FIRST_EMOJI = "\u231a"
-# What ends a run and may end a sentence, though its last character does not show it.
+# Endings that may close a sentence though their last character is not final punctuation.
 _NOTE_NUMBER_OR_EMOTICON = re.compile(r"[^\W\d]{3}\.\d{1,3}$|^(?:[:;=]-?[(DPp]+|<3)$")
-# A book has about as many, so a corpus takes no more memory than a book.
+# About the vocabulary of a book, so a corpus takes no more memory than a book.
 CACHED_TYPES = 50_000
 LONGEST_CACHED = 40
 
 
 class Token:
-    """Shared by all its occurrences, so it holds no position and is never changed."""
+    """One object serves all occurrences of a token, so it has no position and is never changed."""
 
     __slots__ = (
         "form",
@@ -60,8 +63,8 @@ class Token:
         "words",
     )
 
-    # Of a mended token: the item of MISC that says how it was written and, if it was broken, how
-    # many of its characters are on its first line and on its last.
+    # Set by MendedToken: the MISC item with the original spelling and, for a word broken across
+    # lines, the number of its characters on the first line and on the last.
     written = ""
     head = tail = 0
 
@@ -72,10 +75,10 @@ class Token:
             form = composed(given)
             plain = plain_spelling(form) or form
         self.form, self.plain = form, plain
-        # What it splits into, provided that `test`, if there is one, agrees in the sentence.
+        # The words of a multiword token. If there is a `test`, it decides in context.
         self.words = words = possible_words(plain)
         self.test = context_test(plain) if words else None
-        # Characters as given: of the token, and up to the next one.
+        # Lengths in the original text: `size` without the gap, `width` with it.
         self.size = size = len(given)
         self.width = size + len(given_gap)
         self.gap, self.misc = _USUAL_GAPS.get(given_gap) or _describe_gap(given_gap)
@@ -84,14 +87,14 @@ class Token:
         self.may_end = last in _MAY_END_SENTENCE or last >= _FIRST_EMOJI or "\n" in self.gap
 
     def copy(self) -> "Token":
-        twin = Token.__new__(type(self))
+        duplicate = Token.__new__(type(self))
         for name in Token.__slots__:
-            setattr(twin, name, getattr(self, name))
-        return twin
+            setattr(duplicate, name, getattr(self, name))
+        return duplicate
 
 
 class MendedToken(Token):
-    """One whose form is not what the text has."""
+    """A token whose form was repaired, and so differs from the original text."""
 
     def __init__(self, read: str, given: str, given_gap: str) -> None:
         super().__init__(read, given_gap)
@@ -105,9 +108,9 @@ class MendedToken(Token):
             self.plain = self.plain.replace(LOST_LETTER, "é")
 
     def copy(self) -> Token:
-        twin = super().copy()
-        vars(twin).update(vars(self))
-        return twin
+        duplicate = super().copy()
+        vars(duplicate).update(vars(self))
+        return duplicate
 
 
 class LongGapError(Exception):
@@ -119,7 +122,7 @@ def normal_gap(gap: str) -> str:
 
 
 def _describe_gap(given: str) -> tuple[str, str]:
-    """The gap as it is rebuilt, and what MISC starts with to say so."""
+    """Return the normalised gap, and the MISC item that records it."""
     gap = normal_gap(given)
     return gap, "" if gap == " " else space_after_item(gap) + "|"
 
@@ -128,7 +131,7 @@ _USUAL_GAPS = {gap: _describe_gap(gap) for gap in ("", " ", "\n", "\n\n", "\r\n"
 
 
 def detach_stop(token: Token) -> list[Token]:
-    """A word and a full stop, from what was taken for an abbreviation."""
+    """Split what was taken for an abbreviation into a word and a full stop."""
     stem, stop = Token(token.form[:-1], ""), Token(".", token.gap)
     stem.size = stem.width = token.size - 1
     stop.width = token.width - stem.size
@@ -136,20 +139,22 @@ def detach_stop(token: Token) -> list[Token]:
 
 
 def detach_sign(token: Token) -> list[Token]:
-    """A bullet and a number, from what was taken for a negative one."""
+    """Split what was taken for a negative number into a bullet and a number."""
     number = Token(token.form[1:], token.gap)
     number.size, number.width = token.size - 1, token.width - 1
     return [Token(token.form[0], ""), number]
 
 
 class _TokensOfRun(BoundedCache[tuple[Token, ...]]):
-    """Keyed by a run of text with the space after it."""
+    """Maps a run with its gap to its tokens."""
 
     def __init__(self, pretokenized: bool) -> None:
         super().__init__(CACHED_TYPES, LONGEST_CACHED)
         self._pretokenized = pretokenized
 
     def __missing__(self, key: str) -> tuple[Token, ...]:
+        if older := self.recall(key):
+            return older
         run = key.rstrip(" \n")
         tokens: tuple[Token, ...]
         # Most new runs are a word, alone or before one mark, and need no pattern.
@@ -173,19 +178,19 @@ class _TokensOfRun(BoundedCache[tuple[Token, ...]]):
         token = Token(last, gap)
         if len(last) < 5 and not token.may_end and _NOTE_NUMBER_OR_EMOTICON.search(run[-9:]):
             token.may_end = True
-        return (*map(self._glued, pieces), token)
+        return (*map(self._without_gap, pieces), token)
 
     def _mend(self, run: str, gap: str) -> tuple[Token, ...]:
-        if middle := mending.false_break(run):
+        if middle := broken_words.false_break(run):
             return self[run[:middle]] + self[run[middle:] + gap]
-        pieces = list(mending.mended_pieces(run, self._pretokenized))
+        pieces = list(broken_words.mended_pieces(run, self._pretokenized))
         tokens = []
         for number, (read, spaced) in enumerate(pieces, 1):
             given, after = _split_gap(spaced + gap if number == len(pieces) else spaced)
             tokens.append(Token(read, after) if read == given else MendedToken(read, given, after))
         return tuple(tokens)
 
-    def _glued(self, piece: str) -> Token:
+    def _without_gap(self, piece: str) -> Token:
         return self[piece][0] if len(piece) == 1 or piece.isalpha() else Token(piece, "")
 
 
@@ -201,13 +206,13 @@ class Lexer:
     def __init__(self, tokens: list[Token], pretokenized: bool, lines_wrap: bool) -> None:
         self._tokens = tokens
         self._lines_wrap = lines_wrap
-        # How much space the text so far ends in.
+        # The length of the white space at the end of the text so far.
         self._n_space = 0
         self._cache = _TOKENS_OF_RUN[pretokenized]
         # Space that no token will carry, until `take_loose_space` is called.
         self._loose_space = ""
         self._last_run = ""
-        self._further_space: list[str] = []
+        self._pending_space: list[str] = []
         self._unfinished = ""
 
     @property
@@ -219,30 +224,30 @@ class Lexer:
             space = _GAP.match(text)
             assert space
             if space[0]:
-                self._further_space.append(space[0])
+                self._pending_space.append(space[0])
                 self._count_space(self._n_space + space.end())
                 text = text[space.end() :]
             if not text:
                 return
-            self._settle_gap()
+            self._extend_last_gap()
         text = self._unfinished + text
-        if self._lines_wrap and mending.may_hold_broken_word(text):
+        if self._lines_wrap and broken_words.may_hold_broken_word(text):
             runs = re.findall(_BROKEN_RUN_AND_GAP, text)
         else:
             runs = _RUN_AND_GAP.findall(text)
         for run in runs if len(text) > LONGEST_GAP else runs[-1:]:
             self._count_space(len(_split_gap(run)[1]))
-        may_go_on = self._lines_wrap and mending.MAY_BE_BROKEN.search(runs[-1][-100:])
+        may_go_on = self._lines_wrap and broken_words.MAY_BE_BROKEN.search(runs[-1][-100:])
         self._unfinished = runs.pop() if may_go_on or not self._n_space else ""
         self._add(runs)
 
     def finish(self) -> None:
         self._add([self._unfinished] if self._unfinished else [])
-        self._settle_gap()
+        self._extend_last_gap()
 
     def seal_line(self) -> bool:
-        """If a line has just ended, make all further space loose, and say so."""
-        self._settle_gap()
+        """Return whether a line has just ended. If so, later space joins no earlier token."""
+        self._extend_last_gap()
         # A CR may be half of a line end.
         if self._unfinished or "\n" not in self._last_run or self._last_run[-1] == "\r":
             return False
@@ -258,12 +263,12 @@ class Lexer:
             raise LongGapError
         self._n_space = length
 
-    def _settle_gap(self) -> None:
-        """Give the last token the space that came after its chunk had ended."""
-        if not self._further_space:
+    def _extend_last_gap(self) -> None:
+        """Add to the last token's gap the space that arrived in later chunks."""
+        if not self._pending_space:
             return
-        space = "".join(self._further_space)
-        self._further_space.clear()
+        space = "".join(self._pending_space)
+        self._pending_space.clear()
         if self._last_run:
             self._last_run += space
             self._tokens[-1] = self._cache[self._last_run][-1]

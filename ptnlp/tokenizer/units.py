@@ -1,4 +1,4 @@
-"""The units that a model reads, and the way between them and a sentence's words."""
+"""Units, the tokens that a model reads under its view, and their mapping to a sentence's words."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
@@ -6,7 +6,7 @@ from typing import TypeVar
 from ptnlp.corpus.spans import Span
 
 T = TypeVar("T")
-# The words from a start to an end, which may be none, and the units that stand for them.
+# Replaces the words from a start to an end (none, for an insertion) with these units.
 Edit = tuple[int, int, tuple[str, ...]]
 
 

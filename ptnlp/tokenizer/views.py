@@ -1,4 +1,4 @@
-"""Token views: a model is fed the convention that it learned, whatever its input follows."""
+"""Token views, which convert any input to the tokenisation that a model was trained on."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,14 +6,14 @@ from typing import Literal, NamedTuple
 
 from ptnlp.corpus.normalisation import is_plain, plain_spelling
 from ptnlp.corpus.sentence import Range, Sentence
+from ptnlp.tokenizer.multiword_tokens import CLITICS, join_contraction, possible_words, split_words
 from ptnlp.tokenizer.units import Edit, Units
-from ptnlp.tokenizer.words import CLITICS, join_contraction, possible_words, split_words
 
 PREPOSITIONS = frozenset(
     casing(word) for word in ("de", "em", "a", "por") for casing in (str, str.title, str.upper)
 )
 INNER_HYPHEN = re.compile(r"(?<=\w)(-)(?=\w)")
-# Fewer words in capitals may well be acronyms.
+# An all-caps sentence with fewer words than this may be only acronyms.
 SHORTEST_FOLDED = 4
 
 
@@ -26,7 +26,7 @@ class View(NamedTuple):
     clitics: Literal["given", "whole", "split", "apart"] = "given"
     # `norte-americano`, or `norte` `-` `americano`.
     hyphens: Literal["given", "whole", "apart"] = "given"
-    # `folded` reads a sentence that is all in capitals in lower case: one style less to learn.
+    # `folded` lower-cases only all-caps sentences, so the model need not learn that style.
     case: Literal["given", "lower", "folded"] = "given"
 
     def __str__(self) -> str:
@@ -66,13 +66,14 @@ class View(NamedTuple):
                 )
 
     def _guessed_edits(self, forms: list[str]) -> Iterator[Edit]:
-        """Without ranges, the input may follow either convention."""
+        """Without multiword tokens, the input may have its contractions either whole or split."""
         if self.contractions == "whole":
             for i, form in enumerate(forms[:-1]):
                 if form in PREPOSITIONS and (token := join_contraction(form, forms[i + 1])):
                     yield i, i + 2, (token,)
         elif self.contractions == "split":
-            # Also in training, and inside names, where Mac-Morpho has a cue that raw text lacks.
+            # Split in training too, and inside names: Mac-Morpho marks those, but raw text does
+            # not.
             splits = split_words(forms).items()
             yield from ((i, i + 1, words) for i, words in splits if "-" not in forms[i])
 
@@ -112,7 +113,7 @@ TOKENS = View("whole", "whole", "whole")
 
 
 def _is_in_capitals(forms: list[str]) -> bool:
-    # Not `isupper`, to which the º of `ARTIGO 5º` is a small letter.
+    # `isupper` would not do: it takes the º of `ARTIGO 5º` for a lower-case letter.
     if any(form != form.upper() for form in forms):
         return False
     return sum(form != form.lower() for form in forms) >= SHORTEST_FOLDED

@@ -14,7 +14,7 @@ def learned_path(name: str) -> str:
 
 @cache
 def learned_words(name: str) -> frozenset[str]:
-    """A list that recipes/models/tokenizer_model.py made."""
+    """Read a word list made by recipes/models/tokenizer_model.py."""
     with open(learned_path(name), encoding="utf-8") as lines:
         return word_set(" ".join(line for line in lines if line[0] != "#"))
 
@@ -51,15 +51,15 @@ MASCULINE_DETERMINERS = word_set(
     """o os um uns do dos no nos ao aos pelo pelos seu seus meu meus teu teus nosso nossos cujo
     cujos num dum"""
 )
-# Nouns that are labelled with a letter, which is then no initial.
+# A single letter after one of these is a label (`vitamina C.`), not an initial.
 LETTERED = word_set(
     """vitamina vitaminas hepatite gripe plano série classe classes tipo grupo ponto letra lado
     bloco anexo categoria nível raio raios geração dia hora alínea opção turma século"""
 )
-# Beside `Do` and `No`, these show an English title.
+# Next to `Do` or `No`, these words signal an English title.
 ENGLISH_BEFORE = word_set("i we you they to can what how why just say is it of with got have")
 ENGLISH_AFTER = word_set("not you we they it i more one way man woman cry doubt time country")
-# Even after a title, these open a sentence.
+# These open a new sentence even after a title such as `Dr.`.
 NEVER_NAMES = ARTICLES | word_set("eu ele ela eles elas nós isso mas não depois quando em no na")
 # No sentence ends with one of these.
 UNFINISHED = ARTICLES | word_set(

@@ -1,1 +1,1 @@
-"""Annotated text to look at, in a terminal or a browser."""
+"""Showing annotated text in a terminal or a browser, for ptnlp-view."""

@@ -1,19 +1,19 @@
-"""What is shown, whatever the medium: lines of text with marks over them."""
+"""What both the terminal and the page show: lines of text with marked spans."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.files.streams import STDIN, source_name
-from ptnlp.query.finding import SpanFinder
 from ptnlp.query.selection import Selection
-from ptnlp.query.whereabouts import located
-from ptnlp.query.written import Written
+from ptnlp.query.sentence_ids import located
+from ptnlp.query.sentence_text import SentenceText
+from ptnlp.query.span_finder import SpanFinder
 
 VERDICTS = CORRECT, MISSED, SPURIOUS, MISLABELLED = "correct", "missed", "spurious", "mislabelled"
 NAMELESS = source_name(STDIN)
 
-# Where a stretch of a line starts and ends, in characters.
+# The start and end of a part of a line, in characters.
 Extent = tuple[int, int]
 
 
@@ -21,7 +21,7 @@ class Mark(NamedTuple):
     label: str
     parts: list[Extent]
     confidence: float | None = None
-    # Only beside gold.
+    # Set only when comparing with gold.
     verdict: str | None = None
     # Gold's class for a span that is mislabelled.
     expected: str | None = None
@@ -32,7 +32,7 @@ class Mark(NamedTuple):
 
 
 class Line(NamedTuple):
-    """A sentence or, where gold and system break them differently, a few."""
+    """One sentence, or several where gold and the system break sentences differently."""
 
     document: str
     sentence: str
@@ -45,7 +45,7 @@ class Line(NamedTuple):
 
 
 class Headings:
-    """A document's name stands before the first of its lines that is shown."""
+    """Gives a document's name once, for the first of its lines that is shown."""
 
     def __init__(self) -> None:
         self._document = NAMELESS
@@ -59,16 +59,15 @@ def marked_lines(
     sentences: Iterable[Sentence], field: str | None, selection: Selection
 ) -> Iterator[Line]:
     finder = SpanFinder(field)
-    for place in located(finder.requiring_spans(sentences)):
-        written = Written([place.sentence])
+    for where in located(finder.requiring_spans(sentences)):
+        written = SentenceText([where.sentence])
         marks = [
             Mark(found.span.label, extents(written, found.span.positions), found.confidence)
-            for found in finder.find(place.sentence)
-            if selection.wants(found.span.label) and selection.trusts(found, place.sentence)
+            for found in selection.choose(finder.find(where.sentence), where.sentence)
         ]
-        yield Line(place.document, place.sentence_id, written.text, marks)
+        yield Line(where.document, where.sentence_id, written.text, marks)
 
 
-def extents(written: Written, positions: Sequence[int]) -> list[Extent]:
+def extents(written: SentenceText, positions: Sequence[int]) -> list[Extent]:
     runs = written.runs(positions) if positions else []
     return [(written.starts[first], written.ends[last]) for first, last in runs]

@@ -1,4 +1,4 @@
-"""Marks that may overlap in any way, as text between openings and closings that nest."""
+"""Turning marks that may overlap into properly nested opening and closing edges."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ptnlp.viewer.marks import Line
 
 
-class Stretch(NamedTuple):
+class Region(NamedTuple):
     """A part of a mark, or a gap between two."""
 
     start: int
@@ -19,14 +19,14 @@ class Stretch(NamedTuple):
 
 
 class Edge(NamedTuple):
-    stretch: Stretch
+    region: Region
     opens: bool
-    # False where a stretch is only interrupted, since it crosses the end of another.
+    # False where a region is only closed and reopened, because it crosses another's end.
     is_real: bool
 
 
 def nested(line: Line, with_gaps: bool) -> Iterator[str | Edge]:
-    starting: dict[int, list[Stretch]] = defaultdict(list)
+    starting: dict[int, list[Region]] = defaultdict(list)
     points = {0, len(line.text)}
     for index, mark in enumerate(line.marks):
         edges = [edge for part in mark.parts for edge in part]
@@ -34,17 +34,17 @@ def nested(line: Line, with_gaps: bool) -> Iterator[str | Edge]:
         for number, (start, end) in enumerate(pairwise(edges)):
             is_gap = number % 2 == 1
             if start < end and (with_gaps or not is_gap):
-                starting[start].append(Stretch(start, end, index, is_gap))
-    stack: list[Stretch] = []
+                starting[start].append(Region(start, end, index, is_gap))
+    stack: list[Region] = []
     for start, end in pairwise(sorted(points)):
         waiting = starting.pop(start, [])
-        for stretch in sorted(waiting, key=lambda stretch: (-stretch.end, not stretch.is_gap)):
-            stack.append(stretch)
-            yield Edge(stretch, opens=True, is_real=stretch.start == start)
+        for region in sorted(waiting, key=lambda region: (-region.end, not region.is_gap)):
+            stack.append(region)
+            yield Edge(region, opens=True, is_real=region.start == start)
         yield line.text[start:end]
-        depth = next((i for i, stretch in enumerate(stack) if stretch.end == end), len(stack))
+        depth = next((i for i, region in enumerate(stack) if region.end == end), len(stack))
         while len(stack) > depth:
-            stretch = stack.pop()
-            yield Edge(stretch, opens=False, is_real=stretch.end == end)
-            if stretch.end > end:
-                starting[end].append(stretch)
+            region = stack.pop()
+            yield Edge(region, opens=False, is_real=region.end == end)
+            if region.end > end:
+                starting[end].append(region)

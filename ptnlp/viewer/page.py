@@ -1,11 +1,11 @@
-"""Marked lines as one HTML page, without scripts, written as they come."""
+"""Marked lines as one HTML page without scripts, written a line at a time."""
 
 import html
 from collections import Counter
 from pathlib import Path
 
 from ptnlp.files.escaping import on_one_line
-from ptnlp.query.whereabouts import BY_LINE
+from ptnlp.query.sentence_ids import BY_LINE
 from ptnlp.viewer.marks import NAMELESS, VERDICTS, Headings, Line, Mark
 from ptnlp.viewer.nesting import Edge, nested
 from ptnlp.viewer.palette import OF_VERDICT, Palette
@@ -26,7 +26,7 @@ HEAD = """<!DOCTYPE html>
 ERRORS_SWITCH = (
     '<label class="switch"><input type="checkbox" id="errors"> only sentences with errors</label>\n'
 )
-# What fits of an id, whose start is as a rule the document's name again.
+# The margin shows only the end of an id, since its start usually repeats the document's name.
 MARGIN_CHARACTERS = 11
 
 
@@ -54,7 +54,7 @@ class Page:
 
 
 class _Legend:
-    """An entry for each class or, beside gold, for each verdict. Each can be switched off."""
+    """One checkbox for each class or, when comparing with gold, for each verdict."""
 
     def __init__(self, against_gold: bool) -> None:
         self._against_gold = against_gold
@@ -109,12 +109,12 @@ def _paragraph(line: Line, legend: _Legend) -> str:
 
 def _tag(edge: Edge, line: Line, legend: _Legend) -> str:
     """Classes are attributes that the style sheet shows, so copying the text leaves them out."""
-    stretch, mark = edge.stretch, line.marks[edge.stretch.mark]
-    if stretch.is_gap:
+    region, mark = edge.region, line.marks[edge.region.mark]
+    if region.is_gap:
         return f'<span class="gap {legend.css_class(mark)}">' if edge.opens else "</span>"
     if edge.opens:
         return f'<mark class="{legend.css_class(mark)}" title="{_escaped(_tooltip(mark))}">'
-    if stretch.end != mark.parts[-1][1] or not edge.is_real:
+    if region.end != mark.parts[-1][1] or not edge.is_real:
         return "</mark>"
     caption = f"{mark.label} → {mark.expected}" if mark.expected else mark.label
     if mark.is_error and not mark.expected:

@@ -8,13 +8,13 @@ from ptnlp.viewer.marks import CORRECT, MISLABELLED, MISSED, SPURIOUS, Mark
 class Colour(NamedTuple):
     # An angle in OKLCH, whose lightness the page sets by its theme.
     hue: int
-    # A like one of xterm's 256, neither dark nor pale, since the background is unknown.
+    # The nearest xterm colour that shows on both dark and light backgrounds.
     terminal: int
 
 
 BLUE, GREEN, ORANGE, PURPLE = Colour(250, 33), Colour(148, 34), Colour(62, 172), Colour(305, 135)
 TEAL, RED = Colour(195, 37), Colour(22, 196)
-# Each is far from those before it.
+# Ordered so that each colour differs clearly from those before it.
 OTHERS = [Colour(350, 169), Colour(105, 142), RED, Colour(278, 99), Colour(172, 36)]
 OTHERS += [Colour(42, 166), Colour(222, 31), Colour(126, 70), Colour(328, 164), Colour(84, 136)]
 OF_VERDICT = {CORRECT: GREEN, MISSED: ORANGE, SPURIOUS: RED, MISLABELLED: PURPLE}
@@ -24,7 +24,7 @@ OF_CLASS |= {"PER": BLUE, "LOC": GREEN, "ORG": ORANGE}
 
 
 class Palette:
-    """Other classes take their colours as they first appear."""
+    """Classes without a fixed colour are given one in order of appearance."""
 
     def __init__(self) -> None:
         self._others: dict[str, Colour] = {}

@@ -1,7 +1,7 @@
-"""Marked lines for a terminal. Brackets and words say all that colour does."""
+"""Marked lines for a terminal. Brackets and labels keep them readable without colour."""
 
 from ptnlp.files.escaping import on_one_line
-from ptnlp.query.records import ELLIPSIS
+from ptnlp.query.mentions import ELLIPSIS
 from ptnlp.viewer.marks import MISSED, VERDICTS, Headings, Line, Mark
 from ptnlp.viewer.nesting import nested
 from ptnlp.viewer.palette import Palette
@@ -40,7 +40,7 @@ class Terminal:
             if isinstance(item, str):
                 pieces.append(self._paint(item, styles[-1]))
                 continue
-            mark = line.marks[item.stretch.mark]
+            mark = line.marks[item.region.mark]
             opening, closing = "{}" if mark.verdict == MISSED else "[]"
             colour = self._colour(mark)
             if item.opens:
@@ -50,8 +50,8 @@ class Terminal:
             if item.is_real and item.opens:
                 pieces.append(self._paint(opening, colour))
             elif item.is_real:
-                tag = closing + mark.label + numbers.get(item.stretch.mark, "")
-                if mark.confidence is not None and item.stretch.end == mark.parts[-1][1]:
+                tag = closing + mark.label + numbers.get(item.region.mark, "")
+                if mark.confidence is not None and item.region.end == mark.parts[-1][1]:
                     tag += f"({mark.confidence:.2f})"
                 pieces.append(self._paint(tag, colour))
         return "".join(pieces).strip()

@@ -1,4 +1,4 @@
-"""The sections in which ptnlp is its own peer."""
+"""The benchmarks that compare ptnlp with itself, and need no other tool."""
 
 from pathlib import Path
 
@@ -23,7 +23,7 @@ NEED_A_CORPUS = ("ptnlp-charlm-prepare", "ptnlp-vectors train")
 
 
 def commands(setup: Setup) -> None:
-    """Every command, from one sentence to ten times its usual corpus."""
+    """Time every command, on inputs from one sentence to ten times its usual corpus."""
     document = setup.scaled(DOCUMENT)
     header(
         *("command", "one sentence", f"{document:,} words", "usual words", "usual", "ten times"),

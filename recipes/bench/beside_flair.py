@@ -1,4 +1,4 @@
-"""The section beside Flair, with networks of the sizes of ner-charlm and its LM."""
+"""The benchmark against Flair, with networks of the sizes of ner-charlm and its LM."""
 
 import json
 from pathlib import Path
@@ -14,7 +14,7 @@ STYLES = {"tuned": "Flair, tuned", "tutorial": "Flair, as in its tutorial"}
 
 
 def compare(job: str, commands: dict[str, str], inputs: list[object], n_rounds: int) -> None:
-    """Ours comes first. Each command gets the whole input, then the least, which times start-up."""
+    """Time ptnlp first. Each command runs on the whole input, then on a tiny one for start-up."""
     warm_up(f"{commands['']} {inputs[1]}")
     costs = in_turns([f"{command} {x}" for command in commands.values() for x in inputs], n_rounds)
     (_, ours, our_start), *peers = zip(commands, costs[::2], costs[1::2], strict=True)

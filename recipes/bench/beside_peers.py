@@ -1,4 +1,4 @@
-"""The sections beside spaCy's pipeline, pytorch-crf and the two scorers."""
+"""The benchmarks against spaCy, pytorch-crf, seqeval and the UD scorer."""
 
 import json
 import shlex
@@ -10,7 +10,7 @@ from tables import COMPARISON, compare, header, ratio, row
 from workload import DOCUMENT, SENTENCE, TOKENIZE, USUAL, Setup, made, script
 
 N_DECODED_WORDS = 60_000
-# Each scorer's system is its gold with one label changed throughout.
+# The system file for each scorer is its gold with one label changed throughout.
 SPOIL_ENTITIES, SPOIL_TAGS = "s/-LOCAL$/-PESSOA/", r"s/\tADJ\t/\tNOUN\t/"
 
 

@@ -10,7 +10,7 @@ from workload import SENTENCE, Setup, made
 from ptnlp.training.config import PRESET_FOLDER, preset_names
 
 N_TRAINING_WORDS, N_TAGGED_WORDS = 10_000, 20_000
-# What a preset cannot do without.
+# The options that each preset requires.
 OPTIONS = {
     "cmu+muse": "--vectors vectors",
     "elmo": "--set charlm.model=two-layers.ptnlp",
@@ -20,7 +20,7 @@ FILL_DEPREL = """awk -F'\\t' -v OFS='\\t' '$1 ~ /^[0-9]+$/ { $8 = tolower($4) } 
 
 
 def labelled(size: int) -> str:
-    """With every column that a preset may read. Whether they are right makes no odds here."""
+    """Make a corpus with every column that a preset may read. The labels need not be right."""
     path = f"{size}.labelled"
     run(f"ptnlp-tag -m pos -m ner {made(size, 'conllu')} | {FILL_DEPREL} > {path}")
     return path

@@ -74,12 +74,12 @@ def run(command: str) -> Cost:
 
 
 def warm_up(*commands: str) -> None:
-    """So that no timed run has to read its libraries or its model from the disk."""
+    """Run once untimed, so that no timed run reads its libraries or its model from the disk."""
     for command in commands:
         run(command)
 
 
 def in_turns(commands: list[str], n_rounds: int) -> list[Cost]:
-    """Medians. The commands take turns, so that a change in the machine's load falls on all."""
+    """Return medians. The commands take turns, so that a change in load affects them all."""
     rounds = [list(map(run, commands)) for _ in range(n_rounds)]
     return [Cost(*map(median, zip(*runs, strict=True))) for runs in zip(*rounds, strict=True)]

@@ -13,7 +13,7 @@ from measuring import ONE_CORE, run, start
 from tables import header, ratio, row
 from workload import Setup
 
-# Of a line of each log. spaCy's columns are epoch, step, two losses, F1, and three more.
+# The dev F1 in a line of each log. spaCy's columns are epoch, step, two losses, F1, and three more.
 SPACY_F1 = r"^ *\d+ +\d+ +\S+ +\S+ +([\d.]+) "
 OUR_F1 = r"epoch \d+/\d+: .* F1 ([\d.]+)"
 
@@ -38,7 +38,7 @@ def cpu_seconds(pid: int) -> float:
 
 
 def follow(command: str, f1_pattern: str) -> Run:
-    """The log goes on to stderr, with the CPU time before each line."""
+    """Copy the log to stderr, with the CPU time before each line."""
     line = f"exec env PYTHONUNBUFFERED=1 {ONE_CORE} {command}"
     process, scores = start(line, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True), []
     for line in process.stdout:

@@ -15,7 +15,7 @@ MIXED_TEXT = Path("mixed")
 SENTENCE, DOCUMENT, USUAL = 7, 6_000, 300_000
 SENTENCE_TEXT = "A Maria Silva chegou ontem a Lisboa.\n"
 WORDS_PER_RECORD = 120
-# At any scale, so that the commands that learn have something to learn from.
+# A minimum at any scale, so that the training commands have something to learn from.
 FEWEST_WORDS = 300
 TOKENIZE = "ptnlp-tokenize --paragraph-per-line"
 
@@ -60,7 +60,7 @@ JOBS = {
 
 
 def records(size: int) -> Iterator[str]:
-    """Runs of the mixed text's paragraphs, of this many words in all. It repeats if it runs out."""
+    """Yield groups of the mixed text's paragraphs, `size` words in all, repeating if needed."""
     record, n_words, next_end = "", 0, WORDS_PER_RECORD
     while True:
         with MIXED_TEXT.open(encoding="utf-8") as lines:
@@ -75,7 +75,7 @@ def records(size: int) -> Iterator[str]:
 
 
 def made(size: int, suffix: str) -> Path:
-    """The file, from the job that writes such files unless it is there already."""
+    """Return the file, first running the job that writes it if it is missing."""
     path = Path(f"{size}.{suffix}")
     if path.exists():
         return path

@@ -1,4 +1,4 @@
-"""Raw text as a paragraph a line and a blank line between documents, less what quotes a test."""
+"""Raw text, one paragraph per line and a blank line between documents, without test sentences."""
 
 import csv
 from ast import literal_eval

@@ -1,4 +1,4 @@
-"""Annotated corpora, as published or cut as the thesis and the models' settings have them."""
+"""The train, dev and test splits of annotated corpora: published, the thesis's, or the models'."""
 
 import sys
 from collections import Counter
@@ -25,7 +25,7 @@ def copy(files: list[File], held_out: list[str]) -> bytes:
 
 
 def macmorpho_train(files: list[File], held_out: list[str]) -> bytes:
-    """NLTK's copy marks no sentences, so dev and test are cut by the same rule to be found."""
+    """NLTK's copy marks no sentences, so dev and test are split by one rule and then removed."""
     sentences = [sentence for file in files for sentence in _cut(_nltk_rows(file))]
     wanted = [piece for sentence in read_files(held_out) for piece in _cut(sentence.words)]
     corpus, wanted = ([tuple(row[0] for row in s) for s in each] for each in (sentences, wanted))
@@ -80,7 +80,7 @@ def _cut(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 
 def _positions(corpus: list[Forms], wanted: list[Forms], source: str) -> set[int]:
-    """Where the wanted sentences are. One that the corpus repeats is taken as often as wanted."""
+    """Find the wanted sentences. One that the corpus repeats is taken as often as it is wanted."""
     left, positions = Counter(wanted), set()
     for position, forms in enumerate(corpus):
         if left[forms]:

@@ -14,12 +14,12 @@ class Entry(NamedTuple):
     # Patterns under SOURCES.
     sources: Sequence[str]
     convert: Callable[[list[File], list[str]], bytes] = splits.copy
-    # Earlier targets, whose text this one must not hold.
+    # Files made earlier, whose text must be left out of this one.
     held_out: Sequence[str] = ()
 
 
 def copies(target: str, source: str, parts: str = "train dev test", **names: str) -> list[Entry]:
-    """`%` stands for each part, which the source may know by another name."""
+    """`%` stands for the name of each split, which the source may call something else."""
     return [
         Entry(target.replace("%", part), [source.replace("%", names.get(part, part))])
         for part in parts.split()

@@ -6,7 +6,7 @@ from collections import Counter
 from ptnlp.formats.reader import read_sentences
 from ptnlp.scoring.alignment import align
 from ptnlp.scoring.stretch import all_values
-from ptnlp.scoring.ud_words import pair_words
+from ptnlp.scoring.ud_word_alignment import pair_words
 
 FIELDS = ("UPOS", "LEMMA")
 

@@ -1,8 +1,8 @@
-"""Choose the stretches of raw text that have the most to teach about names.
+"""Choose the excerpts of raw text that have the most to teach about names.
 
-A teacher is slow, and news repeats the same few names. So a stretch is worth its capitalised words
-and numbers, each the less the more often the whole text has it. Reads a paragraph a line, and
-writes the chosen stretches as documents, shuffled.
+A teacher is slow, and news repeats the same few names. So an excerpt scores for its capitalised
+words and numbers, and rare ones score more. Reads one paragraph per line, and writes the chosen
+excerpts as documents, shuffled.
 """
 
 import argparse

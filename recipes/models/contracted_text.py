@@ -1,4 +1,4 @@
-"""Print a corpus that has no raw text a sentence a line, with `de o` written `do`."""
+"""Print a tokenised corpus as text, one sentence per line, with `de o` written as `do`."""
 
 import sys
 

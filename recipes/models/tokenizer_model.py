@@ -13,14 +13,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ptnlp.tokenizer.hyphens import HYPHENS_FILE, looks_hyphenated
-from ptnlp.tokenizer.starters import STARTERS_FILE
+from ptnlp.tokenizer.sentence_starters import STARTERS_FILE
 from ptnlp.tokenizer.wordlists import learned_path
 
 STARTER_CORPORA = ("machado", "essays-br", "school-br", "parliament-pt", "wikipedia-articles")
 STARTER_CREDIT = """\
-# Words that open sentences and are seldom names. Made by recipes/models/tokenizer_model.py from counts in
-# Machado de Assis (public domain), Essay-BR (Marinho et al., MIT), school texts (Gazzola et al.,
-# CC BY 4.0), Europarl (Koehn) and the Carolina corpus's Wikipedia (CC BY-SA 4.0).
+# Words that open sentences and are seldom names. Made by recipes/models/tokenizer_model.py from
+# counts in Machado de Assis (public domain), Essay-BR (Marinho et al., MIT), school texts (Gazzola
+# et al., CC BY 4.0), Europarl (Koehn) and the Carolina corpus's Wikipedia (CC BY-SA 4.0).
 """
 FEWEST_OPENINGS = 4
 # The share of capitals in mid-sentence above which a word is too often a name.
@@ -28,9 +28,10 @@ MOST_CAPITALS = 0.04
 
 HYPHEN_CORPORA = (*STARTER_CORPORA, "wikinews")
 HYPHEN_CREDIT = """\
-# Exceptions to the rule in hyphens.py. Made by recipes/models/tokenizer_model.py from counts in Machado de
-# Assis (public domain), Essay-BR (Marinho et al., MIT), school texts (Gazzola et al., CC BY 4.0),
-# Europarl (Koehn), and the Carolina corpus's Wikipedia (CC BY-SA 4.0) and Wikinews (CC BY 4.0).
+# Exceptions to the rule in hyphens.py. Made by recipes/models/tokenizer_model.py from counts in
+# Machado de Assis (public domain), Essay-BR (Marinho et al., MIT), school texts (Gazzola et al.,
+# CC BY 4.0), Europarl (Koehn), and the Carolina corpus's Wikipedia (CC BY-SA 4.0) and Wikinews
+# (CC BY 4.0).
 """
 FEWEST_USES = 2
 
@@ -65,7 +66,7 @@ def find_starters(folder: Path) -> list[str]:
 
 
 def find_hyphen_exceptions(folder: Path) -> list[str]:
-    """Of two spellings, with and without the hyphen, the commoner is taken to be right."""
+    """Take the commoner of a word's spellings, with and without the hyphen, as correct."""
     written: Counter[str] = Counter()
     for line in corpus_lines(folder, HYPHEN_CORPORA):
         written.update(WORD.findall(line))

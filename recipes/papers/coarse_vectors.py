@@ -1,6 +1,6 @@
-"""The bundled vectors with a tenth of their rows: the other words take the nearest that is left.
+"""Prune the bundled vectors to a tenth of their rows; other words take the nearest row left.
 
-The bundled ones were cut down so themselves, and this shows what a further such step costs.
+The bundled vectors were pruned in the same way, and this shows what a further step costs.
 """
 
 import sys

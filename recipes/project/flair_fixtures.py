@@ -21,13 +21,13 @@ def make_lm(is_forward: bool, width: int, items=("<unk>", *LETTERS), **options) 
     for item in items:
         dictionary.add_item(item)
     lm = LanguageModel(dictionary, is_forward, width, **{"nlayers": 1, **options}, embedding_size=3)
-    # Flair's own start is so small that all characters would look alike.
+    # Flair's initial weights are so small that all characters would look alike.
     torch.nn.init.normal_(lm.encoder.weight)
     return lm
 
 
 def save_as_in_2018(lm: LanguageModel, path: Path, protocol: int) -> None:
-    """In torch's old container, as from a GPU, where an LSTM's weights share one storage."""
+    """Save in torch's old format, with the LSTM's weights in one storage, as on a GPU."""
     weights, save = list(lm.rnn.parameters()), torch.save
     torch.nn.utils.vector_to_parameters(torch.nn.utils.parameters_to_vector(weights), weights)
 

@@ -1,4 +1,4 @@
-"""ptnlp-charlm-import, on the files and vectors that Flair wrote in recipes/project/flair_fixtures.py."""
+"""ptnlp-charlm-import, on what Flair wrote in recipes/project/flair_fixtures.py."""
 
 import os
 import pickle

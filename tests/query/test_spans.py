@@ -12,7 +12,7 @@ from commands import command_line, failure, output, run
 from marked_text import DECISION, columns, cupt, with_tags
 
 from ptnlp.formats.reader import ReadOptions, parse_text
-from ptnlp.query.records import Part, find_mentions
+from ptnlp.query.mentions import MentionPart, find_mentions
 
 HEADER = "document\tsentence\tstart\tend\tclass\ttext\tlemmas\tconfidence\tcontext\n"
 
@@ -62,7 +62,7 @@ def test_the_function_behind_the_command_changes_nothing():
     before = sentences[0].render()
     mention = next(find_mentions(sentences, field="PARSEME:MWE"))
     assert (mention.document, mention.positions) == ("a.cupt", (1, 3))
-    assert mention.parts[1] == Part(14, 21, "decisão")
+    assert mention.parts[1] == MentionPart(14, 21, "decisão")
     assert sentences[0].render() == before
 
 

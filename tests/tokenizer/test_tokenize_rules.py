@@ -4,8 +4,8 @@ import textwrap
 
 import pytest
 
+from ptnlp.tokenizer.multiword_tokens import CLITICS, join_contraction, split_words
 from ptnlp.tokenizer.stream import tokenize
-from ptnlp.tokenizer.words import CLITICS, join_contraction, split_words
 
 FAMILY = "👨\u200d👩\u200d👧"
 

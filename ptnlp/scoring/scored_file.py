@@ -1,6 +1,6 @@
-"""A file to score: a look at its first sentences, and the field that holds its labels."""
+"""A file to score, with a sample of its first sentences from which to infer its contents."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from ptnlp.corpus.labels import plain_labels
@@ -9,12 +9,9 @@ from ptnlp.files.errors import UserError
 
 SAMPLE_WORDS = 5000
 
-# Takes a remark for the user.
-Note = Callable[[str], None]
 
-
-class Input:
-    """The sentences that have words. They can be gone through once."""
+class ScoredFile:
+    """Iterates, once only, over the sentences that have words."""
 
     def __init__(self, sentences: Iterable[Sentence]) -> None:
         self._rest = (sentence for sentence in sentences if sentence.words)
@@ -47,9 +44,9 @@ class Input:
 
 
 class Field:
-    """Reads a field, and notices whether any word ever had a value there."""
+    """Reads one field of a file, and records whether any word had a value in it."""
 
-    def __init__(self, name: str, file: Input) -> None:
+    def __init__(self, name: str, file: ScoredFile) -> None:
         self.name = name
         self.file = file
         self.is_filled = False

@@ -1,4 +1,4 @@
-"""Which fields of a sentence hold spans, and the spans there with their confidence."""
+"""Finding the fields of a sentence that hold spans, and reading the spans with their confidence."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -10,32 +10,34 @@ from ptnlp.corpus.fields import field_named
 from ptnlp.corpus.labels import ClassNames
 from ptnlp.corpus.layout import MWE, NER, TAG, VMWE_TAGS
 from ptnlp.corpus.sentence import Sentence
-from ptnlp.corpus.span_reading import UNTYPED
 from ptnlp.corpus.span_tags import SpanTags
-from ptnlp.corpus.spans import Span
+from ptnlp.corpus.spans import UNTYPED, Span
 from ptnlp.corpus.vmwe_codes import read_expressions
 from ptnlp.files.errors import UserError
 
 REMEDY = "add some with ptnlp-tag --model ner or --model vmwe, or see --field"
 
 
-class Found(NamedTuple):
+class FoundSpan(NamedTuple):
     span: Span
     is_expression: bool
     confidence: float | None
 
 
 class SpanFinder:
-    """Reads the field named, or a column by its number; else entities and expressions both."""
+    """Reads one field, given by name or column number, or else both entities and expressions."""
 
     def __init__(self, field: str | None = None, classes: ClassNames | None = None) -> None:
-        """Finders whose spans are to be compared share their `classes`."""
+        """Finders whose spans will be compared must share `classes`."""
         self._field = field and field_named(field)
         self._classes = classes or ClassNames()
         self._tags = SpanTags(REMEDY, self._classes)
 
     def requiring_spans(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        """Only its end shows a file to be untagged, since some write nothing outside entities."""
+        """Pass sentences on, and refuse a file at its end if it had no span annotation at all.
+
+        The check cannot come earlier, since some files write nothing outside entities.
+        """
         for source, run in groupby(sentences, attrgetter("source")):
             has_words = is_tagged = False
             for sentence in run:
@@ -47,21 +49,22 @@ class SpanFinder:
                 raise UserError(f"no {what}; {REMEDY}", source)
 
     def kinds(self, sentence: Sentence) -> set[bool]:
-        """The values of `is_expression` that the sentence is annotated for."""
+        """Return the values of `is_expression` for which the sentence is annotated."""
         is_parsemetsv = sentence.layout.format == "parsemetsv"
         return {f == MWE for f in self._fields(sentence) if is_parsemetsv or sentence.has(f)}
 
-    def find(self, sentence: Sentence) -> list[Found]:
-        """In the order of their first words."""
-        found: list[Found] = []
+    def find(self, sentence: Sentence) -> list[FoundSpan]:
+        """Return the spans in the order of their first words."""
+        found: list[FoundSpan] = []
         for field in self._fields(sentence):
             if field == MWE:
                 spans = self._classes.spans(read_expressions(sentence, allow_blind=True))
             else:
-                spans = self._entities(sentence, field)
+                spans = self._tags.spans(sentence, field)
+                spans = [span if span.label else span._replace(label=UNTYPED) for span in spans]
             if spans:
                 pairs = zip(spans, read_confidences(sentence, field, spans), strict=True)
-                found += [Found(span, field == MWE, confidence) for span, confidence in pairs]
+                found += [FoundSpan(span, field == MWE, confidence) for span, confidence in pairs]
         return sorted(found, key=lambda item: item.span.start)
 
     def _fields(self, sentence: Sentence) -> list[str]:
@@ -78,7 +81,3 @@ class SpanFinder:
             return [field.upper() if field.upper() in columns else field]
         entities = [NER] if NER in columns or "MISC" in columns else [TAG] * (TAG in columns)
         return entities + [MWE] * (MWE in columns)
-
-    def _entities(self, sentence: Sentence, field: str) -> list[Span]:
-        spans = self._tags.spans(sentence, field)
-        return [span if span.label else span._replace(label=UNTYPED) for span in spans]

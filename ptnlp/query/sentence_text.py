@@ -1,4 +1,4 @@
-"""Sentences as they were written, and the place of each word there and in the original."""
+"""The text of sentences, with each word's offsets in that text and in the original document."""
 
 import re
 from collections.abc import Sequence
@@ -9,12 +9,12 @@ from ptnlp.files.errors import excerpt
 
 TOKEN_RANGE = re.compile(r"(?:^|\|)TokenRange=(?:([0-9]{1,18}):([0-9]{1,18})(?:\||$))?")
 
-# The first and the last word of a stretch without a gap.
-Run = tuple[int, int]
+# The first and last word of a continuous part of a span.
+WordRun = tuple[int, int]
 
 
-class Written:
-    """Words are counted through all the sentences. Those of one token share its place."""
+class SentenceText:
+    """Positions run through all the sentences. The words of a token share its offsets."""
 
     def __init__(self, sentences: Sequence[Sentence]) -> None:
         self.text = ""
@@ -24,8 +24,8 @@ class Written:
         for sentence in sentences:
             self._add(sentence)
 
-    def runs(self, positions: Sequence[int]) -> list[Run]:
-        """Words of a span, parted only where a whole token lies between them."""
+    def runs(self, positions: Sequence[int]) -> list[WordRun]:
+        """Split a span's words into continuous parts, wherever a whole token lies between two."""
         runs = [(positions[0], positions[0])]
         for position in positions[1:]:
             first, last = runs[-1]
@@ -36,7 +36,7 @@ class Written:
         return runs
 
     def offsets(self, sentence: Sentence, position: int) -> tuple[int, int] | tuple[None, None]:
-        """The TokenRange of a word's token, in the text of one sentence."""
+        """Return the TokenRange of a word's token. The text must be that of `sentence` alone."""
         columns = sentence.layout.columns
         misc = self._tokens[position][columns.index("MISC")] if "MISC" in columns else ""
         if not (match := TOKEN_RANGE.search(misc)):

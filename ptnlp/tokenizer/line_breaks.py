@@ -3,16 +3,16 @@
 import re
 
 from ptnlp.tokenizer.abbreviations import Abbreviation, abbreviation_kind
+from ptnlp.tokenizer.closing_marks import is_emoji
+from ptnlp.tokenizer.final_punctuation import DASHES, next_word
 from ptnlp.tokenizer.headlines import headlines_follow
-from ptnlp.tokenizer.starters import is_starter
-from ptnlp.tokenizer.stops import DASHES, next_word
+from ptnlp.tokenizer.sentence_starters import is_starter
 from ptnlp.tokenizer.tokens import Token
-from ptnlp.tokenizer.trailers import is_emoji
 from ptnlp.tokenizer.wordlists import UNFINISHED
 
-# Text is wrapped at between these many columns.
+# The range of widths, in characters, at which text is wrapped.
 NARROWEST, WIDEST = 40, 132
-# Some programs even out their lines, and proportional type makes them uneven.
+# A line is full from this share of the width, since not all programs fill lines to the end.
 FULL_SHARE = 0.85
 _BULLETS = DASHES | frozenset("•·▪◦●*§+‣○■►➢\uf0b7\uf0a7")
 _CONTINUERS = frozenset(",;.)]»”")
@@ -21,14 +21,14 @@ _OWN_LINE = re.compile(r"#{1,6}|\||```|-{3,}|={3,}")
 _DATE_OR_TIME = re.compile(r"\d\d?/\d\d?/\d{2,4}|\d\d?:\d\d(?::\d\d)?")
 
 
-class LineJudge:
-    """Remembers whether the text has lately shown itself to be wrapped, or to be a list."""
+class LineBreakRules:
+    """Judges line breaks, remembering whether the recent text was wrapped or was a list."""
 
     def __init__(self) -> None:
         self._unwrapped = self._in_list = False
 
     def observe(self, tokens: list[Token], last: int) -> None:
-        """Take note of a line that ends a sentence anyway."""
+        """Update that memory for a line whose sentence was ended by another rule."""
         self._in_list = self._in_list and tokens[last].plain in "?!" and tokens[last].gap == "\n"
         self._note_length(tokens, last)
 
@@ -36,7 +36,7 @@ class LineJudge:
         if self._unwrapped:
             return
         start, length = _line_before(tokens, last)
-        # A long address or formula cannot be wrapped, so it shows nothing.
+        # A line of few tokens may be one long URL or formula, which cannot be wrapped.
         if length > WIDEST and last - start > 10:
             self._unwrapped = True
 
@@ -44,7 +44,7 @@ class LineJudge:
         """Whether the sentence that opens at `first` ends with the line that ends at `last`."""
         start = _line_before(tokens, last)[0]
         ends = self._ends(tokens, first, start, last)
-        # A heading and the headline under it make no list yet.
+        # A short line is a heading, and does not start a list of headlines.
         self._in_list = ends and start == first and last - start > 4
         return ends
 
@@ -124,7 +124,7 @@ def _has_own_line(opening: Token) -> bool:
 
 
 def _opens_message(tokens: list[Token], position: int) -> bool:
-    """An exported chat opens each with `[14:30]`, or with a date and a time."""
+    """Whether a chat export's message starts here, with `[14:30]` or a date and a time."""
     if tokens[position].plain == "[":
         return bool(_DATE_OR_TIME.fullmatch(tokens[position + 1].plain))
     if not _DATE_OR_TIME.fullmatch(tokens[position].plain):
@@ -148,7 +148,7 @@ def _opens_item(tokens: list[Token], position: int) -> bool:
 
 
 def _line_before(tokens: list[Token], last: int) -> tuple[int, int]:
-    """Where the line starts and its length, counted no further than just past the widest."""
+    """Return the line's first token and its length, counting no further than just past WIDEST."""
     start, token = last, tokens[last]
     length = len(token.form)
     while start > 0 and length <= WIDEST and not token.head:
@@ -161,7 +161,7 @@ def _line_before(tokens: list[Token], last: int) -> tuple[int, int]:
 
 
 def _length_until(tokens: list[Token], position: int, space: str) -> int:
-    """The length up to the first gap that holds `space`, likewise bounded."""
+    """Return the length up to the first gap that holds `space`, or to just past WIDEST."""
     length, token = 0, tokens[position]
     while length <= WIDEST and not (token.head or (token.gap and space in token.gap)):
         length += len(token.spaced)

@@ -7,17 +7,17 @@ from typing import TypeVar
 
 from ptnlp.corpus.normalisation import composed
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.scoring.base_scorer import Table
 from ptnlp.scoring.counts import Counts, Figures
 from ptnlp.scoring.span_scorer import SpanScorer
-from ptnlp.scoring.tally import Table
 
 T = TypeVar("T")
-# Says of each word whether it has a vector.
+# Returns, for each word, whether it has a vector.
 HasVectors = Callable[[Sequence[str]], Iterable[bool]]
 
 
 class Coverage:
-    """Counts the words of gold and of the training data as they go by."""
+    """The frequencies of the forms in gold and in the training data."""
 
     def __init__(self) -> None:
         self.gold: Counter[str] = Counter()
@@ -47,12 +47,12 @@ def counting_forms(sentences: Iterable[Sentence], forms: Counter[str]) -> Iterat
 def _rows(
     words: Counter[str], known: set[str], spans: SpanScorer | None, by_words: bool
 ) -> dict[str, Figures]:
-    """An entity is known `by_words` when all its words are, and else as an entity in training."""
+    """With `by_words`, an entity is known if all its words are; else if training has it whole."""
     rows = _rates("words", words, known.__contains__)
     if spans:
         entities: Counter[tuple[str, ...]] = Counter()
         inside: Counter[str] = Counter()
-        for (_, forms), times in spans.gold_mentions.items():
+        for (_, forms), times in spans.mentions[0].items():
             entities[forms] += times
             for form in forms:
                 inside[form] += times

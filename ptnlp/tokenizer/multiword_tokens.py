@@ -19,21 +19,26 @@ def _fused(preposition: str, onset: str, seconds: Sequence[str]) -> dict[str, Wo
 
 _ARTICLES = _inflected("o")
 _INDEFINITES = ["um", "uma", "uns", "umas"]
-_POINTERS = [*_inflected("ele", "este", "esse", "aquele"), "isto", "isso", "aquilo"]
-_VAGUE = [*_inflected("outro"), "algum", "alguma", "alguns", "algumas"]
+_PRONOUNS_AND_DEMONSTRATIVES = [
+    *_inflected("ele", "este", "esse", "aquele"),
+    "isto",
+    "isso",
+    "aquilo",
+]
+_OTHER_INDEFINITES = [*_inflected("outro"), "algum", "alguma", "alguns", "algumas"]
 
-# What a writer has to contract, so that two words in a row can be taken for it.
-_USUAL = {
-    **_fused("de", "d", [*_ARTICLES, *_POINTERS, "aqui", "aí", "ali"]),
-    **_fused("em", "n", [*_ARTICLES, *_POINTERS, *_INDEFINITES]),
+# Contractions that writers all but always make, so their two words can be joined again.
+_OBLIGATORY = {
+    **_fused("de", "d", [*_ARTICLES, *_PRONOUNS_AND_DEMONSTRATIVES, "aqui", "aí", "ali"]),
+    **_fused("em", "n", [*_ARTICLES, *_PRONOUNS_AND_DEMONSTRATIVES, *_INDEFINITES]),
     **_fused("por", "pel", _ARTICLES),
     **_fused("a", "a", ["o", "os"]),
     **{"à" + second[1:]: ("a", second) for second in ["a", "as", *_inflected("aquele"), "aquilo"]},
 }
 _CONTRACTIONS = {
-    **_USUAL,
-    **_fused("de", "d", [*_INDEFINITES, *_VAGUE, "antes"]),
-    **_fused("em", "n", _VAGUE),
+    **_OBLIGATORY,
+    **_fused("de", "d", [*_INDEFINITES, *_OTHER_INDEFINITES, "antes"]),
+    **_fused("em", "n", _OTHER_INDEFINITES),
     "comigo": ("com", "mim"),
     "contigo": ("com", "ti"),
     "conosco": ("com", "nós"),
@@ -41,7 +46,7 @@ _CONTRACTIONS = {
     "consigo": ("com", "si"),
     "convosco": ("com", "vós"),
 }
-_JOINED = {words: token for token, words in _USUAL.items()}
+_JOINED = {words: token for token, words in _OBLIGATORY.items()}
 
 _PERSONAL = ["me", "te", "se", "nos", "vos", "lhe", "lhes"]
 _COMBINED = _inflected("mo", "to", "lho")
@@ -63,7 +68,7 @@ _LONGEST_VERB = 60
 
 
 def split_words(tokens: Sequence[str]) -> dict[int, Words]:
-    """The words of those tokens of a sentence that are several, by position."""
+    """Map the position of each multiword token in a sentence to its words."""
     return {
         position: words
         for position, token in enumerate(tokens)
@@ -73,7 +78,7 @@ def split_words(tokens: Sequence[str]) -> dict[int, Words]:
 
 
 def possible_words(token: str) -> Words:
-    """The words that a token may stand for, or none if it is always one."""
+    """Return the words that a token may stand for, or () if it is always a single word."""
     if words := _CONTRACTIONS.get(token.lower()):
         if token.islower():
             return words
@@ -98,7 +103,7 @@ def _verb_and_clitics(token: str) -> Words:
         return ()
     verb, pronouns, ending = match.groups()
     clitics = pronouns[1:].split("-")
-    # A capital after the hyphen names a kind, as in `vitamina-A` and `TV-A`.
+    # A capital after the hyphen is a label and not a pronoun, as in `vitamina-A` and `TV-A`.
     if not pronouns.islower() and not (token.isupper() and len(verb) + len(pronouns) > 4):
         return ()
     if ending:

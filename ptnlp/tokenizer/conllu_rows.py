@@ -1,4 +1,4 @@
-"""The tokens of a document's sentences as CoNLL-U."""
+"""Writing a sentence's tokens as CoNLL-U rows."""
 
 from ptnlp.corpus.spacing import (
     SPACES_BEFORE,
@@ -6,7 +6,7 @@ from ptnlp.corpus.spacing import (
     has_final_punctuation,
     space_after_item,
 )
-from ptnlp.tokenizer.sentences import MOST_WORDS
+from ptnlp.tokenizer.sentence_splitter import MOST_WORDS
 from ptnlp.tokenizer.tokens import Token
 
 _BLANKS = "\t_" * 7 + "\t"
@@ -14,7 +14,7 @@ _IDS = [str(number) for number in range(MOST_WORDS + 10)]
 
 
 def with_outer_spaces(tokens: list[Token], before: str, after: str, is_last: bool) -> list[Token]:
-    """State the space around a sentence wherever `rebuild_text` would assume another."""
+    """Record the space around a sentence in MISC, where `rebuild_text` would guess it wrong."""
     last = tokens[-1]
     is_assumed = after == " " and not is_last and _looks_finished(tokens)
     if after != last.gap or (after == " " and not is_assumed):
@@ -35,18 +35,18 @@ def sentence_text(tokens: list[Token]) -> str:
 
 
 def render_rows(tokens: list[Token], start: int, offsets: bool) -> tuple[str, int]:
-    """The lines of a sentence whose first token is at `start`, and where the next one starts."""
+    """Return the rows of a sentence that starts at offset `start`, and the next one's offset."""
     lines = []
     plain: list[str] = []
-    # Words so far, and how many more they are than the tokens.
-    word = split = 0
+    # The number of words so far, and of words beyond one per token.
+    word = extra_words = 0
     for token in tokens:
         word += 1
         label = _IDS[word]
         if words := token.words:
             if token.test:
                 plain = plain or [other.plain for other in tokens]
-                words = words if token.test(plain, word - 1 - split) else ()
+                words = words if token.test(plain, word - 1 - extra_words) else ()
             label = f"{label}-{_IDS[word + len(words) - 1]}" if words else label
         if offsets:
             end = start + token.size
@@ -59,5 +59,5 @@ def render_rows(tokens: list[Token], start: int, offsets: bool) -> tuple[str, in
             for form in words:
                 word += 1
                 lines.append(f"{_IDS[word]}\t{form}{_BLANKS}_\n")
-            split += len(words) - 1
+            extra_words += len(words) - 1
     return "".join(lines), start

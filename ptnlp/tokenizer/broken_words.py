@@ -1,4 +1,4 @@
-"""Words that the text holds in pieces: broken at a line end, or with letters lost to U+FFFD."""
+"""Repairing words that were hyphenated at a line end, or lost letters to U+FFFD."""
 
 import re
 from collections.abc import Iterator
@@ -6,20 +6,20 @@ from collections.abc import Iterator
 from ptnlp.corpus.normalisation import plain_spelling
 from ptnlp.corpus.spacing import LOST_LETTER
 from ptnlp.tokenizer.hyphens import keeps_hyphen
-from ptnlp.tokenizer.patterns import cut_tokens
+from ptnlp.tokenizer.token_patterns import cut_tokens
 
 SOFT_HYPHEN = "\u00ad"
 _HYPHENS = f"-‐{SOFT_HYPHEN}"
 AFTER_HYPHEN = rf"(?<=[\w\u0300-\u036f\ufffd][{_HYPHENS}])"
-# The end of a line or of a page, and the next one's margin.
+# A line break or page break, with the next line's indentation.
 LINE_END = r"[ \t]{0,8}+(?>\r{0,3}\n|\r)(?:(?:\r?\n)?\f)?[ \t]{0,80}+"
-# What more text could turn into a broken word.
+# A final hyphen, which the next chunk of text could turn into a broken word.
 MAY_BE_BROKEN = re.compile(rf"{AFTER_HYPHEN}[ \t\r\n\f]{{0,95}}\Z")
-# One for each hyphen, since a literal is found much faster than a class.
+# One pattern for each hyphen, since `re` finds a literal much faster than a class.
 _AT_LINE_END = [re.compile(rf"{hyphen}[ \t]{{0,8}}[\r\n]") for hyphen in _HYPHENS]
 # Portuguese repeats a word's own hyphen on the next line.
 _BREAK = re.compile(rf"([{_HYPHENS}]{LINE_END}-?)")
-# `pré-⏎e pós-guerra`, or a dash that opens the next line.
+# Not a broken word: `pré-⏎e pós-guerra`, or a dash that opens the next line.
 _FALSE_BREAK = re.compile(rf"{LINE_END}(?=(?:e|ou)\Z|-(?![^\W_]))")
 _LONGEST_PIECE = 2000
 
@@ -29,12 +29,12 @@ def may_hold_broken_word(text: str) -> bool:
 
 
 def false_break(run: str) -> int:
-    """Where a run that crosses a line end turns out to be two, or 0."""
+    """Return where to split a run that only looks like a broken word, or 0 if it is one."""
     return match.end() if (match := _FALSE_BREAK.search(run)) else 0
 
 
 def mended_pieces(run: str, pretokenized: bool) -> Iterator[tuple[str, str]]:
-    """Each token of the run as it is read, and as it is written. The latter add up to the run."""
+    """Yield each token of the run, repaired and as written. The written ones add up to the run."""
     parts = _BREAK.split(run)
     read = parts[0]
     # Where each character of `read` is in `run`.
@@ -54,7 +54,7 @@ def mended_pieces(run: str, pretokenized: bool) -> Iterator[tuple[str, str]]:
     start = 0
     for piece in [read] if pretokenized else cut_tokens(read.replace("\ufffd", "ç")):
         stop = start + len(piece)
-        # Escaped, a longer piece could make a line that our own readers refuse.
+        # Once escaped, a longer piece could make a line too long for ptnlp's readers.
         step = _LONGEST_PIECE if "\ufffd" in read[start:stop] else len(piece)
         for left in range(start, stop, step):
             right = min(left + step, stop)

@@ -1,4 +1,4 @@
-"""Where each word of a stretch lies, on a scale that gold and system share."""
+"""Offsets that gold and system words share, so that spans compare across tokenisations."""
 
 import re
 from collections import defaultdict
@@ -10,22 +10,22 @@ from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spans import Span
 from ptnlp.scoring.spellings import Piece
 from ptnlp.scoring.stretch import Group, Stretch, all_values
-from ptnlp.tokenizer.words import possible_words
+from ptnlp.tokenizer.multiword_tokens import possible_words
 
 # Corpora disagree on which word a hyphen belongs to, but a minus sign belongs to its number.
 JOINING_HYPHEN = re.compile(r"-(?![0-9])")
 
 
-class Placed(NamedTuple):
-    """A span of either file. Two cover the same text when their places are equal."""
+class PlacedSpan(NamedTuple):
+    """`place` lists the shared offsets that a span covers; `gold_words`, the gold words there."""
 
     label: str
     place: tuple[int, ...]
     gold_words: tuple[int, ...]
 
 
-class Places:
-    """A range of the scale for each word. A hyphen that only one side cuts off has an empty one."""
+class SharedOffsets:
+    """A range of offsets for each word. It is empty for a hyphen that only one file splits off."""
 
     def __init__(self, stretch: Stretch) -> None:
         self.gold: list[range] = []
@@ -40,16 +40,16 @@ class Places:
             all_forms[pieces[0].start : pieces[-1].end] if pieces else []
             for pieces, all_forms in zip(group, self._forms, strict=True)
         ]
-        ours, theirs = _local_ranges(group, forms)
-        self.gold += [range(self._end + start, self._end + end) for start, end in ours]
-        self.system += [range(self._end + start, self._end + end) for start, end in theirs]
-        self._end += max(end for _, end in ours + theirs)
+        gold, system = _local_ranges(group, forms)
+        self.gold += [range(self._end + start, self._end + end) for start, end in gold]
+        self.system += [range(self._end + start, self._end + end) for start, end in system]
+        self._end += max(end for _, end in gold + system)
 
 
 def _local_ranges(group: Group, forms: list[list[str]]) -> list[list[tuple[int, int]]]:
     counts = list(map(len, forms))
     if max(counts) == 1 or any(len(f) == 1 and possible_words(f[0].lower()) for f in forms):
-        # A contraction that one side keeps whole is indivisible on the other side too.
+        # If one file keeps a contraction whole, all its words in the other share one offset.
         return [[(0, 1)] * count for count in counts]
     bounds = [list(accumulate((form != "-" for form in side), initial=0)) for side in forms]
     if bounds[0][-1] == bounds[1][-1] and any(piece.is_fused for piece in group[0] + group[1]):
@@ -70,7 +70,7 @@ def _letter_ranges(pieces: list[Piece], scale: list[int]) -> list[tuple[int, int
 
 
 def words_by_point(ranges: Sequence[range]) -> dict[int, list[int]]:
-    """The words that lie on each point of the scale."""
+    """Map each offset to the positions of the words that cover it."""
     words = defaultdict(list)
     for position, points in enumerate(ranges):
         for point in points:
@@ -80,26 +80,26 @@ def words_by_point(ranges: Sequence[range]) -> dict[int, list[int]]:
 
 def place_spans(
     stretch: Stretch, gold: list[Span], system: list[Span]
-) -> tuple[list[Placed], list[Placed]]:
+) -> tuple[list[PlacedSpan], list[PlacedSpan]]:
     if stretch.groups is None or not (gold or system):
         return (
-            [Placed(label, positions, positions) for label, positions in gold],
-            [Placed(label, positions, positions) for label, positions in system],
+            [PlacedSpan(label, positions, positions) for label, positions in gold],
+            [PlacedSpan(label, positions, positions) for label, positions in system],
         )
-    places = Places(stretch)
-    ours = [
-        Placed(label, _union(places.gold[p] for p in positions), positions)
+    offsets = SharedOffsets(stretch)
+    gold_spans = [
+        PlacedSpan(label, _union(offsets.gold[p] for p in positions), positions)
         for label, positions in gold
     ]
-    matched = {span.place: span.gold_words for span in ours if span.place}
-    gold_words = words_by_point(places.gold)
-    theirs = []
+    matched = {span.place: span.gold_words for span in gold_spans if span.place}
+    gold_words = words_by_point(offsets.gold)
+    system_spans = []
     for label, positions in system:
-        # A lone hyphen has no place, and must not match one elsewhere in gold for that reason.
-        place = _union(places.system[p] for p in positions) or (-1 - positions[0],)
+        # A lone hyphen covers no offset. A unique negative one keeps it from matching another.
+        place = _union(offsets.system[p] for p in positions) or (-1 - positions[0],)
         touched = matched.get(place) or _union(gold_words[point] for point in place)
-        theirs.append(Placed(label, place, touched))
-    return ours, theirs
+        system_spans.append(PlacedSpan(label, place, touched))
+    return gold_spans, system_spans
 
 
 def _union(parts: Iterable[Iterable[int]]) -> tuple[int, ...]:

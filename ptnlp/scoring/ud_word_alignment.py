@@ -11,7 +11,7 @@ Pair = tuple[int, int]
 
 
 class _Extent(NamedTuple):
-    """The letters of a word's token, counted from the start of the stretch."""
+    """Where a word's token starts and ends, in letters from the start of the stretch."""
 
     start: float
     end: float
@@ -22,26 +22,26 @@ _BEYOND = _Extent(float("inf"), float("inf"), False)
 
 
 def pair_words(stretch: Stretch) -> Iterator[Pair]:
-    """Words pair when they have the same letters or, around ranges, the same form."""
+    """Pair words that cover the same letters or, in multiword tokens, have the same form."""
     groups = stretch.groups or []
     gold = _extents([piece for pieces, _ in groups for piece in pieces])
     system = _extents([piece for _, pieces in groups for piece in pieces])
     gold_forms, system_forms = (all_values(side, Sentence.forms) for side in stretch[:2])
     g = s = 0
     while gold[g] is not _BEYOND and system[s] is not _BEYOND:
-        ours, theirs = gold[g], system[s]
-        if ours.is_fused or theirs.is_fused:
-            reach = ours.end if ours.is_fused else theirs.end
-            g += not ours.is_fused and ours.start < theirs.start
-            s += not theirs.is_fused and theirs.start < ours.start
+        gold_word, system_word = gold[g], system[s]
+        if gold_word.is_fused or system_word.is_fused:
+            reach = gold_word.end if gold_word.is_fused else system_word.end
+            g += not gold_word.is_fused and gold_word.start < system_word.start
+            s += not system_word.is_fused and system_word.start < gold_word.start
             g_end, s_end = _end_of_ranges(gold, system, g, s, reach)
             pairs = _common_subsequence(gold_forms[g:g_end], system_forms[s:s_end])
             yield from ((g + i, s + j) for i, j in pairs)
             g, s = g_end, s_end
-        elif ours == theirs:
+        elif gold_word == system_word:
             yield g, s
             g, s = g + 1, s + 1
-        elif ours.start <= theirs.start:
+        elif gold_word.start <= system_word.start:
             g += 1
         else:
             s += 1
@@ -58,7 +58,7 @@ def _extents(pieces: list[Piece]) -> list[_Extent]:
 def _end_of_ranges(
     gold: list[_Extent], system: list[_Extent], g: int, s: int, reach: float
 ) -> Pair:
-    """Go on until no range of either side sticks out."""
+    """Advance in both files until no multiword token crosses the boundary."""
     while any(w.start < reach if w.is_fused else w.end <= reach for w in (gold[g], system[s])):
         if gold[g].start <= system[s].start:
             word, g = gold[g], g + 1

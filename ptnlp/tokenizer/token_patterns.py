@@ -1,4 +1,4 @@
-"""Where a run of text without white space parts into tokens."""
+"""The regular expressions that split a run (text without white space) into tokens."""
 
 from itertools import accumulate, pairwise
 
@@ -18,7 +18,7 @@ _LETTERS = r"[^\W_]+"
 _HYPHEN = r"[-‐‑] (?!\d\d?h(?:\d\d)?\b)"
 _JOINT = rf"(?: {_HYPHEN} | ['’´] | _+ | (?<=\p{{Lu}})&(?=\p{{Lu}}) | (?<=\d)[.,](?=\d) )"
 _WORD = rf"{_LETTERS} (?:{_JOINT}{_LETTERS})*"
-# Not before a year or an ordinal. An en dash is a minus only before a decimal or a percentage.
+# A number's sign, but not before a year or ordinal. An en dash needs a decimal or a percentage.
 _SIGN = r"""(?: (?<![^(\[:=$*"«“]) (?: [-+−] (?!(?:1[5-9]|20)\d\d(?![.,]?\d|%) | \d+\.?[ºª](?!C))
                                     | –(?=\d{1,9}(?:,\d|%)) ) )?"""
 _KINDS_OF_NUMBER = {
@@ -29,9 +29,10 @@ _KINDS_OF_NUMBER = {
     "1.250,90, 14h30": rf"\d+ (?:[.,:/$-]\d+)* (?:-?{_WORD})?",
 }
 
-# The first that matches wins. Whatever can fail after a repetition is bounded, for linear time.
+# The first match wins; the keys are only documentation. Any repetition that can be followed by a
+# failure is bounded, to keep the time linear.
 _KINDS_OF_TOKEN = {
-    # These two only save trying all the rest.
+    # These two are shortcuts for the commonest tokens.
     "a plain word": r"""\p{L}++ (?:-\p{Ll}++)*+ (?=\.?(?:[,;!?"”»)]|$))""",
     "a plain mark": r"""[,!?"“”«»()%] | \.$""",
     "ana@exemplo.pt": r"\w[\w.+-]{0,63} @ [\w-]{1,63} (?:\.[\w-]{1,63})+",
@@ -56,18 +57,18 @@ _KINDS_OF_TOKEN = {
     "any other character": ".",
 }
 _TOKEN = regex.compile("|".join(_KINDS_OF_TOKEN.values()), regex.VERBOSE | regex.DOTALL)
-# Anything that may belong with the character before it, or that is not in NFC.
-_INTRICATE = regex.compile(r"[^!-~¡-¬®-ɏ‐-‧€]")
-# A character as a reader sees it, with the invisible ones that cling to it.
-# Flags come first because \X counts back through a row of them.
+# Characters that may combine with the previous one, or may not be in NFC.
+_NEEDS_CLUSTERS = regex.compile(r"[^!-~¡-¬®-ɏ‐-‧€]")
+# A grapheme cluster, with any invisible characters next to it. Flags are matched first, because \X
+# takes quadratic time on a row of them.
 _CLUSTER = regex.compile(r"\p{Cf}*+(?:\p{Regional_Indicator}{1,2}|\X)[\p{Cf}\p{M}]*|\p{Cf}+")
 
 
 def cut_tokens(run: str) -> list[str]:
-    """The pieces, which add up to the run and never part an accent or an emoji from its base."""
+    """Return tokens that add up to the run. An accent or emoji modifier stays with its base."""
     if run.isalpha():
         return [run]
-    if not _INTRICATE.search(run):
+    if not _NEEDS_CLUSTERS.search(run):
         return _cut_plain(run)
     clusters, bases = [], ""
     for cluster in _CLUSTER.findall(run):

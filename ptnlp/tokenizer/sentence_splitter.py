@@ -1,10 +1,10 @@
-"""Cutting a stream of tokens into sentences, the same wherever its chunks happen to end."""
+"""Splitting a stream of tokens into sentences. The result is the same for any chunking."""
 
 from collections.abc import Iterator
 
 from ptnlp.tokenizer.abbreviations import Abbreviation, abbreviation_kind
-from ptnlp.tokenizer.lines import WIDEST, LineJudge, runs_over_page
-from ptnlp.tokenizer.stops import stop_ends_sentence
+from ptnlp.tokenizer.final_punctuation import stop_ends_sentence
+from ptnlp.tokenizer.line_breaks import WIDEST, LineBreakRules, runs_over_page
 from ptnlp.tokenizer.tokens import LONGEST_TOKEN, Token, detach_sign, detach_stop
 
 MOST_WORDS = 1000
@@ -12,41 +12,41 @@ MOST_WORDS_IN_TOKEN = 5
 # How far the rules look back: two lines of one-letter tokens.
 HISTORY = 2 * WIDEST + 10
 _HUGE = 10_000
-# Stands after the text, for the rules that look ahead.
+# Pads the end of the text, for the rules that look ahead.
 _END = Token("\0", "\n\n")
 _DETACHABLE = (Abbreviation.INITIAL, Abbreviation.DOUBTFUL)
 
 
-class SentenceCutter:
-    """Takes sentences off the front of `tokens`, a list that its owner appends to."""
+class SentenceSplitter:
+    """Takes sentences off the front of `tokens`, a list that the lexer appends to."""
 
     def __init__(
         self, tokens: list[Token], *, lines_end: bool, stops_end: bool, pretokenized: bool
     ) -> None:
         self._tokens = tokens
-        self._lines = LineJudge()
+        self._lines = LineBreakRules()
         self._lines_end, self._stops_end, self._pretokenized = lines_end, stops_end, pretokenized
-        # Where the sentence opened, where its tokens not yet given out start (later only if it
-        # was too long), and the first token not yet judged.
+        # Indices of the sentence's first token, of its first token not yet yielded (later only in
+        # an overlong sentence), and of the first token not yet tested as an end.
         self._opening = self._start = self._judged = 0
 
     def complete(self) -> Iterator[list[Token]]:
-        """The sentences that are known to have ended."""
+        """Yield the sentences that are known to have ended."""
         tokens = self._tokens
         yield from self._cut_before(len(tokens) - 1)
-        spent = self._start - HISTORY
-        if spent > 0:
-            del tokens[:spent]
-            self._opening -= spent
-            self._start -= spent
-            self._judged -= spent
-        # Of a huge token that has gone out, the rules need only that it was long.
+        n_dropped = self._start - HISTORY
+        if n_dropped > 0:
+            del tokens[:n_dropped]
+            self._opening -= n_dropped
+            self._start -= n_dropped
+            self._judged -= n_dropped
+        # Free the memory of huge tokens already yielded: the rules need only know they were long.
         for position, token in enumerate(tokens[: self._start]):
             if token.size > _HUGE:
                 tokens[position] = Token(token.plain[: 2 * WIDEST] + token.plain[-1], token.gap)
 
     def rest(self) -> Iterator[list[Token]]:
-        """The remaining sentences, the last token being known to end one."""
+        """Yield the remaining sentences, when the last token is known to end one."""
         tokens = self._tokens
         end = len(tokens)
         tokens += [_END] * 20
@@ -63,12 +63,12 @@ class SentenceCutter:
             try:
                 ends = self._ends_sentence(last)
             except IndexError:
-                end = last  # The token that decides has yet to come.
+                end = last  # A rule needs a token that has not arrived yet.
                 break
             if ends:
                 yield from self._close(last + 1)
         self._judged = end
-        yield from self._full_parts(end)
+        yield from self._split_overlong(end)
 
     def _ends_sentence(self, last: int) -> bool:
         tokens = self._tokens
@@ -85,7 +85,7 @@ class SentenceCutter:
         return breaks == 1 and self._lines.ends_sentence(tokens, first, last)
 
     def _close(self, end: int) -> Iterator[list[Token]]:
-        yield from self._full_parts(end)
+        yield from self._split_overlong(end)
         sentence = self._tokens[self._start : end]
         self._opening = self._start = self._judged = end
         last = sentence[-1].form
@@ -101,8 +101,8 @@ class SentenceCutter:
             sentence[:1] = detach_sign(sentence[0])
         yield sentence
 
-    def _full_parts(self, end: int) -> Iterator[list[Token]]:
-        """Break up a sentence that is too long, leaving its last part."""
+    def _split_overlong(self, end: int) -> Iterator[list[Token]]:
+        """Yield the leading parts of a sentence that is over the limits, and keep its last part."""
         tokens = self._tokens
         if (
             end - self._start <= MOST_WORDS // MOST_WORDS_IN_TOKEN

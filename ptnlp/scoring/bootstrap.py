@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from operator import sub
 from typing import NamedTuple
 
+from ptnlp.scoring.base_scorer import Scorer
 from ptnlp.scoring.counts import Counts, format_figures
-from ptnlp.scoring.run import Run
 
 N_RESAMPLES = 2000
 RESAMPLES_AT_ONCE = 100
 CONFIDENCE = 95
-# From fewer, the bootstrap's interval is too narrow to be believed.
+# With fewer stretches, the bootstrap's interval is misleadingly narrow.
 FEWEST_STRETCHES = 20
 
-# How many stretches of gold gave each pair of counts: the system's three, then the other's.
+# How many stretches gave each outcome: (correct, gold, system) of one system, then of the other.
 Outcomes = Counter[tuple[int, ...]]
 
 
 class Difference(NamedTuple):
-    """The system's score less the other's, in points, and the ends of its interval."""
+    """`difference` is `system` minus `other`, in points; `low` and `high` bound its interval."""
 
     system: float
     other: float
@@ -53,47 +53,47 @@ class Comparison(NamedTuple):
         }
 
 
-def run_in_step(system: Run, other: Run) -> dict[str, Outcomes]:
-    """Score both to the end, noting what each stretch of gold adds to each metric."""
+def run_in_step(system: Scorer, other: Scorer) -> dict[str, Outcomes]:
+    """Run both scorers to the end, recording what each stretch adds to each metric."""
     outcomes: dict[str, Outcomes] = defaultdict(Counter)
     before: dict[str, tuple[int, ...]] = defaultdict(lambda: (0,) * 6)
     for _ in _shared_breaks(system.steps(), other.steps()):
-        theirs = other.headline()
+        other_counts = other.headline()
         for name, counts in system.headline().items():
-            totals = counts + theirs[name]
+            totals = counts + other_counts[name]
             outcomes[name][tuple(map(sub, totals, before[name]))] += 1
             before[name] = totals
     return outcomes
 
 
-def compare(system: Run, other: Run, outcomes: dict[str, Outcomes], seed: int) -> Comparison:
-    """For runs whose tables are made, so that each knows which metrics it has."""
+def compare(system: Scorer, other: Scorer, outcomes: dict[str, Outcomes], seed: int) -> Comparison:
+    """Call this after both scorers' `tables`, which settle the metrics that they have."""
     n_stretches = next(iter(outcomes.values())).total()
-    theirs, metrics = other.headline(), {}
+    other_counts, metrics = other.headline(), {}
     for name, counts in system.headline().items():
-        if name in theirs:
+        if name in other_counts:
             low, high = _interval(outcomes[name], seed)
-            scores = counts.f1, theirs[name].f1
+            scores = counts.f1, other_counts[name].f1
             metrics[name] = Difference(
                 *scores, sub(*scores), low, high, _verdict(low, high, n_stretches)
             )
     return Comparison(metrics, n_stretches, seed)
 
 
-def _shared_breaks(ours: Iterator[int], theirs: Iterator[int]) -> Iterator[None]:
-    """Pause wherever both have come to the same sentence of gold."""
+def _shared_breaks(system_steps: Iterator[int], other_steps: Iterator[int]) -> Iterator[None]:
+    """Yield whenever both scorers have reached the same gold sentence."""
     reached = 0
-    for target in ours:
+    for target in system_steps:
         while reached < target:
-            reached = next(theirs)
+            reached = next(other_steps)
         if reached == target:
             yield
-    # The other file may yet run on past gold, which is an error.
-    next(theirs, None)
+    # One more step raises the error if the other file is longer than gold.
+    next(other_steps, None)
 
 
 def _interval(outcomes: Outcomes, seed: int) -> tuple[float, float]:
-    """Drawing how often each outcome recurs costs the same however long the corpus is."""
+    """Resample by drawing how often each outcome occurs: the cost ignores the corpus's size."""
     if all(outcome[:3] == outcome[3:] for outcome in outcomes):
         return 0.0, 0.0
     import numpy as np

@@ -1,22 +1,22 @@
-"""Whether punctuation ends a sentence.
+"""Whether punctuation ends a sentence. A "stop" is any final mark, such as `.`, `?` or `…`.
 
-Like the rules for lines, these look ahead only as far as they must, and raise IndexError where
-the token that would decide has not arrived.
+These rules and those for line breaks look ahead only as far as they must, and raise IndexError if
+they need a token that has not arrived yet.
 """
 
 import re
 
 from ptnlp.corpus.spacing import FINAL_PUNCTUATION
 from ptnlp.tokenizer.abbreviations import ALSO_NAMES, Abbreviation, abbreviation_kind
-from ptnlp.tokenizer.starters import is_starter
-from ptnlp.tokenizer.tokens import Token
-from ptnlp.tokenizer.trailers import (
+from ptnlp.tokenizer.closing_marks import (
     CLOSING_MARKS,
     EMPHASIS,
     is_emoji,
     opens_trailer,
     trailer_start,
 )
+from ptnlp.tokenizer.sentence_starters import is_starter
+from ptnlp.tokenizer.tokens import Token
 from ptnlp.tokenizer.wordlists import LETTERED, NEVER_NAMES, UNFINISHED
 
 DASHES = frozenset(["-", "--", "---", "–", "—", "―"])
@@ -29,12 +29,12 @@ _ITEM_NAMES = frozenset(["art.", "artigo", "§", "fig.", "figura", "tabela", "qu
 # How a Portuguese word ends, and most abbreviations do not.
 _WORD_ENDING = re.compile(r"[aeiouáéêíóôã][sr]?$|[aeioué][lmz]$|ns$")
 _LONGEST_RUN = 8
-# In tokens, of which a note mark takes three.
+# The most tokens of trailers after a stop. A note mark such as `[3]` is three.
 _LONGEST_TRAIL = 40
 
 
 def stop_ends_sentence(tokens: list[Token], first: int, last: int) -> bool:
-    """Whether the sentence that opens at `first` ends at `last`, a stop or what closes on one."""
+    """Whether the sentence that opens at `first` ends at `last`, a stop or a trailer of one."""
     following = tokens[last + 1].plain
     if tokens[last].spaced == ". " and last - first > 3 and following.istitle():
         return True  # By far the commonest case.
@@ -66,7 +66,7 @@ def stop_ends_sentence(tokens: list[Token], first: int, last: int) -> bool:
 
 
 def _stop_behind(tokens: list[Token], first: int, last: int) -> int | None:
-    """The stop at `last` or behind the closing marks, note marks and emoji that end there."""
+    """Return the position of the stop at `last`, or before the trailers that end at `last`."""
     position = last
     while tokens[position].plain != "." and position > max(first, last - _LONGEST_TRAIL):
         if (start := trailer_start(tokens, first, position)) is None:
@@ -82,7 +82,7 @@ def _stop_behind(tokens: list[Token], first: int, last: int) -> int | None:
 
 
 def _emoji_ends(tokens: list[Token], first: int, last: int) -> bool:
-    """An emoji stands for the stop in `Que lindo 😊 Vamos?`, and for a word in `Eu ❤️ Lisboa`."""
+    """An emoji acts as a stop in `Que lindo 😊 Vamos?`, and as a word in `Eu ❤️ Lisboa`."""
     word = next_word(tokens, last + 1)
     if not tokens[word].plain[0].isupper():
         return False
@@ -93,7 +93,7 @@ def _emoji_ends(tokens: list[Token], first: int, last: int) -> bool:
 
 
 def _cites_number(tokens: list[Token], stop: int) -> bool:
-    """An unlisted abbreviation before the number of a case or an act: `HC. 123 do STF`."""
+    """Whether an unlisted abbreviation precedes a case or act number: `HC. 123 do STF`."""
     before = tokens[stop - 1].plain
     if tokens[stop].plain != "." or len(before) > 6 or not before.isalpha() or before.islower():
         return False
@@ -132,7 +132,7 @@ def _opens_in_upper_case(tokens: list[Token], position: int) -> bool:
 
 
 def next_word(tokens: list[Token], position: int) -> int:
-    """The position past any opening quotes, brackets and dashes."""
+    """Return the first position that is not an opening quote, bracket or dash."""
     limit = position + _LONGEST_RUN
     while tokens[position].plain in _OPENERS and position < limit:
         if tokens[position].spaced in ("** ", "*** "):
@@ -176,7 +176,7 @@ def _abbreviation_ends(tokens: list[Token], first: int, position: int, word: int
 
 
 def _labels_item(tokens: list[Token], first: int, position: int) -> bool:
-    """`4)`, where the bracket closes nothing."""
+    """Whether a list item such as `4)` starts here, with no open bracket before it."""
     if not tokens[position].spaced.isdecimal() or tokens[position + 1].plain != ")":
         return False
     return all(token.plain != "(" for token in tokens[first:position])
@@ -190,7 +190,7 @@ def _opens_with_starter(tokens: list[Token], word: int) -> bool:
 
 
 def _is_short_aside(tokens: list[Token], word: int) -> bool:
-    """A source or a signature in brackets, which belongs to the sentence before it."""
+    """Whether this is a bracketed source or signature, which belongs to the previous sentence."""
     for position in range(word, word + _LONGEST_RUN):
         if tokens[position].plain == ")":
             return True
@@ -200,12 +200,12 @@ def _is_short_aside(tokens: list[Token], word: int) -> bool:
 
 
 def _ends_before_lower_case(tokens: list[Token], first: int, stop: int) -> bool:
-    """Informal writing opens sentences in lower case; an unknown abbreviation ends none."""
+    """Informal text starts sentences in lower case, but the stop may be an abbreviation's."""
     before = tokens[stop - 1].plain
     if tokens[stop].plain == ".":
         if before in CLOSING_MARKS or (len(before) > 3 and before.isdigit()):
             return True
         shortest = 4 if before.islower() else 6
         return len(before) >= shortest and bool(_WORD_ENDING.search(before[-3:]))
-    # `Ah! que pena` is one sentence, so these count only where capitals are not in use.
+    # `Ah! que pena` is one sentence, so `!` and `?` end only one that began in lower case.
     return tokens[stop].plain in "!?" and tokens[first].plain[0].islower()

@@ -5,17 +5,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ptnlp.corpus.sentence import Sentence
-from ptnlp.query.finding import SpanFinder
 from ptnlp.query.selection import Selection
-from ptnlp.query.whereabouts import located
-from ptnlp.query.written import Run, Written
+from ptnlp.query.sentence_ids import located
+from ptnlp.query.sentence_text import SentenceText, WordRun
+from ptnlp.query.span_finder import SpanFinder
 
 CONTEXT_CHARACTERS = 60
 ELLIPSIS = "…"
 
 
-class Part(NamedTuple):
-    """A stretch of a span without a gap."""
+class MentionPart(NamedTuple):
+    """A continuous part of a mention."""
 
     start: int | None
     end: int | None
@@ -30,15 +30,15 @@ class Mention(NamedTuple):
     start: int | None
     end: int | None
     label: str
-    # All that was written from `start` to `end`, so gaps too.
+    # The text from `start` to `end`, gaps included.
     text: str
-    # Of the span's own words; None where the sentence has no lemmas.
+    # The lemmas of the span's words; None if the sentence has no lemmas.
     lemmas: tuple[str, ...] | None
     confidence: float | None
     # One line of the sentence around the span, with each part in square brackets.
     context: str
-    parts: tuple[Part, ...]
-    # The span's words in their sentence, counted from 0.
+    parts: tuple[MentionPart, ...]
+    # The positions of the span's words in their sentence, counted from 0.
     positions: tuple[int, ...]
 
 
@@ -54,21 +54,16 @@ def find_mentions(
     `context` is the most characters shown on either side. The sentences are left as they are.
     """
     finder, selection = SpanFinder(field), selection or Selection()
-    for place in located(finder.requiring_spans(sentences)):
-        sentence = place.sentence
-        chosen = [
-            found
-            for found in finder.find(sentence)
-            if selection.wants(found.span.label) and selection.trusts(found, sentence)
-        ]
-        if not chosen:
+    for where in located(finder.requiring_spans(sentences)):
+        sentence = where.sentence
+        if not (chosen := selection.choose(finder.find(sentence), sentence)):
             continue
-        written, name, lemmas = Written([sentence]), place.sentence_id, _lemmas(sentence)
+        written, name, lemmas = SentenceText([sentence]), where.sentence_id, _lemmas(sentence)
         for (label, positions), _, confidence in chosen:
             runs = written.runs(positions)
             parts = tuple(_part(written, sentence, run) for run in runs)
             yield Mention(
-                place.document,
+                where.document,
                 name,
                 parts[0].start,
                 parts[-1].end,
@@ -83,7 +78,7 @@ def find_mentions(
 
 
 def _lemmas(sentence: Sentence) -> list[str] | None:
-    """A word without a lemma, among others that have one, stands for itself."""
+    """Return the sentence's lemmas, if it has any, with the form in place of a missing one."""
     if "LEMMA" not in sentence.layout.columns or not sentence.has("LEMMA"):
         return None
     lemmas = sentence.values("LEMMA")
@@ -93,13 +88,15 @@ def _lemmas(sentence: Sentence) -> list[str] | None:
     return [form if lemma == "_" else lemma for form, lemma in pairs]
 
 
-def _part(written: Written, sentence: Sentence, run: Run) -> Part:
+def _part(written: SentenceText, sentence: Sentence, run: WordRun) -> MentionPart:
     first, last = run
     text = written.text[written.starts[first] : written.ends[last]]
-    return Part(written.offsets(sentence, first)[0], written.offsets(sentence, last)[1], text)
+    return MentionPart(
+        written.offsets(sentence, first)[0], written.offsets(sentence, last)[1], text
+    )
 
 
-def _context(written: Written, runs: Sequence[Run], width: int) -> str:
+def _context(written: SentenceText, runs: Sequence[WordRun], width: int) -> str:
     text = written.text
     edges = [edge for first, last in runs for edge in (written.starts[first], written.ends[last])]
     start, end = edges[0], edges[-1]

@@ -1,4 +1,4 @@
-"""What may follow a stop and still belong to its sentence: closing marks, note marks, emoji."""
+"""Trailers: the closing marks, note marks and emoji after a stop that belong to its sentence."""
 
 import re
 
@@ -6,14 +6,14 @@ from ptnlp.corpus.spacing import CLOSERS
 from ptnlp.tokenizer.tokens import NOTE_MARKS, Token
 
 CLOSING_MARKS = frozenset([*CLOSERS, "''"])
-# Markdown's, and those of chats.
+# The emphasis marks of Markdown and of chat apps.
 EMPHASIS = frozenset(["*", "**", "***", "_", "__", "~", "~~", "`"])
 _STRAIGHT_QUOTES = ('"', "'")
 _EMOJI = re.compile(
     "[\u231a-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]|[:;=]-?[()DPp]|<3"
 )
 _NOTE = re.compile(r"\^\w+|(?:nota|nb|n)?\d{1,3}(?:[,;–-]\d{1,3})*|carecedefontes\??")
-# In tokens, between the brackets.
+# The most tokens between the brackets of a note mark.
 _LONGEST_NOTE = 7
 
 
@@ -66,7 +66,7 @@ def _quote_closes(tokens: list[Token], first: int, position: int) -> bool:
 
 
 def _is_note(tokens: list[Token], start: int, end: int) -> bool:
-    """`[3]` or `[^nota]`; touching what it follows, also `[quem?]`. Never a link's text."""
+    """Whether this is a note mark: `[3]`, `[^nota]`, or `[quem?]` with no space before it."""
     gap_before = tokens[start - 1].gap
     inside = tokens[start + 1 : end]
     if "\n" in gap_before or any("\n" in token.gap for token in tokens[start:end]):
@@ -78,7 +78,7 @@ def _is_note(tokens: list[Token], start: int, end: int) -> bool:
 
 
 def _is_note_number(tokens: list[Token], first: int, position: int) -> bool:
-    """A superscript that a PDF gave as plain digits: `negou.12 Ninguém`."""
+    """Whether this is a superscript that a PDF gave as plain digits: `negou.12 Ninguém`."""
     token = tokens[position]
     return (
         token.may_end

@@ -1,4 +1,4 @@
-"""Words whose capital letter is a sign of a new sentence, because they are seldom names."""
+"""Sentence starters: words that are seldom names, so that their capital signals a new sentence."""
 
 from ptnlp.tokenizer.tokens import Token
 from ptnlp.tokenizer.wordlists import learned_words

@@ -1,4 +1,4 @@
-"""The names by which a user finds a sentence again."""
+"""The document id and sentence id with which a user can find a sentence again."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -8,24 +8,24 @@ from typing import NamedTuple
 from ptnlp.corpus.documents import opened_document
 from ptnlp.corpus.sentence import Sentence
 
-# A sentence without an id is known by its line in the file.
+# A sentence without an id is named after its line number, with this prefix.
 BY_LINE = "line-"
 
 
-class Located(NamedTuple):
+class LocatedSentence(NamedTuple):
     sentence: Sentence
     document: str
 
     @property
     def sentence_id(self) -> str:
         sentence = self.sentence
-        own = sentence.comment("sent_id") or sentence.comment("sentid")
+        sent_id = sentence.comment("sent_id") or sentence.comment("sentid")
         in_source = (sentence.comment("source_sent_id") or "").rpartition(" ")[2]
-        return own or in_source or f"{BY_LINE}{sentence.line}"
+        return sent_id or in_source or f"{BY_LINE}{sentence.line}"
 
 
-def located(sentences: Iterable[Sentence]) -> Iterator[Located]:
-    """The sentences that have words. A document without an id is named after its file."""
+def located(sentences: Iterable[Sentence]) -> Iterator[LocatedSentence]:
+    """Yield the sentences that have words. A document without an id is named after its file."""
     for source, run in groupby(sentences, attrgetter("source")):
         document, n_documents = source, 0
         for sentence in run:
@@ -33,4 +33,4 @@ def located(sentences: Iterable[Sentence]) -> Iterator[Located]:
                 n_documents += 1
                 document = name or f"{source}#{n_documents}"
             if sentence.words:
-                yield Located(sentence, document)
+                yield LocatedSentence(sentence, document)

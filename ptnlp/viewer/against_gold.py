@@ -7,13 +7,13 @@ from ptnlp.corpus.labels import ClassNames
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spans import Span
 from ptnlp.files.errors import UserError
-from ptnlp.query.finding import REMEDY, Found, SpanFinder
 from ptnlp.query.selection import Selection
-from ptnlp.query.whereabouts import Located, located
-from ptnlp.query.written import Written
+from ptnlp.query.sentence_ids import LocatedSentence, located
+from ptnlp.query.sentence_text import SentenceText
+from ptnlp.query.span_finder import REMEDY, FoundSpan, SpanFinder
 from ptnlp.scoring.alignment import align
-from ptnlp.scoring.inputs import Input
-from ptnlp.scoring.places import place_spans
+from ptnlp.scoring.scored_file import ScoredFile
+from ptnlp.scoring.shared_offsets import place_spans
 from ptnlp.scoring.stretch import Stretch
 from ptnlp.viewer.marks import CORRECT, MISLABELLED, MISSED, SPURIOUS, Line, Mark, extents
 
@@ -26,63 +26,65 @@ def compared_lines(
     selection: Selection,
 ) -> Iterator[Line]:
     """Entities and expressions are each compared only if both sides have them."""
-    places: deque[Located] = deque()
-    ours, theirs = Input(_remembering(gold, places)), Input(system)
-    if not (ours.sample or theirs.sample):
+    ids: deque[LocatedSentence] = deque()
+    gold_file, system_file = ScoredFile(_recording_ids(gold, ids)), ScoredFile(system)
+    if not (gold_file.sample or system_file.sample):
         return
-    if not (ours.sample and theirs.sample):
-        first = (ours if ours.sample else theirs).first
+    if not (gold_file.sample and system_file.sample):
+        first = (gold_file if gold_file.sample else system_file).first
         raise first.error("the texts differ: this file has words, but the other has none")
-    if not gold_field and system_field and not ours.is_plain and ours.has(system_field):
+    if not gold_field and system_field and not gold_file.is_plain and gold_file.has(system_field):
         gold_field = system_field
     classes = ClassNames()
     gold_finder, system_finder = SpanFinder(gold_field, classes), SpanFinder(system_field, classes)
-    our_kinds, their_kinds = _first_kinds(ours, gold_finder, theirs, system_finder)
-    for stretch in align(iter(ours), iter(theirs)):
-        place, *_ = [places.popleft() for _ in stretch.gold]
+    gold_kinds, system_kinds = _kinds_in_samples(gold_file, gold_finder, system_file, system_finder)
+    for stretch in align(iter(gold_file), iter(system_file)):
+        where, *_ = [ids.popleft() for _ in stretch.gold]
         expected = _found_in(stretch.gold, gold_finder, Selection())
         predicted = _found_in(stretch.system, system_finder, selection)
-        # A file that writes nothing outside entities may show its first one late.
-        our_kinds.update(filter(expected.get, expected))
-        their_kinds.update(filter(predicted.get, predicted))
-        written = Written(stretch.gold)
+        # A file that writes nothing outside entities may have had none in its sample.
+        gold_kinds.update(filter(expected.get, expected))
+        system_kinds.update(filter(predicted.get, predicted))
+        written = SentenceText(stretch.gold)
         marks = [
             mark
-            for kind in sorted(our_kinds & their_kinds)
+            for kind in sorted(gold_kinds & system_kinds)
             for mark in _judge(stretch, written, expected[kind], predicted[kind])
             if selection.wants(mark.label) | selection.wants(mark.expected or mark.label)
         ]
         marks.sort(key=lambda mark: mark.parts)
-        yield Line(place.document, place.sentence_id, written.text, marks)
+        yield Line(where.document, where.sentence_id, written.text, marks)
 
 
-def _remembering(sentences: Iterable[Sentence], places: deque[Located]) -> Iterator[Sentence]:
-    for place in located(sentences):
-        places.append(place)
-        yield place.sentence
+def _recording_ids(
+    sentences: Iterable[Sentence], ids: deque[LocatedSentence]
+) -> Iterator[Sentence]:
+    for where in located(sentences):
+        ids.append(where)
+        yield where.sentence
 
 
-def _first_kinds(
-    gold: Input, gold_finder: SpanFinder, system: Input, system_finder: SpanFinder
+def _kinds_in_samples(
+    gold: ScoredFile, gold_finder: SpanFinder, system: ScoredFile, system_finder: SpanFinder
 ) -> tuple[set[bool], set[bool]]:
-    ours = {kind for sentence in gold.sample for kind in gold_finder.kinds(sentence)}
-    theirs = {kind for sentence in system.sample for kind in system_finder.kinds(sentence)}
-    if not ours:
+    gold_kinds = {kind for sentence in gold.sample for kind in gold_finder.kinds(sentence)}
+    system_kinds = {kind for sentence in system.sample for kind in system_finder.kinds(sentence)}
+    if not gold_kinds:
         message = (
             "gold has no entities or expressions; give the annotated file, or see --gold-field"
         )
         raise UserError(message, gold.first.source)
-    if not ours & theirs:
-        what = "expressions" if all(ours) else "entities"
+    if not gold_kinds & system_kinds:
+        what = "expressions" if all(gold_kinds) else "entities"
         raise UserError(f"no {what} to compare with gold's; {REMEDY}", system.first.source)
-    return ours, theirs
+    return gold_kinds, system_kinds
 
 
 def _found_in(
     sentences: list[Sentence], finder: SpanFinder, selection: Selection
-) -> dict[bool, list[Found]]:
-    """The trusted spans of each kind, with words counted from the start of the stretch."""
-    by_kind: dict[bool, list[Found]] = {False: [], True: []}
+) -> dict[bool, list[FoundSpan]]:
+    """Return the confident enough spans of each kind, positioned within the stretch."""
+    by_kind: dict[bool, list[FoundSpan]] = {False: [], True: []}
     offset = 0
     for sentence in sentences:
         for found in finder.find(sentence):
@@ -94,27 +96,29 @@ def _found_in(
 
 
 def _judge(
-    stretch: Stretch, written: Written, expected: list[Found], predicted: list[Found]
+    stretch: Stretch, written: SentenceText, expected: list[FoundSpan], predicted: list[FoundSpan]
 ) -> Iterator[Mark]:
     gold, system = place_spans(stretch, [f.span for f in expected], [f.span for f in predicted])
     unmatched = defaultdict(list)
     for span in gold:
         unmatched[span.place].append(span)
-    # Equal classes pair off first, in case several spans have one place.
+    # Spans of the same class are matched first, in case several cover the same text.
     wrong = []
     for span, found in zip(system, predicted, strict=True):
         mark = Mark(span.label, extents(written, span.gold_words), found.confidence, CORRECT)
-        rivals = unmatched[span.place]
-        if twin := next((rival for rival in rivals if rival.label == span.label), None):
-            rivals.remove(twin)
+        candidates = unmatched[span.place]
+        if match := next(
+            (candidate for candidate in candidates if candidate.label == span.label), None
+        ):
+            candidates.remove(match)
             yield mark
         else:
-            wrong.append((mark, rivals))
-    for mark, rivals in wrong:
-        if rivals:
-            yield mark._replace(verdict=MISLABELLED, expected=rivals.pop().label)
+            wrong.append((mark, candidates))
+    for mark, candidates in wrong:
+        if candidates:
+            yield mark._replace(verdict=MISLABELLED, expected=candidates.pop().label)
         else:
             yield mark._replace(verdict=SPURIOUS)
-    for rivals in unmatched.values():
-        for span in rivals:
+    for candidates in unmatched.values():
+        for span in candidates:
             yield Mark(span.label, extents(written, span.gold_words), verdict=MISSED)
