@@ -1,76 +1,72 @@
-"""Tables of TOML or JSON as dataclasses, checked key by key."""
+"""Reading a TOML or JSON table into a Struct, with errors that name the faulty setting."""
 
-from dataclasses import MISSING, field, fields, is_dataclass
 from difflib import get_close_matches
-from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from types import UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import fields
 
 from ptnlp.files.errors import UserError
 
-T = TypeVar("T")
+Settings = TypeVar("Settings", bound=Struct)
 TYPE_NAMES = {int: "a whole number", float: "a number", str: "a string", bool: "true or false"}
 
 
-def bounded(default: T, low: float, high: float = float("inf")) -> T:
-    """A dataclass field for a number from `low` to `high`."""
-    return field(default=default, metadata={"bounds": (low, high)})
-
-
-def parse_settings(kind: type[T], table: dict[str, Any]) -> T:
-    settings: T = _parse(kind, table, "")
+def parse_settings(kind: type[Settings], table: dict[str, Any]) -> Settings:
+    settings: Settings = _parse(kind, table, "")
     return settings
 
 
 def _parse(kind: Any, value: Any, key: str) -> Any:
+    """msgspec gets one value at a time, since its errors do not name a dictionary's keys."""
     origin, arguments = get_origin(kind), get_args(kind)
     if origin in (Union, UnionType):
         # TOML has no null, so `false` turns an optional part off.
-        if value is None or value is False:
-            return None
-        return _parse(next(a for a in arguments if a is not NoneType), value, key)
-    if origin is Literal:
-        _require(value in arguments, key, f"one of {', '.join(arguments)}")
-        return value
+        return None if value is None or value is False else _parse(arguments[0], value, key)
     if origin is list:
         items = value if isinstance(value, list) else [value]
         return [_parse(arguments[0], item, f"{key}.{i}") for i, item in enumerate(items)]
-    if origin is dict or is_dataclass(kind):
-        _require(isinstance(value, dict), key, "a table")
-        if origin is dict:
-            return {k: _parse(arguments[1], item, f"{key}.{k}") for k, item in value.items()}
-        return _parse_dataclass(kind, value, f"{key}." if key else "")
-    _require(type(value) is kind or (kind, type(value)) == (float, int), key, TYPE_NAMES[kind])
-    return kind(value)
+    if origin is dict and isinstance(value, dict):
+        return {name: _parse(arguments[1], item, f"{key}.{name}") for name, item in value.items()}
+    if _is_struct(kind) and isinstance(value, dict):
+        return _parse_struct(kind, value, key and f"{key}.")
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError:
+        raise UserError(f"the setting {key} must be {_expected(kind, value)}") from None
 
 
-def _parse_dataclass(kind: Any, table: dict[str, Any], prefix: str) -> Any:
-    hints = get_type_hints(kind)
-    for name in table:
-        if name not in hints:
-            nearest = get_close_matches(prefix + name, _all_keys(kind, prefix), 1, 0)[0]
-            raise UserError(f"unknown setting {prefix}{name}; the nearest is {nearest}")
-    values = {name: _parse(hints[name], value, prefix + name) for name, value in table.items()}
-    for known in fields(kind):
-        key = prefix + known.name
-        if known.name not in values:
-            _require((known.default, known.default_factory) != (MISSING, MISSING), key, "given")
-        elif "bounds" in known.metadata:
-            low, high = known.metadata["bounds"]
-            expected = f"at least {low}" if high == float("inf") else f"from {low} to {high}"
-            _require(low <= values[known.name] <= high, key, expected)
-    return kind(**values)
+def _parse_struct(kind: Any, table: dict[str, Any], prefix: str) -> Any:
+    types = {field.name: field.type for field in fields(kind)}
+    if unknown := [prefix + name for name in table if name not in types]:
+        nearest = get_close_matches(unknown[0], _dotted_keys(kind, prefix), 1, 0)[0]
+        raise UserError(f"unknown setting {unknown[0]}; the nearest is {nearest}")
+    if missing := [x.name for x in fields(kind) if x.required and x.name not in table]:
+        raise UserError(f"the setting {prefix}{missing[0]} must be given")
+    return kind(**{name: _parse(types[name], x, prefix + name) for name, x in table.items()})
 
 
-def _all_keys(kind: Any, prefix: str) -> list[str]:
+def _expected(kind: Any, value: Any) -> str:
+    if get_origin(kind) is Literal:
+        return f"one of {', '.join(get_args(kind))}"
+    base, *bounds = get_args(kind) if hasattr(kind, "__metadata__") else [kind]
+    if not bounds or type(value) not in (base, int):
+        return TYPE_NAMES.get(base, "a table")
+    low, high = bounds[0].ge, bounds[0].le
+    return f"at least {low}" if high is None else f"from {low} to {high}"
+
+
+def _dotted_keys(kind: Any, prefix: str) -> list[str]:
     keys = []
-    for name, hint in get_type_hints(kind).items():
-        keys.append(prefix + name)
-        inner = get_args(hint)[0] if get_origin(hint) is UnionType else hint
-        if is_dataclass(inner):
-            keys += _all_keys(inner, f"{prefix}{name}.")
+    for field in fields(kind):
+        keys.append(prefix + field.name)
+        inner = get_args(field.type)[0] if get_origin(field.type) is UnionType else field.type
+        if _is_struct(inner):
+            keys += _dotted_keys(inner, f"{prefix}{field.name}.")
     return keys
 
 
-def _require(condition: bool, key: str, expected: str) -> None:
-    if not condition:
-        raise UserError(f"the setting {key} must be {expected}")
+def _is_struct(kind: Any) -> bool:
+    return hasattr(kind, "__struct_fields__")

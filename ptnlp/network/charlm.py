@@ -1,25 +1,25 @@
 """A character language model: two independent LSTMs, one for each direction (Akbik et al. 2018)."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import Annotated
 
 import torch
+from msgspec import Meta, Struct
 from torch import Tensor, nn
 
-from ptnlp.files.settings import bounded
+from ptnlp.network.config import DropoutRate, EmbeddingWidth
 from ptnlp.network.dropout import Dropout
 
 State = tuple[Tensor, Tensor]
 
 
-@dataclass(frozen=True)
-class DirectionConfig:
-    embedding_width: int = bounded(100, 1, 4096)
-    hidden_width: int = bounded(512, 1, 16_384)
-    n_layers: int = bounded(1, 1, 16)
-    # Of a linear layer after the LSTM; 0 for none.
-    projection_width: int = bounded(0, 0, 16_384)
-    dropout: float = bounded(0.0, 0, 0.95)
+class DirectionConfig(Struct, frozen=True):
+    embedding_width: EmbeddingWidth = 100
+    hidden_width: Annotated[int, Meta(ge=1, le=16_384)] = 512
+    n_layers: Annotated[int, Meta(ge=1, le=16)] = 1
+    # The width of a linear layer after the LSTM; 0 for none.
+    projection_width: Annotated[int, Meta(ge=0, le=16_384)] = 0
+    dropout: DropoutRate = 0.0
 
 
 class Direction(nn.Module):
@@ -36,7 +36,7 @@ class Direction(nn.Module):
         self.dropout = Dropout(config.dropout)
 
     def forward(self, inputs: dict[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
-        """The vectors at the wanted cells, and the state to go on from.
+        """The outputs at `cells`, and the LSTM's final state.
 
         The inputs are `ids` [n_steps, n_rows]; `hidden` and `memory`, each [n_layers, n_rows,
         hidden_width]; and `cells`, which index the flattened ids.
@@ -56,7 +56,7 @@ class Direction(nn.Module):
 
 class CharLmNetwork(nn.Module):
     def __init__(self, shapes: Mapping[str, tuple[DirectionConfig, int]]) -> None:
-        """`shapes` gives each direction's settings and the rows of its alphabet."""
+        """`shapes` gives each direction's settings and the size of its alphabet."""
         super().__init__()
         self.directions = {
             name: Direction(c, n_rows=n_rows) for name, (c, n_rows) in shapes.items()

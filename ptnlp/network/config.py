@@ -1,61 +1,62 @@
 """The shape of a tagger's network. A part that is None is left out."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
-from ptnlp.files.settings import bounded
+from msgspec import Meta, Struct
+
+Count = Annotated[int, Meta(ge=1)]
+NonNegative = Annotated[float, Meta(ge=0)]
+Fraction = Annotated[float, Meta(ge=0, le=1)]
+DropoutRate = Annotated[float, Meta(ge=0, le=0.95)]
+EmbeddingWidth = Annotated[int, Meta(ge=1, le=4096)]
+LayerWidth = Annotated[int, Meta(ge=1, le=8192)]
+# 0 leaves the layer out.
+OptionalWidth = Annotated[int, Meta(ge=0, le=8192)]
 
 
-@dataclass(frozen=True)
-class CharactersConfig:
+class CharactersConfig(Struct, frozen=True):
     kind: Literal["cnn", "normalised-cnn", "bilstm", "lstm"] = "cnn"
-    width: int = bounded(24, 1, 4096)
-    n_filters: int = bounded(64, 1, 4096)
-    kernel_width: int = bounded(3, 1, 10)
-    # Of each direction of an LSTM.
-    hidden_width: int = bounded(256, 1, 4096)
-    dropout: float = bounded(0.0, 0, 0.95)
+    width: EmbeddingWidth = 24
+    n_filters: EmbeddingWidth = 64
+    kernel_width: Annotated[int, Meta(ge=1, le=10)] = 3
+    # The LSTM's width in each direction.
+    hidden_width: EmbeddingWidth = 256
+    dropout: DropoutRate = 0.0
 
 
-@dataclass(frozen=True)
-class WordsConfig:
-    width: int = bounded(32, 1, 4096)
-    min_count: int = bounded(2, 1)
-    # The share of words read as unknown in training.
-    word_dropout: float = bounded(0.2, 0, 1)
+class WordsConfig(Struct, frozen=True):
+    width: EmbeddingWidth = 32
+    min_count: Count = 2
+    # The share of words replaced by the unknown word in training.
+    word_dropout: Fraction = 0.2
 
 
-@dataclass(frozen=True)
-class SpellingConfig:
-    width: int = bounded(32, 1, 4096)
-    n_buckets: int = bounded(8192, 1, 1 << 22)
+class SpellingConfig(Struct, frozen=True):
+    width: EmbeddingWidth = 32
+    n_buckets: Annotated[int, Meta(ge=1, le=1 << 22)] = 8192
 
 
-@dataclass(frozen=True)
-class AffixesConfig:
-    # Their lengths. Each has a vector of this width.
-    prefixes: list[int] = field(default_factory=list)
-    suffixes: list[int] = field(default_factory=list)
-    width: int = bounded(5, 1, 4096)
+class AffixesConfig(Struct, frozen=True):
+    # The lengths of the affixes. Each length gets an embedding of `width`.
+    prefixes: list[int] = []
+    suffixes: list[int] = []
+    width: EmbeddingWidth = 5
 
 
-@dataclass(frozen=True)
-class CapitalsConfig:
-    width: int = bounded(5, 1, 4096)
+class CapitalsConfig(Struct, frozen=True):
+    width: EmbeddingWidth = 5
 
 
-@dataclass(frozen=True)
-class VectorsConfig:
-    # What happens without --vectors: the bundled ones are read, or none, or it is an error.
+class VectorsConfig(Struct, frozen=True):
+    # Without --vectors: use the bundled vectors, use none, or refuse to train.
     default: Literal["bundled", "none", "error"] = "bundled"
-    # A second vector for each word, spelt as a name: for text that has lost its capitals.
+    # Adds the vector of the capitalised word, which helps on lower-cased text.
     as_names: bool = False
-    word_dropout: float = bounded(0.05, 0, 1)
+    word_dropout: Fraction = 0.05
 
 
-@dataclass(frozen=True)
-class EmbeddingsConfig:
-    """What is read off a word's form, and the layers that merge it into one vector per type."""
+class EmbeddingsConfig(Struct, frozen=True):
+    """The embeddings of a word's form, and the layers that merge them into one vector."""
 
     characters: CharactersConfig | None = None
     words: WordsConfig | None = None
@@ -63,75 +64,71 @@ class EmbeddingsConfig:
     vectors: VectorsConfig | None = None
     affixes: AffixesConfig | None = None
     capitals: CapitalsConfig | None = None
-    hidden_width: int = bounded(256, 0, 8192)
-    # 0 leaves the embeddings side by side, without those layers.
-    width: int = bounded(128, 0, 8192)
-    dropout: float = bounded(0.2, 0, 0.95)
+    hidden_width: OptionalWidth = 256
+    # 0 concatenates the embeddings, without merging layers.
+    width: OptionalWidth = 128
+    dropout: DropoutRate = 0.2
 
 
-@dataclass(frozen=True)
-class CharLmConfig:
-    """A character LM's vector of each word, set beside that of its type."""
+class CharLmConfig(Struct, frozen=True):
+    """Contextual embeddings from a character LM, concatenated to the form's embedding."""
 
     model: str = "charlm"
-    # Of a projection; 0 for none.
-    width: int = bounded(0, 0, 8192)
-    dropout: float = bounded(0.0, 0, 0.95)
-    # It joins after the first recurrent layer (TagLM).
+    # The width that they are projected to; 0 for no projection.
+    width: OptionalWidth = 0
+    dropout: DropoutRate = 0.0
+    # Concatenate them after the first recurrent layer instead (TagLM).
     late: bool = False
     # A learned mix of all the LM's layers (ELMo).
     mix: bool = False
 
 
-@dataclass(frozen=True)
-class TransformerConfig:
+class TransformerConfig(Struct, frozen=True):
     """A pretrained encoder, fine-tuned with the rest."""
 
     # A name on the Hugging Face hub, or a folder.
     model: str = "neuralmind/bert-base-portuguese-cased"
-    learning_rate: float = bounded(5e-5, 0)
-    # In subwords; a longer text is read in overlapping windows.
-    window: int = bounded(510, 8, 1 << 16)
+    learning_rate: NonNegative = 5e-5
+    # In subwords; a longer text is read in overlapping segments.
+    window: Annotated[int, Meta(ge=8, le=1 << 16)] = 510
     # Neighbouring sentences of a document are read together.
     context: bool = True
     frozen_embeddings: bool = True
-    frozen_layers: int = bounded(0, 0)
+    frozen_layers: Annotated[int, Meta(ge=0)] = 0
 
 
-@dataclass(frozen=True)
-class FeaturesConfig:
+class FeaturesConfig(Struct, frozen=True):
     """Inputs that depend on the sentence, such as lemmas."""
 
-    fields: list[str] = field(default_factory=list)
-    # "input" for the corpus's own columns, a model whose predictions stand for them, or "auto".
+    fields: list[str] = []
+    # The fields' source: "input" (the file's columns), a model that predicts them, or "auto".
     source: str = "auto"
     lexicon: bool = False
-    # Files of names, by a name for each list.
-    gazetteers: dict[str, str] = field(default_factory=dict)
-    # Of each one's embedding, set beside the type's vector; 0 adds them to that vector instead.
-    width: int = bounded(0, 0, 8192)
-    min_count: int = bounded(3, 1)
-    word_dropout: float = bounded(0.1, 0, 1)
+    # Each gazetteer's name, and the path of its file.
+    gazetteers: dict[str, str] = {}
+    # The width of each feature's embedding; 0 adds it to the form's instead of concatenating.
+    width: OptionalWidth = 0
+    min_count: Count = 3
+    word_dropout: Fraction = 0.1
 
 
-@dataclass(frozen=True)
-class EncoderConfig:
+class EncoderConfig(Struct, frozen=True):
     kind: Literal["bilstm", "bigru", "window", "sentence", "attention", "convolution", "none"] = (
         "bilstm"
     )
-    # Of each recurrent direction, of the filters, or of the hidden layers.
-    hidden_width: int = bounded(128, 1, 8192)
-    # Of the attention's states, and of the layers after the sentence network's maximum.
-    state_width: int = bounded(256, 1, 8192)
-    # The words that a window or a convolution sees.
-    window: int = bounded(5, 1, 51)
-    n_heads: int = bounded(8, 1, 256)
-    # Attention over the recurrent states, set beside them.
+    # The width of each recurrent direction, of the filters, or of the hidden layers.
+    hidden_width: LayerWidth = 128
+    # The width of self-attention, or of the layers after the sentence network's max pooling.
+    state_width: LayerWidth = 256
+    # How many words the window network or a convolution sees.
+    window: Annotated[int, Meta(ge=1, le=51)] = 5
+    n_heads: Annotated[int, Meta(ge=1, le=256)] = 8
+    # Concatenate self-attention over the recurrent states to those states.
     attention: bool = False
-    # Otherwise each head has an encoder of its own, and they share only the embeddings.
+    # If false, each head has its own encoder, and they share only the embeddings.
     shared: bool = True
-    n_layers: int = bounded(2, 1, 16)
-    dropout: float = bounded(0.3, 0, 0.95)
+    n_layers: Annotated[int, Meta(ge=1, le=16)] = 2
+    dropout: DropoutRate = 0.3
     # One mask for all the words of a sentence (Gal and Ghahramani 2016).
     locked_dropout: bool = False
     batch_norm: bool = False
@@ -139,35 +136,18 @@ class EncoderConfig:
     skip: bool = True
 
 
-@dataclass(frozen=True)
-class HeadConfig:
+class HeadConfig(Struct, frozen=True):
     decoder: Literal["crf", "softmax"] = "softmax"
-    # Of a layer before the scores; 0 for none.
-    hidden_width: int = bounded(0, 0, 8192)
-    loss_weight: float = bounded(1.0, 0)
+    # The width of a hidden layer before the scores; 0 for none.
+    hidden_width: OptionalWidth = 0
+    loss_weight: NonNegative = 1.0
 
 
-@dataclass(frozen=True)
-class HeadsConfig:
-    """One table for each kind of label."""
-
-    spans: HeadConfig = HeadConfig()
-    tags: HeadConfig = HeadConfig()
-    feats: HeadConfig = HeadConfig()
-    lemmas: HeadConfig = HeadConfig()
-    vmwe: HeadConfig = HeadConfig()
-    membership: HeadConfig = HeadConfig()
-
-    def of_kind(self, kind: str) -> HeadConfig:
-        config: HeadConfig = getattr(self, kind)
-        return config
-
-
-@dataclass(frozen=True)
-class NetworkConfig:
+class NetworkConfig(Struct, frozen=True):
     embeddings: EmbeddingsConfig = EmbeddingsConfig()
     charlm: CharLmConfig | None = None
     transformer: TransformerConfig | None = None
-    features: FeaturesConfig = field(default_factory=FeaturesConfig)
+    features: FeaturesConfig = FeaturesConfig()
     encoder: EncoderConfig = EncoderConfig()
-    heads: HeadsConfig = HeadsConfig()
+    # By the name of the task.
+    heads: dict[str, HeadConfig] = {}

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 
 class Dropout(nn.Module):
-    """Cuts each random 64-bit draw into eight bytes; torch's own spends a draw on every unit."""
+    """Uses each random 64-bit number for eight units, where torch draws one for every unit."""
 
     def __init__(self, rate: float) -> None:
         super().__init__()

@@ -38,7 +38,7 @@ class HashedSum(Lookup):
         return super().forward(ids).sum(dim=1)
 
 
-class SideBySide(Lookup):
+class Concatenated(Lookup):
     """[n, n_ids] ids to [n, n_ids * width]."""
 
     def __init__(self, *, n_rows: int, width: int, n_ids: int) -> None:
@@ -64,7 +64,7 @@ class PretrainedVectors(Embedding):
 
 
 class LayerMix(nn.Module):
-    """A softmax-weighted, scaled sum of an LM's layers, side by side (Peters et al. 2018)."""
+    """A softmax-weighted, scaled sum of an LM's concatenated layers (Peters et al. 2018)."""
 
     def __init__(self, n_layers: int) -> None:
         super().__init__()

@@ -1,27 +1,27 @@
-"""Collobert and Weston's (2008) language model: a true window outscores one with an impostor."""
+"""Collobert and Weston's (2008) ranking model: a real n-gram must outscore a corrupted one."""
 
 import torch
 from torch import Tensor, nn
 
 
 class RankingNetwork(nn.Module):
-    """A window network whose first layer is cut in two, so that impostors share its context."""
+    """The first layer is split in two, so that all negative samples reuse the context's part."""
 
     def __init__(self, *, n_rows: int, width: int, window: int, hidden_width: int) -> None:
         super().__init__()
         self.table = nn.Embedding(n_rows, width)
         nn.init.normal_(self.table.weight, std=0.05)
         self.context = nn.Linear((window - 1) * width, hidden_width)
-        # On the bend of the HardTanh. Where that is straight, the context cancels out of the loss.
+        # Start at the HardTanh's bend: in its linear range, the context cancels out of the loss.
         nn.init.ones_(self.context.bias)
         self.middle = nn.Linear(width, hidden_width, bias=False)
         self.score = nn.Linear(hidden_width, 1, bias=False)
 
-    def forward(self, contexts: Tensor, middles: Tensor, impostors: Tensor) -> Tensor:
-        """The hinge loss of [n, window - 1] ids around [n], summed; a mean over the impostors."""
+    def forward(self, contexts: Tensor, middles: Tensor, negatives: Tensor) -> Tensor:
+        """The hinge loss, summed over the n middle words and averaged over the negatives."""
         around = self.context(self.table(contexts).flatten(1))
         true = self._scores(around + self.middle(self.table(middles)))
-        false = self._scores(around.unsqueeze(1) + self.middle(self.table(impostors)))
+        false = self._scores(around.unsqueeze(1) + self.middle(self.table(negatives)))
         return torch.relu(1 - true.unsqueeze(1) + false).mean(dim=1).sum()
 
     def _scores(self, hidden: Tensor) -> Tensor:

@@ -1,12 +1,10 @@
 """The one tagger: embeddings, an encoder, and one or more heads."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from ptnlp.features.forms import FormFeatures
@@ -14,20 +12,14 @@ from ptnlp.network.config import NetworkConfig
 from ptnlp.network.embeddings import Contextual, Embedding, Lookup
 from ptnlp.network.encoders.grid import Grid
 from ptnlp.network.encoders.kinds import build_encoder
-from ptnlp.network.head import Output
-from ptnlp.network.types import TypeEmbedding
-
-
-class HeadShape(NamedTuple):
-    kind: str
-    parts: Sequence[Sequence[str]]
-    legal: NDArray[np.bool_]
+from ptnlp.network.head import Head
+from ptnlp.network.type_embedding import TypeEmbedding
 
 
 class InputShape(NamedTuple):
     forms: FormFeatures
     feature_sizes: Sequence[int]
-    # The layers of the character LM that are read, and the width of each.
+    # How many layers of the character LM are read, and the width of each.
     charlm: tuple[int, int]
     # A transformer's config.json.
     architecture: dict[str, Any]
@@ -37,8 +29,9 @@ class TaggerNetwork(nn.Module):
     """Two stages: `types`, whose results a caller caches by form, and `forward` over sentences."""
 
     def __init__(
-        self, config: NetworkConfig, inputs: InputShape, heads: Sequence[HeadShape]
+        self, config: NetworkConfig, inputs: InputShape, heads: Sequence[Callable[[int], Head]]
     ) -> None:
+        """Each of `heads` is a function from the encoder's width to a head."""
         super().__init__()
         self.types = TypeEmbedding(config.embeddings, inputs.forms) if inputs.forms else None
         width = self.types.width if self.types else 0
@@ -64,22 +57,12 @@ class TaggerNetwork(nn.Module):
             width, late_width = width + self.charlm.width, self.charlm.width * lm.late
         encoder = partial(build_encoder, config.encoder, input_width=width, late_width=late_width)
         self.encoder = encoder()
-        self.heads = nn.ModuleList(
-            Output(
-                config.heads.of_kind(head.kind),
-                input_width=self.encoder.width,
-                parts=head.parts,
-                legal=torch.from_numpy(head.legal),
-            )
-            for head in heads
-        )
+        self.heads = nn.ModuleList(build(self.encoder.width) for build in heads)
         for index in range(1, len(heads)):
             self.head(index).encoder = None if config.encoder.shared else encoder()
 
-    def head(self, index: int) -> Output:
-        head = self.heads[index]
-        assert isinstance(head, Output)
-        return head
+    def head(self, index: int) -> Head:
+        return cast(Head, self.heads[index])
 
     def forward(
         self, inputs: dict[str, Tensor], heads: Iterable[int] | None = None
@@ -107,13 +90,10 @@ class TaggerNetwork(nn.Module):
         return torch.cat(stack, dim=1) if len(stack) > 1 else stack[0]
 
     def saved_weights(self, n_heads: int) -> dict[str, Tensor]:
-        """The state of a network that has only the first heads, and labels without parts."""
-        dropped = tuple(f"heads.{index}." for index in range(n_heads, len(self.heads)))
-        weights = {
-            name: weight
-            for name, weight in self.state_dict().items()
-            if not name.startswith(dropped) and not name.endswith(".shared")
-        }
+        """The state dict to load into the network built for tagging, with its `n_heads` heads."""
+        weights = {k: x for k, x in self.state_dict().items() if not k.startswith("heads.")}
         for index in range(n_heads):
-            weights[f"heads.{index}.labels.weight"] = self.head(index).merged_weight().detach()
+            weights |= {
+                f"heads.{index}.{k}": x for k, x in self.head(index).saved_weights().items()
+            }
         return weights

@@ -10,7 +10,7 @@ from ptnlp.files.errors import UserError, excerpt
 from ptnlp.network.config import TransformerConfig
 from ptnlp.network.embeddings import Embedding
 
-# A model file is not to be trusted with the keys through which transformers picks or fetches code.
+# Through these keys transformers picks or fetches code, so they are dropped from a model's config.
 CODE_KEYS = ("auto_map", "custom_pipelines", "quantization_config", "implementation")
 
 
@@ -27,7 +27,7 @@ class Transformer(Embedding):
             kind = excerpt(str(settings.get("model_type")))
             raise UserError(f"the installed transformers has no encoder {kind}; upgrade it")
         with no_init_weights():
-            # Over a few hundred subwords, plain products beat the fused attention of a CPU.
+            # Over a few hundred subwords, eager attention is faster on a CPU than fused.
             self.model = AutoModel.from_config(  # type: ignore[no-untyped-call]
                 AutoConfig.for_model(**settings),
                 trust_remote_code=False,

@@ -1,26 +1,26 @@
-"""The settings of a run: a preset, under a config file, under `--set`."""
+"""The settings of a training run. `--set` overrides the config file, which overrides the preset."""
 
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import reduce
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
 
 from ptnlp.files.errors import UserError
-from ptnlp.files.settings import bounded
 from ptnlp.files.streams import read_text, with_line_feeds
-from ptnlp.network.config import NetworkConfig
+from ptnlp.network.config import Count, Fraction, NetworkConfig, NonNegative
 
 PRESET_FOLDER = Path(__file__).parent / "presets"
 DEFAULT_PRESET = "fast"
 Table = dict[str, Any]
+Multiplier = Annotated[float, Meta(ge=0.001, le=1000)]
 
 
-@dataclass(frozen=True)
-class ViewConfig:
-    """Whatever is None is inferred from the corpus."""
+class ViewConfig(Struct, frozen=True):
+    """The corpus's token view. A setting that is None is inferred from its text."""
 
     contractions: Literal["given", "whole", "split"] | None = None
     clitics: Literal["given", "whole", "split", "apart"] | None = None
@@ -28,88 +28,83 @@ class ViewConfig:
     case: Literal["given", "lower", "folded"] | None = None
 
 
-@dataclass(frozen=True)
-class CorpusConfig:
+class CorpusConfig(Struct, frozen=True):
     train: list[str]
     # A file, "none", or by default a tenth of the first corpus.
     dev: str | None = None
     # Scored once, at the end, for the model's card.
     test: str | None = None
-    task: Literal["spans", "tags", "ud", "vmwe"] | None = None
-    target: list[str] = field(default_factory=list)
-    # The field that the head fills, and so its name: corpora with one field train one head.
+    task: str | None = None
+    target: list[str] = []
+    # The field that the model writes. Corpora with the same field train the same head.
     output_field: str | None = None
-    # Its heads help to train the encoder, and are left out of the model.
+    # An auxiliary corpus only helps to train the encoder; its heads are not saved.
     auxiliary: bool = False
-    # How much of it is drawn for an epoch; 2 is all of it twice.
-    share: float = bounded(1.0, 0.001, 1000)
-    # Multiplies that for the sentences that hold no span.
-    share_without_spans: float = bounded(1.0, 0.001, 1000)
+    # The share of the corpus sampled in each epoch; 2 is all of it twice.
+    share: Multiplier = 1.0
+    # Multiplies `share` for sentences without a span.
+    share_without_spans: Multiplier = 1.0
     view: ViewConfig = ViewConfig()
-    # Classes to read as others.
-    rename: dict[str, str] = field(default_factory=dict)
+    # Old class names to new ones.
+    rename: dict[str, str] = {}
 
 
-@dataclass(frozen=True)
-class TrainingConfig:
-    seed: int = bounded(1, 0, 2**32 - 1)
-    epochs: int = bounded(30, 1)
+class TrainingConfig(Struct, frozen=True):
+    seed: Annotated[int, Meta(ge=0, le=2**32 - 1)] = 1
+    epochs: Count = 30
     # Epochs without a better dev score before stopping.
-    patience: int = bounded(8, 1)
-    # A later epoch whose dev score is within this many points of the best is kept in its place.
-    tie_margin: float = bounded(0.0, 0, 100)
-    batch_words: int = bounded(800, 1)
-    # Where it is not 0, a batch is this many sentences instead, and the loss is per sentence.
-    batch_sentences: int = bounded(0, 0)
+    patience: Count = 8
+    # A later epoch replaces the best one if its dev score is at most this many points lower.
+    tie_margin: Annotated[float, Meta(ge=0, le=100)] = 0.0
+    batch_words: Count = 800
+    # If not 0, replaces `batch_words`, and the loss is averaged over sentences.
+    batch_sentences: Annotated[int, Meta(ge=0)] = 0
     # Multiplies each corpus's setting of that name.
-    share_without_spans: float = bounded(1.0, 0.001, 1000)
+    share_without_spans: Multiplier = 1.0
     optimiser: Literal["adamw", "adam", "nadam", "adadelta", "adagrad", "sgd"] = "adamw"
-    # Of SGD.
-    momentum: float = bounded(0.0, 0, 1)
-    learning_rate: float = bounded(0.003, 0)
-    # The rate falls steadily; or by a factor after so many epochs without a better dev score; or
-    # it is divided by 1 + decay * epochs.
+    momentum: Fraction = 0.0
+    learning_rate: NonNegative = 0.003
+    # "anneal" multiplies the rate by `anneal_factor` after `anneal_patience` epochs without a
+    # better dev score. "inverse" divides it by 1 + decay * epochs.
     schedule: Literal["linear", "anneal", "inverse"] = "linear"
-    decay: float = bounded(0.0, 0)
-    anneal_factor: float = bounded(0.5, 0, 1)
-    anneal_patience: int = bounded(5, 1)
-    weight_decay: float = bounded(0.05, 0)
-    clip_norm: float = bounded(1.0, 0)
-    # The model is an average of the weights over about this many last epochs; 0 for none.
-    averaged_epochs: float = bounded(2.0, 0)
-    # The share of sentences that are also learned in capitals, and again in lower case.
-    recased_share: float = bounded(0.0, 0, 1)
-    # Likewise without accents, in the other spelling of Portuguese, in other token views, and with
-    # each span swapped for another of its class.
-    unaccented_share: float = bounded(0.0, 0, 1)
-    respelled_share: float = bounded(0.0, 0, 1)
-    recut_share: float = bounded(0.0, 0, 1)
-    swapped_share: float = bounded(0.0, 0, 1)
-    # Glorot and Bengio's initial weights, for every matrix.
+    decay: NonNegative = 0.0
+    anneal_factor: Fraction = 0.5
+    anneal_patience: Count = 5
+    weight_decay: NonNegative = 0.05
+    clip_norm: NonNegative = 1.0
+    # The saved weights are a moving average over about this many epochs; 0 for no averaging.
+    averaged_epochs: NonNegative = 2.0
+    # Data augmentation: the share of sentences copied in capitals, and again in lower case.
+    recased_share: Fraction = 0.0
+    # The shares copied without accents, in the other Portuguese spelling, in other token views, and
+    # with each span swapped for another of its class.
+    unaccented_share: Fraction = 0.0
+    respelled_share: Fraction = 0.0
+    recut_share: Fraction = 0.0
+    swapped_share: Fraction = 0.0
+    # Xavier (Glorot) initialisation of every weight matrix.
     xavier: bool = False
     # "auto" is bfloat16 on a device that has instructions for it.
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
 
 
-@dataclass(frozen=True)
-class TeacherConfig:
-    # Several are averaged.
+class TeacherConfig(Struct, frozen=True):
+    # Several models form an ensemble.
     model: list[str]
-    # Files of raw text for it to label.
+    # Files of raw text for the teacher to label.
     text: list[str]
     paragraph_per_line: bool = False
     # The text is read even if it looks like HTML, CSV or the like.
     plain: bool = False
-    # Where its labels are kept; by default the output's name plus .labels.
+    # Where the labelled text is cached; by default the output's name plus .labels.
     folder: str = ""
-    share: float = bounded(1.0, 0.001, 1000)
-    # Beside its best labels, the student learns its doubts, softened by this temperature.
-    temperature: float = bounded(2.0, 0.1, 100)
-    soft_weight: float = bounded(1.0, 0)
+    share: Multiplier = 1.0
+    # The temperature and the weight of the loss on the teacher's soft labels.
+    temperature: Annotated[float, Meta(ge=0.1, le=100)] = 2.0
+    soft_weight: NonNegative = 1.0
 
 
-@dataclass(frozen=True)
-class CardConfig:
+class CardConfig(Struct, frozen=True):
     description: str = ""
     data: str = ""
     licence: str = ""
@@ -126,18 +121,17 @@ class CardConfig:
         return {key: value for key, value in card.items() if value}
 
 
-@dataclass(frozen=True)
-class RunConfig(NetworkConfig):
+class RunConfig(NetworkConfig, frozen=True):
     corpora: list[CorpusConfig] = field(default_factory=list)
     # Annotated files whose sentences are taken out of all training data.
     exclude: list[str] = field(default_factory=list)
-    # The tags in which expressions are learned, unless the corpus is encoded already.
+    # The tag scheme for expressions, unless the corpus is encoded in one already.
     vmwe_scheme: Literal["gappy", "bioes", "cont"] = "gappy"
-    # Whether a word is in a span is learned first, as a feature; or along with the classes.
+    # Also learn whether a word is in a span: in a first model ("separate"), or in a further head.
     two_phase: Literal["separate", "joint"] | None = None
     teacher: TeacherConfig | None = None
-    # Softens the confidences of spans; 0 fits it on dev.
-    confidence_temperature: float = bounded(0.0, 0, 100)
+    # Temperature scaling of span confidences; 0 fits it on dev.
+    confidence_temperature: Annotated[float, Meta(ge=0, le=100)] = 0.0
     training: TrainingConfig = TrainingConfig()
     card: CardConfig = CardConfig()
 
@@ -148,15 +142,18 @@ def preset_names(folder: Path) -> list[str]:
 
 def describe_presets(folder: Path) -> str:
     names = preset_names(folder)
-    abouts = (read_toml(str(folder / f"{name}.toml"))["about"] for name in names)
+    descriptions = (read_toml(str(folder / f"{name}.toml"))["about"] for name in names)
     width = max(map(len, names))
-    return "\n".join(f"{name:{width}}  {about}" for name, about in zip(names, abouts, strict=True))
+    return "\n".join(
+        f"{name:{width}}  {about}" for name, about in zip(names, descriptions, strict=True)
+    )
 
 
 def read_preset(folder: Path, name: str, task: str = "") -> Table:
     """A preset's `[task.NAME]` tables hold what differs for that task.
 
-    `includes` lists files of the folder, less `.toml`, that lie under it in that order.
+    `includes` names other files of the folder, without `.toml`. Each overrides those before it,
+    and the preset overrides them all.
     """
     names = preset_names(folder)
     if name not in names:
@@ -195,7 +192,7 @@ def merged(base: Table, changes: Table) -> Table:
 
 
 def apply_assignments(table: Table, assignments: Sequence[str]) -> None:
-    """Each is `a.b=value`, with a TOML value or a bare string; `corpora.0.share` reaches a list."""
+    """Apply `a.b=value`, with a TOML value or a bare string. A number in a key indexes a list."""
     for assignment in assignments:
         key, equals, text = assignment.partition("=")
         if not equals:

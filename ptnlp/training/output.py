@@ -1,4 +1,4 @@
-"""Refusing at the start an output that would fail, or destroy something, at the end."""
+"""Checking before training that the output can be written and overwrites nothing of value."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path

@@ -10,17 +10,17 @@ import re
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import asdict
 
 import numpy as np
 import pytest
 import torch
 from commands import command_line, failure, output, run
+from msgspec.structs import asdict
 from toy_corpus import as_columns, as_conllu, sentences
 from training_runs import card, scores, train_arguments, words, write
 
-from ptnlp.backends.onnx_backend import read_weights
-from ptnlp.backends.torch_backend import build_charlm, charlm_steps, to_tensors
+from ptnlp.backends.base import read_weights
+from ptnlp.backends.torch_backend import TorchBackend, to_tensors
 from ptnlp.charlm.embedder import CharLm
 from ptnlp.charlm.model import DIRECTIONS, CharLmModel, DirectionModel
 from ptnlp.features.alphabet import Alphabet
@@ -156,8 +156,8 @@ def test_the_thesis_preset_anneals_when_dev_stops_improving(folder, tmp_path):
 def exported_again(path, is_exact):
     part = load_of_kind(str(path), "charlm")
     model = CharLmModel.from_part(part)
-    network = build_charlm(model)
-    network.load_state_dict(to_tensors(read_weights(part), torch.device("cpu")))
+    network = model.build_network()
+    network.load_state_dict(to_tensors(read_weights(part)))
     return export_charlm(model, network, is_exact).with_header(card={})
 
 
@@ -167,8 +167,8 @@ def test_vectors_are_the_states_after_and_before_each_word(lm, tokens, tmp_path,
     part = exported_again(lm, is_exact)
     save_part(part, lm := tmp_path / "lm")
     model = CharLm(part).model
-    network = build_charlm(model).eval()
-    network.load_state_dict(to_tensors(read_weights(part), torch.device("cpu")))
+    network = model.build_network().eval()
+    network.load_state_dict(to_tensors(read_weights(part)))
 
     def states(name, text):
         ids = torch.from_numpy(model.directions[name].alphabet.of_text(f"\n{text} "))
@@ -207,12 +207,12 @@ def test_torch_gives_the_vectors_that_onnx_does(shape, is_exact, error):
         dict.fromkeys(DIRECTIONS, DirectionModel(network, Alphabet(["a", " "]))), {}
     )
     torch.manual_seed(0)
-    part = export_charlm(model, build_charlm(model), is_exact)
+    part = export_charlm(model, model.build_network(), is_exact)
     given = [TEXT.split(), [], ["a"]]
     in_torch = CharLm(part)
-    in_torch._steps = charlm_steps(
-        in_torch.model, part, "cuda" if torch.cuda.is_available() else "cpu"
-    )
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    backend = TorchBackend.load(model.build_network(), part, device)
+    in_torch._steps = {name: backend.stage(name) for name in DIRECTIONS}
     assert in_torch.embed(given) == pytest.approx(CharLm(part).embed(given), abs=error)
 
 
@@ -267,6 +267,7 @@ def test_a_sentence_of_100000_characters_and_empty_input(lm):
 def tagger(folder, lm):
     train = write(folder / "train.txt", as_columns(sentences(200, seed=3)))
     off = [f"--set=embeddings.{name}=false" for name in ("characters", "words", "spelling")]
+    off += ["--set=embeddings.width=0", "--set=embeddings.dropout=0"]
     options = ["--preset=fast+charlm", f"--set=charlm={{model='{lm}', width=24, dropout=0}}"]
     output("train", *train_arguments(train, folder / "tagger", *options, *off))
     return folder / "tagger"
@@ -323,7 +324,7 @@ from ptnlp.training.loop.distributed import process_group
 with process_group(torch.device("cpu")) as peers:
     group = weakref.ref(torch.distributed.group.WORLD)
     torch.optim.AdamW(torch.nn.Linear(1, 1).parameters())
-    peers.as_first(peers.rank)
+    peers.broadcast(peers.rank)
 print("kept" if group() else "freed")
 """
     assert run_twice_under_torchrun([sys.executable, "-c", program]).stdout.count("freed") == 2
@@ -349,7 +350,7 @@ def test_all_the_layers_are_those_of_the_lm_read_a_layer_at_a_time(two_layer_lm,
     lm, given = CharLm(part, all_layers=True), [["Ana", "saiu"], ["Rui"]]
     layers = lm.embed(given).reshape(3, 2, 24)
     np.testing.assert_allclose(layers[:, 1], CharLm(part).embed(given), atol=1e-6)
-    weights = to_tensors(read_weights(part), torch.device("cpu"))
+    weights = to_tensors(read_weights(part))
     first = torch.nn.LSTM(8, 12)
     first.load_state_dict({name: weights[f"forwards.lstm.{name}"] for name in first.state_dict()})
     ids = lm.model.directions["forwards"].alphabet.of_text("\nAna ")

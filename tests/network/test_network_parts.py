@@ -1,14 +1,13 @@
 """One set of checks for every encoder and embedding."""
 
-from dataclasses import asdict
-
 import numpy as np
 import pytest
 import torch
 from conftest import FORMS
+from msgspec import to_builtins
 
-from ptnlp.backends.onnx_backend import OnnxRuntime
-from ptnlp.backends.torch_backend import TorchRuntime, build_network, to_tensors
+from ptnlp.backends.onnx_backend import OnnxBackend
+from ptnlp.backends.torch_backend import TorchBackend, to_tensors
 from ptnlp.decoding.batching import lay_out
 from ptnlp.features.alphabet import Alphabet
 from ptnlp.features.forms import FormFeatures
@@ -23,7 +22,7 @@ from ptnlp.network.encoders.kinds import ENCODER_KINDS
 from ptnlp.tagging.batches import BatchScorer
 from ptnlp.tagging.model import Model, WordFeatures
 from ptnlp.tagging.tagger import feature_reader
-from ptnlp.tasks.tags import TagHead
+from ptnlp.tasks.tags import TagTask
 from ptnlp.tokenizer.views import View
 from ptnlp.training.config import merged
 from ptnlp.training.export.onnx_export import export
@@ -81,19 +80,19 @@ def built(request):
         bool(parts.capitals),
         bool(parts.vectors and parts.vectors.as_names),
     )
-    features, weights = WordFeatures([], None, None, {}), None
+    features, weights = {}, None
     if config.features.gazetteers:
-        features.gazetteers = {"places": Gazetteer([["braga"]])}
-        features.vocabularies = {"gazetteer places": Vocabulary(["O", "S"])}
+        features["gazetteers"] = {"places": Gazetteer([["braga"]])}
+        features["vocabularies"] = {"gazetteer places": Vocabulary(["O", "S"])}
     if config.charlm:
-        features.charlm = load_of_kind(request.getfixturevalue("two_layer_lm"), "charlm")
-        features.mixes_charlm = config.charlm.mix
+        features["charlm"] = load_of_kind(request.getfixturevalue("two_layer_lm"), "charlm")
+        features["mixes_charlm"] = config.charlm.mix
     if config.transformer:
-        features.subwords, weights = fetch_pretrained(config.transformer)
-    heads = [TagHead("XPOS", list("abc"), {}), TagHead("UPOS", list("de"), {})]
-    model = Model(asdict(config), View(), forms, features, heads)
+        features["subwords"], weights = fetch_pretrained(config.transformer)
+    heads = [TagTask("XPOS", list("abc"), {}), TagTask("UPOS", list("de"), {})]
+    model = Model(to_builtins(config), View(), forms, WordFeatures(**features), heads)
     torch.manual_seed(0)
-    network = build_network(model)
+    network = model.build_network()
     if weights:
         network.transformer.model.load_state_dict(weights)
     # As saving rounds them.
@@ -117,14 +116,14 @@ def scores(model, runtime, sentences):
 
 
 def in_torch(network):
-    runtime = TorchRuntime(network, torch.device("cpu"))
+    runtime = TorchBackend(network, torch.device("cpu"))
     runtime.batch_cells = 10_000
     return runtime
 
 
 def test_each_part_is_as_wide_as_it_says(built):
     model, network = built
-    described = to_tensors(model.forms.describe(FORMS[:5]), torch.device("cpu"))
+    described = to_tensors(model.forms.describe(FORMS[:5]))
     for name, part in network.types.parts.items():
         assert part(described[name]).shape == (5, part.width)
     assert network.types(described).shape == (5, network.types.width)
@@ -145,7 +144,7 @@ def test_reloading_changes_nothing(built, reloaded):
     # Where a CPU has bfloat16, a saved transformer runs in that.
     tolerance = 0.05 if model.features.subwords else 1e-6
     np.testing.assert_allclose(
-        scores(model, TorchRuntime.load(model, reloaded, "cpu"), SENTENCES),
+        scores(model, TorchBackend.load(model.build_network(), reloaded, "cpu"), SENTENCES),
         scores(built[0], in_torch(built[1]), SENTENCES),
         atol=tolerance,
     )
@@ -154,9 +153,9 @@ def test_reloading_changes_nothing(built, reloaded):
 def test_onnx_equals_torch_also_beyond_a_window(built, reloaded):
     if built[0].features.subwords:
         pytest.skip("a transformer runs only in torch")
-    sentences = [*SENTENCES, (FORMS * 30)[: built[0].window + 30]]
+    sentences = [*SENTENCES, (FORMS * 30)[: built[0].segment_length + 30]]
     np.testing.assert_allclose(
-        scores(Model.from_part(reloaded), OnnxRuntime(reloaded), sentences),
+        scores(Model.from_part(reloaded), OnnxBackend(reloaded), sentences),
         scores(built[0], in_torch(built[1]), sentences),
         atol=2e-5,
     )
@@ -167,7 +166,7 @@ def test_an_encoder_reads_both_neighbours_and_their_order(kind):
     config = parse_settings(NetworkConfig, merged(BASE, PARTS[kind])).encoder
     torch.manual_seed(0)
     encoder, words = ENCODER_KINDS[kind](config, input_width=4).eval(), torch.randn(4, 4)
-    grid = Grid(**to_tensors(lay_out(np.array([3])), torch.device("cpu")))
+    grid = Grid(**to_tensors(lay_out(np.array([3]))))
     middle = [encoder(words[x], grid)[1] for x in ([0, 1, 2], [3, 1, 2], [0, 1, 3], [2, 1, 0])]
     assert all((other - middle[0]).abs().max() > 1e-4 for other in middle[1:])
 

@@ -28,7 +28,7 @@ def test_a_run_is_scored_once_and_a_failed_pipe_leaves_no_score(tmp_path):
         return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
 
     (tmp_path / "harem").mkdir()
-    text = as_columns(sentences(40, seed=1))
+    text = as_columns(sentences(40, seed=1)) + "mesa B-OBJECTO\n\n"
     for name in ("train", "dev"):
         write_split(name, text)
     write_split("test", f"{text}one too many\n")

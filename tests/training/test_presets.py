@@ -6,7 +6,7 @@ from commands import FIXTURES, output
 from toy_corpus import as_columns, as_conllu, sentences
 from training_runs import train_here, write
 
-from ptnlp.backends.torch_backend import TorchRuntime
+from ptnlp.backends.torch_backend import TorchBackend
 from ptnlp.files.errors import UserError
 from ptnlp.formats.reader import read_sentences
 from ptnlp.tagging.model import Model, load_tagger_part
@@ -35,7 +35,7 @@ def test_the_preset_learns_and_runs_alike_in_onnx_and_torch(
     request, tmp_path, preset, task, device
 ):
     path, table = str(write(tmp_path / "train", TEXTS[task])), read_preset(PRESET_FOLDER, preset)
-    settings = ["training={epochs=4, clip_norm=3}", "encoder={hidden_width=16, dropout=0.05}"]
+    settings = ["training={epochs=4, clip_norm=3}", "encoder.dropout=0.05"]
     if "charlm" in table:
         lm = (
             request.getfixturevalue("two_layer_lm")
@@ -45,6 +45,8 @@ def test_the_preset_learns_and_runs_alike_in_onnx_and_torch(
         settings.append(f"charlm.model={lm}")
     if "transformer" in table:
         settings.append(f"transformer.model={request.getfixturevalue('tiny_encoder')}")
+    else:
+        settings.append("encoder.hidden_width=16")
     vectors = [request.getfixturevalue("vector_file")] if "vectors" in table["embeddings"] else []
     notes = train_here(tmp_path / "model", path, preset, settings, vectors, device=device)
     losses = [float(note.split("loss ")[1].split(";")[0]) for note in notes if "loss" in note]
@@ -54,7 +56,7 @@ def test_the_preset_learns_and_runs_alike_in_onnx_and_torch(
     model, tagger = Model.from_part(part), Tagger.load(part)
     in_torch = Tagger(
         model,
-        TorchRuntime.load(model, part, device),
+        TorchBackend.load(model.build_network(), part, device),
         feature_reader(model.features, model.view, device),
     )
     predicted = tagger.predict(given)
@@ -63,7 +65,7 @@ def test_the_preset_learns_and_runs_alike_in_onnx_and_torch(
     is_rounded = device == "cuda" and {"transformer", "charlm"} & set(table)
     pairs = zip(predicted[0], in_torch.predict(given)[0], strict=True)
     assert sum(a != b for a, b in pairs) <= (len(given) / 4 if is_rounded else 0)
-    assert tagger.reads_context or predicted[0][5] == tagger.predict(given[5:6])[0][0]
+    assert model.features.reads_context or predicted[0][5] == tagger.predict(given[5:6])[0][0]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "train"]
 
 
@@ -118,6 +120,6 @@ def test_batch_norm_is_saved_with_the_statistics_of_the_saved_weights(tmp_path):
     part = load_tagger_part(str(tmp_path / "model"))
     forms = [form for sentence in read_sentences(path) for form in sentence.forms()]
     tagger = Tagger.load(part)
-    inputs = tagger.runtime.embed_types(tagger.model.forms.describe(forms))
+    inputs = tagger.backend.stage("types")(tagger.model.forms.describe(forms))[0]
     saved = part.arrays["weights/encoder.norm.running_mean"]
     assert abs(inputs.mean(axis=0) - saved).max() < 0.05

@@ -50,7 +50,7 @@ def test_fine_tuning_between_entities_and_roles_gains_and_drops_the_predicate(
 def test_roles_are_learned_with_an_auxiliary_task(tmp_path, roles, text):
     config = beside(write(tmp_path / "other", text), "auxiliary = true")
     model = Model.from_part(trained(tmp_path / "model", roles, config_file=config))
-    assert ([head.field for head in model.heads], model.features.fields) == (
+    assert ([head.field for head in model.tasks], model.features.fields) == (
         ["ROLE"],
         ["PREDICATE"],
     )
@@ -117,9 +117,9 @@ def test_a_teacher_that_reads_columns_is_refused_by_name(tmp_path):
         trained(tmp_path / "model", corpus, teaching)
 
 
-def test_the_path_of_an_unused_source_of_features_is_not_saved(tmp_path, names):
-    part = trained(tmp_path / "model", names, f"features.source={tmp_path}/pos")
-    assert str(tmp_path).encode() not in part.description
+def test_an_unused_source_of_features_is_refused(tmp_path, names):
+    with pytest.raises(UserError, match=r"features\.source would be ignored"):
+        trained(tmp_path / "model", names, f"features.source={tmp_path}/pos")
 
 
 def test_xavier_leaves_the_sinusoids_of_the_positions(tmp_path, names):

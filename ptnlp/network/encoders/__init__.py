@@ -1,1 +1,1 @@
-"""Encoders: from a vector per word to one that knows its sentence."""
+"""Encoders: from word embeddings to contextual word vectors."""

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from ptnlp.decoding.batching import WINDOW
+from ptnlp.decoding.batching import SEGMENT
 from ptnlp.network.config import EncoderConfig
 from ptnlp.network.encoders.base import Encoder
 from ptnlp.network.encoders.grid import Grid
@@ -55,8 +55,8 @@ class AttentionEncoder(Encoder):
         self.blocks = nn.ModuleList(_Block(config, self.dropout) for _ in range(config.n_layers))
         self.last_norm = nn.LayerNorm(width)
 
-    def read(self, words: Tensor, grid: Grid) -> Tensor:
-        states = grid.spread(self.projection(self.dropped(words, grid)))
+    def encode(self, words: Tensor, grid: Grid) -> Tensor:
+        states = grid.spread(self.projection(self.apply_dropout(words, grid)))
         states = states + self.positions(grid.steps()).unsqueeze(1)
         for block in self.blocks:
             states = block(states, grid)
@@ -65,5 +65,5 @@ class AttentionEncoder(Encoder):
 
 def _sinusoids(width: int) -> Tensor:
     units = torch.arange(width)
-    angles = torch.arange(WINDOW)[:, None] / 10_000 ** (units // 2 * 2 / width)
+    angles = torch.arange(SEGMENT)[:, None] / 10_000 ** (units // 2 * 2 / width)
     return torch.where(units % 2 == 0, angles.sin(), angles.cos())

@@ -1,4 +1,4 @@
-"""What every encoder does before and after it reads the sentence."""
+"""What all encoders share: batch norm of the input, dropout, and a skip connection."""
 
 import torch
 from torch import Tensor, nn
@@ -9,7 +9,7 @@ from ptnlp.network.encoders.grid import Grid
 
 
 class Encoder(nn.Module):
-    """By itself it reads nothing, for an embedding that has seen the sentence already."""
+    """The base class is the kind `none`, for embeddings that are already contextual."""
 
     def __init__(self, config: EncoderConfig, *, input_width: int, states_width: int = 0) -> None:
         super().__init__()
@@ -19,20 +19,20 @@ class Encoder(nn.Module):
         self.width = (states_width or input_width) + input_width * self.skip
 
     def forward(self, words: Tensor, grid: Grid) -> Tensor:
-        """[n_words, input_width] to [n_words, width]: a word's states, then perhaps its input."""
+        """[n_words, input_width] to [n_words, width]: a word's states, and its input if `skip`."""
         if self.norm is not None:
             # A lone word has no variance to measure.
             is_lone = self.norm.training and len(words) == 1
             words = self.norm(words.expand(2, -1))[:1] if is_lone else self.norm(words)
-        states = self.read(words, grid)
+        states = self.encode(words, grid)
         if self.skip:
             states = torch.cat([states, words.to(states.dtype)], dim=1)
-        return self.dropped(states, grid)
+        return self.apply_dropout(states, grid)
 
-    def read(self, words: Tensor, grid: Grid) -> Tensor:
+    def encode(self, words: Tensor, grid: Grid) -> Tensor:
         return words
 
-    def dropped(self, states: Tensor, grid: Grid) -> Tensor:
+    def apply_dropout(self, states: Tensor, grid: Grid) -> Tensor:
         if self.training and self.is_locked:
             n_rows = grid.grids.shape[2]
             masks: Tensor = self.dropout(states.new_ones(n_rows, states.shape[1]))

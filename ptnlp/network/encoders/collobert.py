@@ -8,8 +8,8 @@ from ptnlp.network.encoders.attention import MASKED
 from ptnlp.network.encoders.base import Encoder
 from ptnlp.network.encoders.grid import Grid
 
-# Words further off than this share one position.
-REACH = 20
+# Longer distances are clipped to this.
+MAX_DISTANCE = 20
 
 
 def _hard_tanh_layers(input_width: int, width: int, n_layers: int) -> nn.Sequential:
@@ -26,16 +26,18 @@ class WindowNetwork(Encoder):
             config.window * input_width, config.hidden_width, config.n_layers
         )
 
-    def read(self, words: Tensor, grid: Grid) -> Tensor:
-        windows = grid.windows(grid.spread(self.dropped(words, grid)), self.padding, self.window)
-        return self.layers(grid.gather(windows))  # type: ignore[no-any-return]
+    def encode(self, words: Tensor, grid: Grid) -> Tensor:
+        ngrams = grid.unfold(
+            grid.spread(self.apply_dropout(words, grid)), self.padding, self.window
+        )
+        return self.layers(grid.gather(ngrams))  # type: ignore[no-any-return]
 
 
 class SentenceNetwork(Encoder):
-    """For each word to tag: a convolution over words and their distance from it, then a maximum.
+    """For each word to tag: a convolution over words and their distance from it, then max pooling.
 
-    The convolution is linear, so the words' share of it is computed once, and the distances'
-    share is a table.
+    The convolution is linear, so the words' term is computed once, and the distances' term is
+    looked up in a table.
     """
 
     def __init__(self, config: EncoderConfig, *, input_width: int) -> None:
@@ -43,18 +45,20 @@ class SentenceNetwork(Encoder):
         self.window = config.window
         self.padding = nn.Parameter(0.05 * torch.randn(input_width))
         self.filters = nn.Linear(config.window * input_width, config.hidden_width)
-        # Each filter starts with a taste for some distance, or the maximum would ignore them all.
-        distances = torch.arange(-REACH, REACH + 1.0)[:, None]
-        favourites = (2 * torch.randn(config.hidden_width)).round()
+        # Each filter starts out preferring one distance, or max pooling would ignore distance.
+        distances = torch.arange(-MAX_DISTANCE, MAX_DISTANCE + 1.0)[:, None]
+        preferred = (2 * torch.randn(config.hidden_width)).round()
         slopes = torch.rand(config.hidden_width) ** 2
-        self.distances = nn.Parameter(-((distances - favourites).abs() * slopes).clamp(max=3))
+        self.distances = nn.Parameter(-((distances - preferred).abs() * slopes).clamp(max=3))
         self.layers = _hard_tanh_layers(config.hidden_width, config.state_width, config.n_layers)
 
-    def read(self, words: Tensor, grid: Grid) -> Tensor:
-        windows = grid.windows(grid.spread(self.dropped(words, grid)), self.padding, self.window)
-        filtered = self.filters(windows).masked_fill(~grid.is_word().unsqueeze(2), MASKED)
+    def encode(self, words: Tensor, grid: Grid) -> Tensor:
+        ngrams = grid.unfold(
+            grid.spread(self.apply_dropout(words, grid)), self.padding, self.window
+        )
+        filtered = self.filters(ngrams).masked_fill(~grid.is_word().unsqueeze(2), MASKED)
         steps = grid.steps()
-        rows = (steps[:, None] - steps).clamp(-REACH, REACH) + REACH
+        rows = (steps[:, None] - steps).clamp(-MAX_DISTANCE, MAX_DISTANCE) + MAX_DISTANCE
         # [word read, word to tag, row, filter]
         pairs = filtered.unsqueeze(1) + nn.functional.embedding(rows, self.distances).unsqueeze(2)
         return self.layers(grid.gather(pairs.max(dim=0).values))  # type: ignore[no-any-return]

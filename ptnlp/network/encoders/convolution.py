@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from ptnlp.decoding.batching import WINDOW
+from ptnlp.decoding.batching import SEGMENT
 from ptnlp.network.config import EncoderConfig
 from ptnlp.network.encoders.base import Encoder
 from ptnlp.network.encoders.grid import Grid
@@ -15,17 +15,17 @@ class GatedConvolutions(Encoder):
         super().__init__(config, input_width=input_width, states_width=width)
         self.window = config.window
         self.projection = nn.Linear(input_width, width)
-        self.positions = nn.Embedding(WINDOW, width)
+        self.positions = nn.Embedding(SEGMENT, width)
         nn.init.normal_(self.positions.weight, std=0.01)
         self.layers = nn.ModuleList(
             nn.Linear(config.window * width, 2 * width) for _ in range(config.n_layers)
         )
 
-    def read(self, words: Tensor, grid: Grid) -> Tensor:
-        states = grid.spread(self.projection(self.dropped(words, grid)))
+    def encode(self, words: Tensor, grid: Grid) -> Tensor:
+        states = grid.spread(self.projection(self.apply_dropout(words, grid)))
         states = states + self.positions(grid.steps()).unsqueeze(1).to(states.dtype)
         for layer in self.layers:
-            windows = grid.windows(self.dropout(states), states.new_zeros(1), self.window)
-            values, gates = layer(windows).chunk(2, dim=2)
+            ngrams = grid.unfold(self.dropout(states), states.new_zeros(1), self.window)
+            values, gates = layer(ngrams).chunk(2, dim=2)
             states = (states + values * torch.sigmoid(gates)) * 0.5**0.5
         return grid.gather(states)

@@ -1,4 +1,4 @@
-"""Between the words of a batch, end to end, and the padded grids of `lay_out`."""
+"""Converting between a batch's words, end to end, and the padded grids of `lay_out`."""
 
 from typing import NamedTuple
 
@@ -25,8 +25,8 @@ class Grid(NamedTuple):
     def steps(self) -> Tensor:
         return torch.ones_like(self.grids[0][:, 0]).cumsum(0) - 1
 
-    def windows(self, states: Tensor, padding: Tensor, size: int) -> Tensor:
-        """[n_steps, n_rows, size * width]: each cell's neighbours, and `padding` off its row."""
+    def unfold(self, states: Tensor, padding: Tensor, size: int) -> Tensor:
+        """[n_steps, n_rows, size * width]: the n-gram around each word, with `padding`."""
         padding = padding.to(states.dtype)
         states = torch.where(self.is_word().unsqueeze(2), states, padding)
         edge = torch.zeros_like(states[:1]) + padding

@@ -27,13 +27,13 @@ class Recurrent(Encoder):
         self.backwards = nn.ModuleList(layer(width, config.hidden_width) for width in widths)
         self.attention = SelfAttention(both, n_heads=1) if config.attention else None
 
-    def read(self, words: Tensor, grid: Grid) -> Tensor:
+    def encode(self, words: Tensor, grid: Grid) -> Tensor:
         states = words[:, : self.early_width] if self.has_late else words
         for depth, directions in enumerate(zip(self.forwards, self.backwards, strict=True)):
             inputs = states
             if self.has_late and depth == 1:
                 inputs = torch.cat([states, words[:, self.early_width :]], dim=1)
-            inputs = self.dropped(inputs, grid)
+            inputs = self.apply_dropout(inputs, grid)
             halves = [
                 grid.gather(layer(grid.spread(inputs, i))[0], i)
                 for i, layer in enumerate(directions)

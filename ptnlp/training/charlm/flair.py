@@ -1,15 +1,16 @@
-"""A forward and a backward LM of Flair's as one character LM of ours."""
+"""Importing a forward and a backward Flair LM as one character LM."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
+from msgspec.structs import asdict
 from torch import Tensor
 
 from ptnlp import __version__
-from ptnlp.backends.torch_backend import build_charlm, to_tensors
+from ptnlp.backends.torch_backend import to_tensors
 from ptnlp.charlm.model import BACKWARD, DIRECTIONS, FORWARD, CharLmModel, DirectionModel
 from ptnlp.features.alphabet import Alphabet
 from ptnlp.files.errors import UserError, excerpt
@@ -22,7 +23,8 @@ from ptnlp.training.output import check_output
 
 MODULE_NAMES = {"encoder": "table", "rnn": "lstm", "proj": "projection", "decoder": "decoder"}
 REMEDY = "give a whole file from Flair's LanguageModel.save, such as best-lm.pt"
-# Taken off the score of an unknown that shares a character's row, which keeps its probability.
+# If a real character uses row 0 too, this lowers the unknown's score, so that the character
+# keeps its probability.
 UNKNOWN_PENALTY = 10
 
 
@@ -42,7 +44,7 @@ def import_pair(first: Path, second: Path, output: Path, note: Callable[[str], N
         message = f"reads {pair[first].direction}, as {first} does; give one LM of each direction"
         raise UserError(message, str(second))
     model = CharLmModel({name: pair[paths[name]].model for name in DIRECTIONS}, respellings={})
-    network = build_charlm(model)
+    network = model.build_network()
     for path, lm in pair.items():
         network.directions[lm.direction].load_state_dict(lm.weights)
         if not lm.has_decoder:
@@ -75,7 +77,7 @@ def _convert(saved: dict[str, Any]) -> Imported:
     if not isinstance(opening, str):
         raise TypeError("the delimiter is not text")
     weights = {}
-    for name, weight in to_tensors(saved["state_dict"], torch.device("cpu")).items():
+    for name, weight in to_tensors(saved["state_dict"]).items():
         module, _, rest = name.partition(".")
         weights[f"{MODULE_NAMES[module]}.{rest}"] = weight
         if not weight.isfinite().all():
@@ -98,7 +100,7 @@ def _convert(saved: dict[str, Any]) -> Imported:
 
 
 def _select_rows(dictionary: dict[bytes, int], weights: dict[str, Tensor]) -> Alphabet:
-    """Keep the rows of single characters, after row 0, which Flair gives to any other."""
+    """Keep the rows of single characters, after row 0, which Flair uses for unknown ones."""
     rows = {item.decode(): row for item, row in dictionary.items() if len(item.decode()) == 1}
     for name in weights.keys() & {"table.weight", "decoder.weight", "decoder.bias"}:
         weights[name] = weights[name][torch.tensor([0, *rows.values()])]

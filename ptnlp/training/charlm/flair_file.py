@@ -1,4 +1,4 @@
-"""Reading what Flair gave to `torch.save`, in either of torch's containers, running nothing in it.
+"""Reading a Flair LM saved by `torch.save`, in the zip or legacy format, without running its code.
 
 `torch.load(weights_only=True)` cannot read pickle protocol 4, which Flair writes, and without that
 flag it has ways to run a file's code (TorchScript) that no unpickler of ours would see.
@@ -45,7 +45,7 @@ class _Tensor(NamedTuple):
         return view.astype(np.float32)
 
 
-# All that a pickle may name, with what it gets instead.
+# The only globals that a pickle may name, and the harmless object that replaces each.
 STAND_INS: dict[str, Any] = {
     "flair.data.Dictionary": _Dictionary,
     "collections.OrderedDict": OrderedDict,

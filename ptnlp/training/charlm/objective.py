@@ -1,4 +1,4 @@
-"""A character LM's training as the loop sees it: truncated backpropagation over one shard."""
+"""The training objective of a character LM: truncated backpropagation over one shard."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -44,11 +44,11 @@ class CharLmObjective:
         self._dev, self._device, self._pool = dev[: config.dev_characters], device, pool
         self._rows: dict[str, Tensor] = {}
         self._states: dict[str, Tensor] = {}
-        self.own_rates: dict[str, float] = {}
+        self.module_rates: dict[str, float] = {}
         self._generators: dict[str, torch.Generator] = {}
 
     def make_batches(self, generator: np.random.Generator, epoch: int) -> list[Any]:
-        """Where each window begins. The lines come in a new order on every pass."""
+        """The first time step of each batch. The shard's lines are shuffled on every pass."""
         lines = read_shard(self._shards[epoch % len(self._shards)]).splitlines()
         text = "".join(f"{lines[index]}\n" for index in generator.permutation(len(lines)))
         for name in DIRECTIONS:
@@ -56,35 +56,35 @@ class CharLmObjective:
             shape = self._model.directions[name].network
             size = shape["n_layers"], rows.shape[1], shape["hidden_width"]
             self._states[name] = torch.zeros((2, 2, *size), device=self._device)
-            # The threads would draw from torch's own generator in no fixed order.
+            # One generator per thread, since they would share torch's in no fixed order.
             seed = int(generator.integers(1 << 62))
             self._generators[name] = torch.Generator(self._device).manual_seed(seed)
         return list(range(0, len(self._rows[BACKWARD]) - 1, self._config.window))
 
     def backpropagate(
-        self, network: CharLmNetwork, planned: Any, share: slice, precision: Precision
+        self, network: CharLmNetwork, plan: Any, share: slice, precision: Precision
     ) -> float:
         window = self._config.window
 
         def learn(name: str) -> float:
             rows, states = self._rows[name], self._states[name]
-            ids = rows[planned : planned + window + 1, share]
+            ids = rows[plan : plan + window + 1, share]
             if not ids.numel():
                 return 0
-            # The states before this window are kept, in case it has to be read again in parts.
-            before, after = states[planned // window % 2], states[1 - planned // window % 2]
+            # Keep the states from before this batch, to retry it after running out of memory.
+            before, after = states[plan // window % 2], states[1 - plan // window % 2]
             state = before[0, :, share].clone(), before[1, :, share].clone()
             with precision.autocast():
                 loss, state = network.directions[name].loss(ids, state, self._generators[name])
             after[:, :, share] = torch.stack([x.float() for x in state])
             loss = loss * ids.shape[1] / rows.shape[1]
-            # The last window of a shard is short, and counts for less.
-            precision.backward(loss * (len(ids) - 1) / window if planned else loss)
+            # The last batch of a shard is short, and counts for less.
+            precision.backward(loss * (len(ids) - 1) / window if plan else loss)
             return loss.item()
 
         return fmean(self._pool.map(learn, DIRECTIONS))
 
-    def independent_parts(self, network: CharLmNetwork) -> Iterable[nn.Module]:
+    def clipped_modules(self, network: CharLmNetwork) -> Iterable[nn.Module]:
         return network.directions.values()
 
     def dev_score(self, network: CharLmNetwork) -> tuple[float, str]:
@@ -92,7 +92,7 @@ class CharLmObjective:
         return 1 / fmean(perplexities), describe(perplexities)
 
     def perplexities(self, network: CharLmNetwork, text: str) -> list[float]:
-        """Per character, line ends included, for each direction."""
+        """Each direction's perplexity per character, line ends included."""
 
         @torch.inference_mode()
         def measure(name: str) -> float:
@@ -108,7 +108,7 @@ class CharLmObjective:
         return list(self._pool.map(measure, DIRECTIONS))
 
     def _in_rows(self, text: str, name: str, shortest: int) -> Tensor:
-        """[n_steps, n_rows]: the text cut into equal stretches, less a few characters."""
+        """[n_steps, n_rows]: the text cut into rows of equal length; the remainder is dropped."""
         ids = self._model.directions[name].alphabet.of_text(
             text[::-1] if name == BACKWARD else text
         )

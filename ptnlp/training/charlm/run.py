@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from zlib import crc32
 
 import torch
+from msgspec.structs import asdict
 
 from ptnlp import __version__
-from ptnlp.backends.onnx_backend import read_weights
-from ptnlp.backends.torch_backend import build_charlm, find_device, to_tensors
+from ptnlp.backends.base import read_weights
+from ptnlp.backends.torch_backend import find_device, to_tensors
 from ptnlp.charlm.model import DIRECTIONS, CharLmModel, DirectionModel
 from ptnlp.features.alphabet import Alphabet
 from ptnlp.files.errors import UserError
@@ -22,6 +23,7 @@ from ptnlp.training.charlm.objective import CharLmObjective, describe, read_shar
 from ptnlp.training.charlm.shards import DEV, SHARDS, TEST
 from ptnlp.training.config import merged, read_preset, read_settings
 from ptnlp.training.export.onnx_export import export_charlm
+from ptnlp.training.ignored_settings import RunFacts, refuse_ignored
 from ptnlp.training.loop.checkpoint import Checkpoint
 from ptnlp.training.loop.distributed import process_group
 from ptnlp.training.loop.trainer import Trainer
@@ -53,12 +55,14 @@ def train(request: LmRequest) -> str:
     refuse_replacing(request.output, [request.init_from])
     shards = sorted(request.folder.glob(SHARDS))
     preset = read_preset(PRESET_FOLDER, request.preset)
-    # Unless the user says otherwise, no part of the text goes unread.
+    # By default, train on every shard at least once.
     preset["training"]["epochs"] = max(preset["training"]["epochs"], len(shards))
     settings = read_settings(request.config_file, request.assignments)
     config = parse_settings(LmRunConfig, merged(preset, settings))
     if parent and settings.get("network", {}).keys() - {"dropout"}:
         raise UserError("--init-from keeps the network's shape; of its settings, give only dropout")
+    facts = RunFacts(config, has_dev=True, has_parent=bool(parent), is_charlm=True)
+    refuse_ignored(settings, facts)
     paths = [request.folder / DEV, request.folder / TEST, *shards]
     if not shards or not all(path.is_file() and path.stat().st_size > 4 for path in paths):
         message = f"lacks the text of {SHARDS}, {DEV} or {TEST}; make it with ptnlp-charlm-prepare"
@@ -68,9 +72,9 @@ def train(request: LmRequest) -> str:
 
     device = find_device(request.device)
     torch.manual_seed(config.training.seed)
-    network = build_charlm(model)
+    network = model.build_network()
     if parent:
-        network.load_state_dict(to_tensors(read_weights(parent), torch.device("cpu")))
+        network.load_state_dict(to_tensors(read_weights(parent)))
     data = [path.stat().st_size for path in shards], crc32(held_out["dev"].encode())
     identity = (model.to_header(), config.text, config.training, data, parent and parent.digest)
     checkpoint = Checkpoint.beside(request.output, identity)
@@ -84,7 +88,7 @@ def train(request: LmRequest) -> str:
         if distributed.rank:
             return ""
         part = export_charlm(model, best)
-        # The card's scores are those of the weights as they are saved.
+        # Score the rounded weights that are saved, not the float32 ones.
         best.load_state_dict(to_tensors(read_weights(part), device))
         scores = {
             f"{k} score": describe(objective.perplexities(best, v)) for k, v in held_out.items()
@@ -102,7 +106,7 @@ def train(request: LmRequest) -> str:
 
 
 def _direction_threads(device: torch.device) -> ThreadPoolExecutor:
-    # Each direction gets half of the cores, which beats splitting every product over all of them.
+    # Half of the cores for each direction is faster than all of them for each in turn.
     torch.set_num_threads(max(torch.get_num_threads() // len(DIRECTIONS), 1))
     gpu = torch.cuda.current_device() if device.type == "cuda" else None
 

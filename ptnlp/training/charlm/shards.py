@@ -11,7 +11,7 @@ from ptnlp.files.errors import UserError
 from ptnlp.tokenizer.views import TOKENS
 
 # The thesis's limits.
-FEWEST_WORDS, MOST_WORDS, FEWEST_CHARACTERS = 3, 100, 20
+MIN_WORDS, MAX_WORDS, MIN_CHARACTERS = 3, 100, 20
 # Of this many sentences, one goes to dev and one to test: 1% in all.
 HELD_OUT_PERIOD = 200
 BUFFERED_CHARACTERS = 1 << 20
@@ -19,7 +19,7 @@ DEV, TEST, SHARDS = "dev.txt", "test.txt", "train-*.txt"
 
 
 def prepare(sentences: Iterable[Sentence], folder: Path, n_shards: int, seed: int) -> Counter[str]:
-    """Fill the folder, or leave it as it was. Returns how many sentences went where.
+    """Fill the folder, or leave it as it was. Returns the sentence counts by outcome.
 
     A sentence's hash picks its shard and its place there. That shuffles the text and brings
     repeats together, while only one shard is ever in memory.
@@ -37,11 +37,11 @@ def prepare(sentences: Iterable[Sentence], folder: Path, n_shards: int, seed: in
         built = Path(scratch, "shards")
         built.mkdir()
         paths = [built / SHARDS.replace("*", f"{number:05}") for number in range(n_shards)]
-        _deal(sentences, paths, seed, counts)
+        _write_shards(sentences, paths, seed, counts)
         for path in filter(Path.exists, paths):
-            _finish(path, seed, counts)
+            _shuffle_and_split(path, seed, counts)
         if not counts["train"]:
-            limits = f"{FEWEST_WORDS} to {MOST_WORDS} words and {FEWEST_CHARACTERS} characters"
+            limits = f"{MIN_WORDS} to {MAX_WORDS} words and {MIN_CHARACTERS} characters"
             raise UserError(f"too little text: fewer than three different sentences of {limits}")
         if is_new:
             built.replace(folder)
@@ -56,7 +56,7 @@ def _hash(line: bytes, seed: int) -> int:
     return int.from_bytes(blake2b(line, digest_size=16, salt=seed.to_bytes(8)).digest())
 
 
-def _deal(
+def _write_shards(
     sentences: Iterable[Sentence], paths: list[Path], seed: int, counts: Counter[str]
 ) -> None:
     buffers: dict[Path, list[bytes]] = {}
@@ -64,7 +64,7 @@ def _deal(
     for sentence in sentences:
         tokens = TOKENS.apply(sentence).forms
         text = " ".join(tokens)
-        if not FEWEST_WORDS <= len(tokens) <= MOST_WORDS or len(text) < FEWEST_CHARACTERS:
+        if not MIN_WORDS <= len(tokens) <= MAX_WORDS or len(text) < MIN_CHARACTERS:
             counts["too short or too long"] += 1
             continue
         line = f"{text}\n".encode()
@@ -76,7 +76,7 @@ def _deal(
     _append(buffers)
 
 
-def _finish(path: Path, seed: int, counts: Counter[str]) -> None:
+def _shuffle_and_split(path: Path, seed: int, counts: Counter[str]) -> None:
     lines = path.read_bytes().splitlines(keepends=True)
     distinct = sorted(set(lines), key=lambda line: _hash(line, seed))
     counts["repeated"] += len(lines) - len(distinct)

@@ -1,8 +1,8 @@
 """One direction of a character LM as an ONNX graph whose products are of 8-bit integers.
 
-They are three times as fast. ONNX Runtime's own integer LSTM scales the states by the largest in
-the batch, so a sentence's vectors would depend on its neighbours. Here the scale is fixed, as
-every state lies between -1 and 1.
+Those are three times as fast as float32. ONNX Runtime's integer LSTM scales the states by the
+largest in the batch, so a sentence's vectors would depend on its neighbours. Here the scale is
+fixed, as every state lies between -1 and 1.
 
 In the pieces of graph below, $ stands for a layer and @ for a gate.
 """
@@ -34,7 +34,7 @@ direction (int64[steps, rows] ids, float[layers, rows, units] hidden,
     output2 = Concat <axis = 0> ({memories})
 }}
 """
-# What does not depend on the inputs is worked out once, on loading.
+# ONNX Runtime folds the nodes that do not depend on the inputs once, on loading.
 LAYER = """
     biases_$ = Add (lstm_bias_ih_l$, lstm_bias_hh_l$)
     {preparation}
@@ -57,7 +57,7 @@ LAYER = """
     hidden_$ = Unsqueeze (last_hidden_$, zero)
     memory_$ = Unsqueeze (last_memory_$, zero)
 """
-# The matrix `lstm_weight_{kind}` of a gate in bytes, and its product with some rounded states.
+# Quantising a gate's part of `lstm_weight_{kind}`, and multiplying it by quantised states.
 ROUNDING = """
     @_{kind}_columns_$ = Transpose (@_{kind}_$)
     @_{kind}_sizes_$ = Abs (@_{kind}_columns_$)
@@ -77,7 +77,7 @@ PRODUCT = """
 
 
 def integer_graph(direction: Direction) -> onnx.ModelProto:
-    """Stands for `direction.forward`. A weight's name has _ for each dot."""
+    """The equivalent of `direction.forward`. In the weights' names, _ replaces each dot."""
     weights = {name.replace(".", "_"): weight for name, weight in direction.state_dict().items()}
     projection = "Gemm <transB = 1> (chosen, projection_weight, projection_bias)"
     layers = range(direction.lstm.num_layers)
@@ -100,14 +100,14 @@ def _layer(number: int) -> str:
     preparation, gates = _products("hh", "before")
     if number:
         rounding, products = _products("ih", "given")
-        preparation += f"{rounding}{_each('@_bias_$', ', ')} = Split (biases_$)\n"
-        gates += products + _each("@_inflow = Add (@_ih_product, @_bias_$)\n")
+        preparation += f"{rounding}{_per_gate('@_bias_$', ', ')} = Split (biases_$)\n"
+        gates += products + _per_gate("@_inflow = Add (@_ih_product, @_bias_$)\n")
     else:
-        # The letters are few, so all that one adds to a gate is a row of a table.
+        # The alphabet is small, so each character's input to the gates is precomputed.
         preparation += "by_letter = Gemm <transB = 1> (table_weight, lstm_weight_ih_l0, biases_0)\n"
-        preparation += f"{_each('@_table', ', ')} = Split <axis = 1> (by_letter)\n"
-        gates += _each("@_inflow = Gather (@_table, given)\n")
-    gates += _each("@_total = Add (@_hh_product, @_inflow)\n")
+        preparation += f"{_per_gate('@_table', ', ')} = Split <axis = 1> (by_letter)\n"
+        gates += _per_gate("@_inflow = Gather (@_table, given)\n")
+    gates += _per_gate("@_total = Add (@_hh_product, @_inflow)\n")
     gates += "".join(f"{gate} = {function} ({gate}_total)\n" for gate, function in GATES.items())
     return LAYER.format(
         preparation=preparation,
@@ -118,11 +118,13 @@ def _layer(number: int) -> str:
 
 
 def _products(kind: str, states: str) -> tuple[str, str]:
-    """What is done on loading, and what at each step."""
-    split = f"{_each(f'@_{kind}_$', ', ')} = Split (lstm_weight_{kind}_l$)\n"
+    """The nodes that run once on loading, and those that run at each step."""
+    split = f"{_per_gate(f'@_{kind}_$', ', ')} = Split (lstm_weight_{kind}_l$)\n"
     rounded = f"{kind}_rounded = QuantizeLinear ({states}, state_scale, state_zero)\n"
-    return split + _each(ROUNDING.format(kind=kind)), rounded + _each(PRODUCT.format(kind=kind))
+    return split + _per_gate(ROUNDING.format(kind=kind)), rounded + _per_gate(
+        PRODUCT.format(kind=kind)
+    )
 
 
-def _each(piece: str, separator: str = "") -> str:
+def _per_gate(piece: str, separator: str = "") -> str:
     return separator.join(piece.replace("@", gate) for gate in GATES)

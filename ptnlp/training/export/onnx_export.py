@@ -11,8 +11,8 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from ptnlp.backends.onnx_backend import GRAPHS, SCALES, WEIGHTS
-from ptnlp.backends.torch_backend import build_charlm, build_network, to_tensors
+from ptnlp.backends.base import GRAPHS, SCALES, WEIGHTS
+from ptnlp.backends.torch_backend import to_tensors
 from ptnlp.charlm.model import CharLmModel
 from ptnlp.decoding.batching import lay_out
 from ptnlp.files.model_file import Arrays, Part
@@ -22,11 +22,11 @@ from ptnlp.tagging.model import Model
 from ptnlp.training.export.integer_lstm import WEIGHT_LEVELS, integer_graph
 
 OPSET = 17
-# A compact model stores a matrix of this many weights in bytes.
+# A compact model quantises matrices of this many weights or more to int8.
 LARGE_MATRIX = 50_000
 # Batch norm's variances and counts can lie outside float16's range.
 STATISTIC = re.compile(r"running_|num_batches")
-READS_STATES = re.compile(r"weight_(hh|ih_l[1-9])")
+MULTIPLIES_STATES = re.compile(r"weight_(hh|ih_l[1-9])")
 # The axes that vary from batch to batch, where that is not just the first.
 TAGGER_AXES = {"grids": {1: "steps", 2: "rows"}, "cells": {1: "n"}}
 LM_AXES = {"ids": {0: "steps", 1: "rows"}} | {
@@ -47,8 +47,8 @@ class _Positional(nn.Module):
 
 def export(model: Model, trained: TaggerNetwork, is_compact: bool = False) -> Part:
     """`trained` may have auxiliary heads after the model's. The part has no card yet."""
-    network = build_network(model)
-    network.load_state_dict(trained.saved_weights(len(model.heads)))
+    network = model.build_network()
+    network.load_state_dict(trained.saved_weights(len(model.tasks)))
     weights = network.state_dict()
     large = [name for name, x in weights.items() if x.dim() == 2 and x.numel() >= LARGE_MATRIX]
     arrays = _stored(weights, np.float16, dict.fromkeys(large, 127) if is_compact else {})
@@ -66,13 +66,13 @@ def _tagger_graphs(model: Model, network: TaggerNetwork) -> dict[str, onnx.Model
         words["features"] = np.zeros((5, len(model.features.vocabularies)), np.int64)
     if model.features.charlm:
         words["charlm"] = np.zeros((5, math.prod(model.features.charlm_shape)), np.float16)
-    graphs["words"] = _graph(network, "", words, len(model.heads))
+    graphs["words"] = _graph(network, "", words, len(model.tasks))
     return graphs
 
 
 def export_charlm(model: CharLmModel, trained: CharLmNetwork, is_exact: bool = False) -> Part:
-    """Unless it is to be exact, the products with its states are stored and run in bytes."""
-    network, graphs = build_charlm(model), {}
+    """Unless `is_exact`, the matrices that multiply LSTM states are quantised to int8."""
+    network, graphs = model.build_network(), {}
     levels: dict[str, int] = {}
     network.load_state_dict(trained.state_dict())
     for name, direction in network.directions.items():
@@ -81,7 +81,7 @@ def export_charlm(model: CharLmModel, trained: CharLmNetwork, is_exact: bool = F
         else:
             names = {key.replace(".", "_"): f"{name}.{key}" for key in direction.state_dict()}
             graphs[name] = _referring_to_weights(integer_graph(direction), names)
-            levels |= {x: WEIGHT_LEVELS for x in names.values() if READS_STATES.search(x)}
+            levels |= {x: WEIGHT_LEVELS for x in names.values() if MULTIPLIES_STATES.search(x)}
     arrays = _stored(network.state_dict(), np.float32 if is_exact else np.float16, levels)
     return _part(model.to_header(), arrays, graphs, {})
 
@@ -94,7 +94,7 @@ def _float_graph(direction: Direction, prefix: str) -> onnx.ModelProto:
 
 
 def _stored(weights: dict[str, Tensor], dtype: type, levels: dict[str, int]) -> Arrays:
-    """Each row of a matrix named in `levels` is rounded to that many steps either side of zero."""
+    """The arrays to save. A matrix in `levels` is quantised row by row, to integers up to ±that."""
     arrays: Arrays = {}
     for name, weight in weights.items():
         values = weight.float().numpy(force=True)
@@ -133,7 +133,7 @@ def _graph(
         # The tracing exporter takes a moment and keeps an LSTM as one operator of any length.
         torch.onnx.export(
             _Positional(module, inputs).eval(),
-            tuple(to_tensors(example, torch.device("cpu")).values()),
+            tuple(to_tensors(example).values()),
             buffer,  # type: ignore[arg-type]
             dynamo=False,
             opset_version=OPSET,
@@ -152,7 +152,7 @@ def _graph(
 
 
 def _referring_to_weights(graph: onnx.ModelProto, renamed: dict[str, str]) -> onnx.ModelProto:
-    """The graph without its weights, which it calls by the names that they are stored under."""
+    """Replace the graph's weights by references to their names in the model file."""
     for tensor in graph.graph.initializer:
         tensor.name = renamed[tensor.name]
         onnx.external_data_helper.set_external_data(tensor, "weights")

@@ -38,7 +38,7 @@ class Checkpoint:
 
     @classmethod
     def beside(cls, output: Path, identity: object) -> "Checkpoint":
-        """`identity` holds whatever makes the run what it is: its settings and its data."""
+        """`identity` is the run's settings and data. Only an identical run may resume."""
         return cls(checkpoint_path(output), hashlib.sha256(repr(identity).encode()).hexdigest())
 
     def save(self, progress: Progress, groups: dict[str, Tensors]) -> None:

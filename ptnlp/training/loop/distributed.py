@@ -1,4 +1,4 @@
-"""The processes that torchrun starts, each learning from its share of every batch."""
+"""Data-parallel training in the processes that torchrun starts."""
 
 import os
 from collections.abc import Iterator
@@ -14,8 +14,8 @@ class Distributed(NamedTuple):
     rank: int = 0
     size: int = 1
 
-    def add_up(self, network: nn.Module, loss: float) -> float:
-        """Leaves the whole batch's gradients on every copy of the network, and returns its loss."""
+    def all_reduce(self, network: nn.Module, loss: float) -> float:
+        """Sum the gradients over all processes, in place, and return the summed loss."""
         if self.size == 1:
             return loss
         weights = [weight for weight in network.parameters() if weight.requires_grad]
@@ -28,26 +28,26 @@ class Distributed(NamedTuple):
             weight.grad = total.view_as(weight)
         return flat[-1].item()
 
-    def as_first(self, value: float) -> float:
-        """The first process's value, for a decision that all must take alike."""
+    def broadcast(self, value: float) -> float:
+        """The value in process 0, for a decision on which all processes must agree."""
         values = [value]
         if self.size > 1:
             distributed.broadcast_object_list(values)
         return values[0]
 
 
-ALONE = Distributed()
+SINGLE_PROCESS = Distributed()
 
 
 @contextmanager
 def process_group(device: torch.device) -> Iterator[Distributed]:
     if int(os.environ.get("WORLD_SIZE", 1)) == 1 or "LOCAL_RANK" not in os.environ:
-        yield ALONE
+        yield SINGLE_PROCESS
         return
     if device.type == "cuda":
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
-    # An optimiser imports this, whose default arguments would then keep the group and its threads
-    # alive. A thread that frees a tensor while Python exits aborts the process.
+    # Optimisers import this module. Imported later, its default arguments would keep the group and
+    # its threads alive, and a thread that frees a tensor while Python exits aborts the process.
     import_module("torch.distributed.nn")
     distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
     try:

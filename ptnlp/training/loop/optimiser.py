@@ -1,4 +1,4 @@
-"""How a step is taken: the optimiser and its rate."""
+"""The optimiser and the learning-rate schedule."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -10,7 +10,7 @@ from ptnlp.training.config import TrainingConfig
 from ptnlp.training.loop.checkpoint import Progress
 
 WARM_UP_STEPS = 50
-FINAL_RATE_SHARE = 0.1
+FINAL_RATE_FACTOR = 0.1
 OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
     "adamw": partial(torch.optim.AdamW, betas=(0.9, 0.98), fused=True),
     "adam": partial(torch.optim.Adam, fused=True),
@@ -21,24 +21,24 @@ OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
 
 
 def build_optimiser(
-    config: TrainingConfig, network: nn.Module, own_rates: Mapping[str, float]
+    config: TrainingConfig, network: nn.Module, module_rates: Mapping[str, float]
 ) -> torch.optim.Optimizer:
-    """`own_rates` holds the learning rates of those children of the network that have their own."""
+    """`module_rates` overrides the learning rate for the network's named submodules."""
     by_rate: dict[float, list[nn.Parameter]] = {}
     for name, weight in network.named_parameters():
         if weight.requires_grad:
-            rate = own_rates.get(name.partition(".")[0], config.learning_rate)
+            rate = module_rates.get(name.partition(".")[0], config.learning_rate)
             by_rate.setdefault(rate, []).append(weight)
     groups = [{"params": weights, "full_rate": rate} for rate, weights in by_rate.items()]
     sgd = partial(torch.optim.SGD, momentum=config.momentum, fused=True)
     return OPTIMISERS.get(config.optimiser, sgd)(groups, weight_decay=config.weight_decay)
 
 
-def rate_share(config: TrainingConfig, progress: Progress, epochs_done: float) -> float:
-    """Of the full learning rate."""
+def rate_factor(config: TrainingConfig, progress: Progress, epochs_done: float) -> float:
+    """What the schedule multiplies the learning rate by."""
     if config.schedule == "anneal":
         return config.anneal_factor**progress.n_annealings
     if config.schedule == "inverse":
         return 1 / (1 + config.decay * progress.n_epochs)
-    decay = 1 - (1 - FINAL_RATE_SHARE) * epochs_done / config.epochs
+    decay = 1 - (1 - FINAL_RATE_FACTOR) * epochs_done / config.epochs
     return min(progress.n_steps / WARM_UP_STEPS, decay)

@@ -6,7 +6,7 @@ from torch import Tensor
 from ptnlp.backends.torch_backend import has_fast_bfloat16
 from ptnlp.training.config import TrainingConfig
 
-FIRST_SCALE = 4096.0
+INITIAL_SCALE = 4096.0
 
 
 class Precision:
@@ -21,7 +21,7 @@ class Precision:
         self._is_mixed = has_fast_bfloat16(device) if is_auto else config.precision == "bfloat16"
         self._device = device
         is_scaled = self._is_mixed and device.type == "cuda"
-        self.scaler = torch.amp.GradScaler(device.type, FIRST_SCALE, enabled=is_scaled)
+        self.scaler = torch.amp.GradScaler(device.type, INITIAL_SCALE, enabled=is_scaled)
         # The scaler sets itself up on first use, which two threads must not do at once.
         self.scaler.scale(torch.zeros((), device=device))
 

@@ -1,4 +1,4 @@
-"""The one training loop: seeded, resumable, stopping early, and keeping the best."""
+"""The training loop, with seeding, checkpoints, weight averaging and early stopping."""
 
 import copy
 import math
@@ -12,12 +12,13 @@ import torch
 from torch import nn
 from tqdm import tqdm
 
+from ptnlp.backends.memory import SizeLimit
 from ptnlp.files.errors import UserError
 from ptnlp.training.config import TrainingConfig
 from ptnlp.training.loop.allocator import keep_freed_memory
 from ptnlp.training.loop.checkpoint import Checkpoint, Progress, Tensors
-from ptnlp.training.loop.distributed import ALONE, Distributed
-from ptnlp.training.loop.optimiser import build_optimiser, rate_share
+from ptnlp.training.loop.distributed import SINGLE_PROCESS, Distributed
+from ptnlp.training.loop.optimiser import build_optimiser, rate_factor
 from ptnlp.training.loop.precision import Precision
 
 Network = TypeVar("Network", bound=nn.Module)
@@ -25,28 +26,28 @@ Network_contra = TypeVar("Network_contra", bound=nn.Module, contravariant=True)
 
 BAR = "{percentage:3.0f}%|{bar}| {unit} {n:.1f}/{total} [{elapsed}, ETA {remaining}]"
 STEPS_PER_AVERAGING = 4
-MOST_PARTS = 256
+MAX_PARTS = 256
 
 
 class Objective(Protocol[Network_contra]):
-    # What a user calls an epoch.
+    # The name of an epoch in messages, such as "shard".
     unit: str
-    # The learning rates of those children of the network that have their own.
-    own_rates: dict[str, float]
+    # Learning rates that override the configured one, by the name of a submodule.
+    module_rates: dict[str, float]
 
     def make_batches(self, generator: np.random.Generator, epoch: int) -> list[Any]:
-        """What stands for each batch of an epoch."""
+        """A plan for each batch of the epoch, which `backpropagate` turns into tensors."""
 
     def backpropagate(
-        self, network: Network_contra, planned: Any, share: slice, precision: Precision
+        self, network: Network_contra, plan: Any, share: slice, precision: Precision
     ) -> float:
-        """Add the gradients of a share of the batch's rows, and return its part of the loss."""
+        """Accumulate the gradients of a slice of the batch, and return its part of the loss."""
 
-    def independent_parts(self, network: Network_contra) -> Iterable[nn.Module]:
-        """Each has its gradient clipped by itself."""
+    def clipped_modules(self, network: Network_contra) -> Iterable[nn.Module]:
+        """The modules whose gradient norms are clipped separately."""
 
     def dev_score(self, network: Network_contra) -> tuple[float, str] | None:
-        """Not negative, and higher is better; with its description. None without a dev set."""
+        """A score from 0 up, where higher is better, and its text. None without a dev set."""
 
 
 class Trainer(Generic[Network]):
@@ -57,7 +58,7 @@ class Trainer(Generic[Network]):
         config: TrainingConfig,
         checkpoint: Checkpoint,
         note: Callable[[str], None],
-        distributed: Distributed = ALONE,
+        distributed: Distributed = SINGLE_PROCESS,
     ) -> None:
         self._network, self._objective, self._config = network, objective, config
         self._checkpoint, self._note, self._distributed = checkpoint, note, distributed
@@ -69,20 +70,20 @@ class Trainer(Generic[Network]):
         self._average, self._best = (
             copy.deepcopy(network, dict(shared)).to(device) for _ in range(2)
         )
-        self._optimiser = build_optimiser(config, network, objective.own_rates)
-        self._n_parts = 1
+        self._optimiser = build_optimiser(config, network, objective.module_rates)
+        self._part_size = SizeLimit(MAX_PARTS)
         self._precision = Precision(config, device)
         self.progress = Progress()
 
     @property
     def is_finished(self) -> bool:
         progress = self.progress
-        # A span tagger scores 0 until it dares its first span, which is no reason to stop.
+        # A span tagger scores 0 until it predicts its first span, which is no reason to stop.
         has_stalled = progress.best_score > 0 and progress.n_waited >= self._config.patience
         return has_stalled or progress.n_epochs >= self._config.epochs
 
     def run(self, minutes: float | None = None) -> Network:
-        """The best network, carrying on from the checkpoint if there is one."""
+        """Train, resuming from the checkpoint if there is one, and return the best network."""
         # Weights that decay into denormal numbers halve a CPU's speed.
         torch.set_flush_denormal(True)
         keep_freed_memory()
@@ -106,7 +107,7 @@ class Trainer(Generic[Network]):
                 report = f"loss {self._train_epoch(bar):.4f}{self._keep_if_best()}"
                 if not self._distributed.rank:
                     self._checkpoint.save(progress, self._state())
-                elapsed = self._distributed.as_first(time.monotonic() - started)
+                elapsed = self._distributed.broadcast(time.monotonic() - started)
                 left = elapsed / (progress.n_epochs - first) * (total - progress.n_epochs)
                 report += f"; ETA {tqdm.format_interval(left)}"
                 with tqdm.external_write_mode():
@@ -127,67 +128,72 @@ class Trainer(Generic[Network]):
         batches = self._objective.make_batches(generator, progress.n_epochs)
         self._network.train()
         total = 0.0
-        for number, planned in enumerate(batches, 1):
+        for number, plan in enumerate(batches, 1):
             done = progress.n_epochs + number / len(batches)
             progress.n_steps += 1
-            total += self._distributed.add_up(self._network, self._backpropagate(planned))
+            total += self._distributed.all_reduce(self._network, self._backpropagate(plan))
             if not math.isfinite(total):
                 raise UserError("the loss is no longer finite; lower training.learning_rate")
-            self._step(rate_share(config, progress, done))
+            self._step(rate_factor(config, progress, done))
             if number % STEPS_PER_AVERAGING == 0 or number == len(batches):
                 self._update_average(config.averaged_epochs * len(batches))
             bar.update(min(done, config.epochs - 1e-6) - bar.n)
         progress.n_epochs += 1
         return total / len(batches)
 
-    def _backpropagate(self, planned: Any) -> float:
-        """A batch that overflows a GPU is taken in parts from then on, which add up to the same."""
-        rank, n_peers = self._distributed
-        while self._n_parts <= MOST_PARTS:
-            self._optimiser.zero_grad()
-            n_shares = self._n_parts * n_peers
-            shares = [slice(first, None, n_shares) for first in range(rank, n_shares, n_peers)]
-            try:
-                learn = partial(self._objective.backpropagate, self._network, planned)
-                return sum(learn(share, self._precision) for share in shares)
-            except torch.OutOfMemoryError:
-                self._n_parts *= 2
-                self._note(f"out of memory; taking each batch in {self._n_parts} parts")
-        raise UserError("the GPU cannot hold this network; make it smaller, or use --device cpu")
+    def _backpropagate(self, plan: Any) -> float:
+        """After a GPU runs out of memory, gradients are accumulated over parts of each batch."""
+        try:
+            return self._part_size.run(lambda size: self._in_parts(plan, MAX_PARTS // size))
+        except MemoryError:
+            message = "the GPU cannot hold this network; make it smaller, or use --device cpu"
+            raise UserError(message) from None
 
-    def _step(self, share: float) -> None:
+    def _in_parts(self, plan: Any, n_parts: int) -> float:
+        rank, n_processes = self._distributed
+        n_shares = n_parts * n_processes
+        shares = [slice(first, None, n_shares) for first in range(rank, n_shares, n_processes)]
+        self._optimiser.zero_grad()
+        try:
+            learn = partial(self._objective.backpropagate, self._network, plan)
+            return sum(learn(share, self._precision) for share in shares)
+        except torch.OutOfMemoryError:
+            self._note(f"out of memory; taking each batch in {2 * n_parts} parts")
+            raise MemoryError from None
+
+    def _step(self, factor: float) -> None:
         scaler = self._precision.scaler
         scaler.unscale_(self._optimiser)
         if self._config.clip_norm:
-            for part in self._objective.independent_parts(self._network):
+            for part in self._objective.clipped_modules(self._network):
                 nn.utils.clip_grad_norm_(part.parameters(), self._config.clip_norm, foreach=True)
         for group in self._optimiser.param_groups:
-            group["lr"] = share * group["full_rate"]
+            group["lr"] = factor * group["full_rate"]
         scaler.step(self._optimiser)
         scaler.update()
 
     @torch.no_grad()
     def _update_average(self, horizon: float) -> None:
-        # Early on, a long memory would hold mostly untrained weights.
+        # Early on, a long horizon would average mostly untrained weights.
         horizon = min(horizon, self.progress.n_steps / 8)
         share = STEPS_PER_AVERAGING / max(horizon, STEPS_PER_AVERAGING)
         averages = self._average.state_dict()
         # The state, not just the parameters: batch norm's statistics have to follow too.
-        for name, weight in self._learned(self._network).items():
+        for name, weight in self._trainable_state(self._network).items():
             if weight.is_floating_point():
                 averages[name].lerp_(weight, share)
 
     def _keep_if_best(self) -> str:
         progress, result = self.progress, self._objective.dev_score(self._average)
         score, text = result or (0.0, "")
-        score = self._distributed.as_first(score)
+        score = self._distributed.broadcast(score)
         if score > progress.best_score or score == progress.best_score == 0:
             progress.gain_epoch = progress.n_epochs
         # A tie goes to the later weights, which have learned more than a small dev set can show.
         if score >= progress.best_score - self._config.tie_margin:
             progress.best_epoch = progress.n_epochs
             progress.best_score = max(score, progress.best_score)
-            self._best.load_state_dict(self._learned(self._average), strict=False)
+            self._best.load_state_dict(self._trainable_state(self._average), strict=False)
             text += " (best)"
         config = self._config
         if (
@@ -196,10 +202,10 @@ class Trainer(Generic[Network]):
             and not progress.n_waited % config.anneal_patience
         ):
             progress.n_annealings += 1
-            text += f", rate now {config.learning_rate * rate_share(config, progress, 0):g}"
+            text += f", rate now {config.learning_rate * rate_factor(config, progress, 0):g}"
         return f", dev {text}" if result else ""
 
-    def _learned(self, network: Network) -> Tensors:
+    def _trainable_state(self, network: Network) -> Tensors:
         return {name: x for name, x in network.state_dict().items() if name not in self._frozen}
 
     def _networks(self) -> dict[str, Network]:
@@ -207,7 +213,9 @@ class Trainer(Generic[Network]):
 
     def _state(self) -> dict[str, Tensors]:
         moments = self._optimiser.state_dict()["state"]
-        weights = {name: self._learned(network) for name, network in self._networks().items()}
+        weights = {
+            name: self._trainable_state(network) for name, network in self._networks().items()
+        }
         return weights | {str(index): tensors for index, tensors in moments.items()}
 
     def _restore(self) -> None:

@@ -2,17 +2,19 @@
 
 from ptnlp.files.errors import UserError
 from ptnlp.files.extras import require_extra
+from ptnlp.tasks.registry import TASKS
 from ptnlp.training.config import RunConfig
 from ptnlp.training.data.corpus import Corpus
 
 
 def check_settings(config: RunConfig, corpora: list[Corpus]) -> None:
-    task, has_roles = corpora[0].task, corpora[0].has_roles
+    task, option = corpora[0].task, corpora[0].option
     encoder, affixes, features = config.encoder, config.embeddings.affixes, config.features
     is_recurrent = encoder.kind in ("bilstm", "bigru")
+    names = [x.name for x in TASKS if x.head_settings in ("", x.name)]
     conflicts = {
-        "heads.lemmas.decoder must be softmax: each word has its own choice of rules": (
-            config.heads.lemmas.decoder == "crf"
+        f"heads holds a table for each of {', '.join(names)}, and no other": (
+            config.heads.keys() - names
         ),
         "charlm.late needs two recurrent layers, and another embedding for the first": (
             config.charlm
@@ -26,7 +28,9 @@ def check_settings(config: RunConfig, corpora: list[Corpus]) -> None:
         "embeddings.affixes needs prefixes or suffixes, each of one letter or more": (
             affixes and min(affixes.prefixes + affixes.suffixes, default=0) < 1
         ),
-        f"two_phase is for spans, and the task is {task}": config.two_phase and task != "spans",
+        f"two_phase is for spans, and the task is {option}": (
+            config.two_phase and not task.has_swappable_spans
+        ),
         "with two_phase = separate there can be no features.fields, lexicon or transformer": (
             config.two_phase == "separate"
             and (features.fields or features.lexicon or config.transformer)
@@ -36,19 +40,22 @@ def check_settings(config: RunConfig, corpora: list[Corpus]) -> None:
             and (config.training.recut_share or config.training.swapped_share)
         ),
         "semantic roles must be the first corpus, and any corpus of another task auxiliary": any(
-            corpus.has_roles != has_roles and (corpus.has_roles or not corpus.config.auxiliary)
-            for corpus in corpora
+            x.task.own_inputs != task.own_inputs and (x.task.own_inputs or not x.config.auxiliary)
+            for x in corpora
         ),
         "semantic roles need their predicates, so they take no teacher or two_phase = separate": (
-            has_roles and (config.teacher or config.two_phase == "separate")
+            task.own_inputs and (config.teacher or config.two_phase == "separate")
         ),
         "features.lexicon needs a first corpus of spans or expressions": (
-            features.lexicon and corpora[0].targets[0].head.kind not in ("spans", "vmwe")
+            features.lexicon and not task.has_spans
         ),
         "features.lexicon does not go with training.swapped_share": (
             features.lexicon and config.training.swapped_share
         ),
     }
+    for corpus in corpora:
+        for target in corpus.targets:
+            target.task.check_head(target.task.head_config(config))
     for message, is_broken in conflicts.items():
         if is_broken:
             raise UserError(message)

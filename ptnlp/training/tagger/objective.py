@@ -1,6 +1,6 @@
 """A tagger's training as the loop sees it: batches, their loss, and a dev score."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from ptnlp.backends.torch_backend import to_tensors
 from ptnlp.network.tagger import TaggerNetwork
+from ptnlp.tasks.base import AnyTask
 from ptnlp.training.config import RunConfig
 from ptnlp.training.data.dataset import Batch, Dataset
 from ptnlp.training.loop.precision import Precision
@@ -23,13 +24,15 @@ class TaggerObjective:
     def __init__(
         self,
         dataset: Dataset,
+        tasks: Sequence[AnyTask],
         config: RunConfig,
         device: torch.device,
         evaluate: Callable[[TaggerNetwork], list[Score]],
     ) -> None:
         self._dataset, self._device, self._evaluate = dataset, device, evaluate
         self._teacher = config.teacher
-        self.own_rates = (
+        self._weights = [task.head_config(config).loss_weight for task in tasks]
+        self.module_rates = (
             {"transformer": config.transformer.learning_rate} if config.transformer else {}
         )
 
@@ -37,9 +40,9 @@ class TaggerObjective:
         return self._dataset.make_batches(generator)
 
     def backpropagate(
-        self, network: TaggerNetwork, planned: Any, share: slice, precision: Precision
+        self, network: TaggerNetwork, plan: Any, share: slice, precision: Precision
     ) -> float:
-        corpus, drawn = planned
+        corpus, drawn = plan
         if not len(drawn[share]):
             return 0
         with precision.autocast():
@@ -47,7 +50,7 @@ class TaggerObjective:
         precision.backward(loss)
         return loss.item()
 
-    def independent_parts(self, network: TaggerNetwork) -> list[nn.Module]:
+    def clipped_modules(self, network: TaggerNetwork) -> list[nn.Module]:
         return [network]
 
     def _loss(self, network: TaggerNetwork, batch: Batch) -> Tensor:
@@ -58,13 +61,10 @@ class TaggerObjective:
             inputs["words"] = types.index_select(0, inputs["types"])
         for number, scores in zip(batch.gold, network(inputs, batch.gold), strict=True):
             head, gold = network.head(number), to_tensors(batch.gold[number], self._device)
-            losses.append(head.loss(scores, gold["labels"], inputs["lengths"]))
+            losses.append(self._weights[number] * head.loss(scores, gold, inputs["lengths"]))
             if (teacher := self._teacher) and "shares" in gold:
-                labels, shares = gold["soft_labels"].long(), gold["shares"].float()
-                losses.append(
-                    teacher.soft_weight
-                    * head.soft_loss(scores, labels, shares, teacher.temperature)
-                )
+                soft_loss = head.soft_loss(scores, gold, teacher.temperature)
+                losses.append(self._weights[number] * teacher.soft_weight * soft_loss)
         # Not over the batch's own size, which would give the words of a small batch more say.
         dataset = self._dataset
         size = dataset.batch_sentences or max(dataset.batch_words, len(batch.type_of_word))

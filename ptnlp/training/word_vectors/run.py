@@ -3,31 +3,34 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import Annotated
 from zlib import crc32
 
 import numpy as np
 import torch
+from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from ptnlp.backends.torch_backend import find_device
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.files.errors import UserError
-from ptnlp.files.settings import bounded, parse_settings
+from ptnlp.files.settings import parse_settings
+from ptnlp.network.config import Count, EmbeddingWidth, LayerWidth
 from ptnlp.network.ranking import RankingNetwork
 from ptnlp.tokenizer.views import TOKENS
 from ptnlp.training.config import Table, TrainingConfig, merged
+from ptnlp.training.ignored_settings import RunFacts, refuse_ignored
 from ptnlp.training.loop.checkpoint import Checkpoint
 from ptnlp.training.loop.trainer import Trainer
 from ptnlp.training.output import check_output
 from ptnlp.training.word_vectors.objective import RankingObjective
 from ptnlp.training.word_vectors.vector_file import holds_text_vectors, write_text_vectors
 
-# The first rows of the table: any word outside the vocabulary, and the end of a sentence.
-RARE, BOUNDARY, N_SPECIAL = 0, 1, 2
-TRAINING = {
+# The embedding table's first rows are for unknown words and for the end of a sentence.
+UNKNOWN, BOUNDARY, N_SPECIAL = 0, 1, 2
+DEFAULT_TRAINING = {
     "epochs": 1,
     "batch_words": 2048,
     "learning_rate": 0.01,
@@ -37,14 +40,13 @@ TRAINING = {
 }
 
 
-@dataclass(frozen=True)
-class RankingConfig:
+class RankingConfig(Struct, frozen=True):
     training: TrainingConfig
-    width: int = bounded(50, 1, 4096)
-    window: int = bounded(5, 2, 51)
-    hidden_width: int = bounded(100, 1, 8192)
-    n_words: int = bounded(50_000, 1)
-    min_count: int = bounded(5, 1)
+    width: EmbeddingWidth = 50
+    window: Annotated[int, Meta(ge=2, le=51)] = 5
+    hidden_width: LayerWidth = 100
+    n_words: Count = 50_000
+    min_count: Count = 5
 
 
 def train(
@@ -56,7 +58,8 @@ def train(
     note: Callable[[str], None],
 ) -> None:
     check_output(output, resume, holds_text_vectors)
-    config = parse_settings(RankingConfig, merged({"training": TRAINING}, settings))
+    config = parse_settings(RankingConfig, merged({"training": DEFAULT_TRAINING}, settings))
+    refuse_ignored(settings, RunFacts(config, has_dev=False))
     device = find_device(device_name)
     words, ids = _number_words(sentences, config)
     note(f"{len(words):,} words, in a text of {len(ids):,} tokens and sentence ends")
@@ -73,7 +76,7 @@ def train(
 def _number_words(
     sentences: Iterable[Sentence], config: RankingConfig
 ) -> tuple[list[str], NDArray[np.uint32]]:
-    """The vocabulary in lower case, commonest first, and the text as rows of its table."""
+    """The vocabulary in lower case, commonest first, and the text as word ids."""
     numbers: dict[str, int] = defaultdict(count(N_SPECIAL).__next__)
     text, view = array("I"), TOKENS._replace(case="lower")
     for sentence in sentences:
@@ -85,6 +88,6 @@ def _number_words(
     kept = kept[counts[kept] >= config.min_count]
     if not len(kept):
         raise UserError(f"no word comes {config.min_count} times; give more text, or see min_count")
-    rows = np.full(N_SPECIAL + len(forms), RARE, np.uint32)
+    rows = np.full(N_SPECIAL + len(forms), UNKNOWN, np.uint32)
     rows[BOUNDARY], rows[N_SPECIAL + kept] = BOUNDARY, N_SPECIAL + np.arange(len(kept))
     return [forms[index] for index in kept], rows[ids]

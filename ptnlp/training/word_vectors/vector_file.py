@@ -17,13 +17,13 @@ from ptnlp.training.word_vectors.vector_text import Block, Note, read_blocks
 
 
 def load_vectors(*names: str, limit: int | None = None, note: Note = None) -> Vectors:
-    """From a model, or from text files, which may be of aligned languages.
+    """The vectors of a model, or of text files, such as aligned ones of several languages.
 
     `limit` is how many are read from the top of each file.
     """
     models = [name for name in names if name in bundled_names() or name.endswith(SUFFIX)]
     if not models:
-        return _in_one_table(names, limit, note)
+        return _merge_files(names, limit, note)
     if limit:
         raise UserError("a model's vectors are taken whole; drop --max-vectors", models[0])
     if len(names) > 1:
@@ -34,7 +34,7 @@ def load_vectors(*names: str, limit: int | None = None, note: Note = None) -> Ve
     raise UserError("holds no word vectors", models[0])
 
 
-def _in_one_table(paths: Sequence[str], limit: int | None, note: Note) -> Vectors:
+def _merge_files(paths: Sequence[str], limit: int | None, note: Note) -> Vectors:
     """A word that several files have takes its vector from the one where it is commonest."""
     # These grow in place, where joining arrays at the end would take twice the memory.
     hashes, numbers, scales = bytearray(), bytearray(), bytearray()
@@ -46,10 +46,10 @@ def _in_one_table(paths: Sequence[str], limit: int | None, note: Note) -> Vector
             if block.shape[1] != width:
                 message = f"has {block.shape[1]} numbers a word, but {paths[0]} has {width}"
                 raise UserError(message, path)
-            quantised, own_scales = quantise(block)
+            quantised, block_scales = quantise(block)
             hashes += hash_words(words).tobytes()
             numbers += quantised.tobytes()
-            scales += own_scales.tobytes()
+            scales += block_scales.tobytes()
             counts[-1] += len(words)
     order = np.argsort(np.concatenate([np.arange(count) for count in counts]), kind="stable")
     return Vectors.from_quantised(
@@ -63,8 +63,8 @@ def _in_one_table(paths: Sequence[str], limit: int | None, note: Note) -> Vector
 
 def read_text_vectors(path: str, limit: int | None = None, note: Note = None) -> Block:
     words, numbers = [], bytearray()
-    for own_words, block in read_blocks(path, limit, note):
-        words += own_words
+    for block_words, block in read_blocks(path, limit, note):
+        words += block_words
         numbers += block.tobytes()
     return words, np.frombuffer(numbers, np.float32).reshape(len(words), -1)
 

@@ -67,7 +67,7 @@ def _numbered_lines(path: str) -> Iterator[tuple[list[tuple[int, str]], bool]]:
 
 
 def _parse_at_once(lines: list[tuple[int, str]], width: int) -> Block | None:
-    """None unless every line is one word and its numbers."""
+    """The fast path. None unless every line is one word and its numbers."""
     words, _, numbers = zip(*(line.partition(" ") for _, line in lines), strict=True)
     if all(words) and all(map(str.strip, numbers)):
         with suppress(ValueError):

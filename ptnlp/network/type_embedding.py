@@ -1,4 +1,4 @@
-"""One vector per word type: the stack of embeddings of a form, merged by a small network."""
+"""One vector per word type: the concatenated embeddings of its form, merged by a small network."""
 
 import torch
 from torch import Tensor, nn
@@ -7,7 +7,7 @@ from ptnlp.features.forms import N_AFFIX_BUCKETS, N_CAPITAL_KINDS, FormFeatures
 from ptnlp.network.characters import CHARACTER_KINDS
 from ptnlp.network.config import EmbeddingsConfig
 from ptnlp.network.dropout import Dropout
-from ptnlp.network.embeddings import Embedding, HashedSum, Lookup, PretrainedVectors, SideBySide
+from ptnlp.network.embeddings import Concatenated, Embedding, HashedSum, Lookup, PretrainedVectors
 
 
 class TypeEmbedding(Embedding):
@@ -58,7 +58,7 @@ def _build_parts(config: EmbeddingsConfig, forms: FormFeatures) -> dict[str, Emb
         width = forms.vectors.describe([], forms.has_name_vectors).shape[1]
         parts["vectors"] = PretrainedVectors(width=width, word_dropout=config.vectors.word_dropout)
     if config.affixes and forms.affixes:
-        parts["affixes"] = SideBySide(
+        parts["affixes"] = Concatenated(
             n_rows=N_AFFIX_BUCKETS, width=config.affixes.width, n_ids=len(forms.affixes)
         )
     if capitals := config.capitals:
