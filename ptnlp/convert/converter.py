@@ -1,4 +1,4 @@
-"""Files of any kind, one after another, into one output."""
+"""ptnlp-convert's work: converting files of any format, one after another, to one output."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO, NamedTuple
@@ -31,7 +31,7 @@ CONVERTERS = {
 JSONL, DOCCANO, TEXT = "jsonl", "doccano", "text"
 RECORD_FORMATS = (JSONL, DOCCANO)
 
-# Looks at sentences as they are read, and passes them on.
+# Passes sentences on unchanged, inspecting them as they are read.
 Watcher = Callable[[Iterable[Sentence]], Iterable[Sentence]]
 
 
@@ -66,7 +66,10 @@ class Converter:
             path, request.reading, request.documents, report, self._stream.flush
         )
         if documents is None:
-            self._write_sentences(self._prepared(self._watch(sentences or ())))
+            sentences = self._with_companion(self._watch(sentences or ()))
+            if label_map := request.documents.label_map:
+                sentences = relabel(sentences, label_map, request.fields)
+            self._write_sentences(sentences)
         elif request.target == TEXT:
             self._write_texts(documents)
         elif request.target in RECORD_FORMATS and not request.per_sentence:
@@ -74,13 +77,9 @@ class Converter:
                 self._records.write_document(document)
         else:
             tokenized = (s for document in documents for s in annotated_sentences(document, report))
-            self._write_sentences(self._joined(tokenized))
+            self._write_sentences(self._with_companion(tokenized))
 
-    def _prepared(self, sentences: Iterable[Sentence]) -> Iterable[Sentence]:
-        sentences, label_map = self._joined(sentences), self._request.documents.label_map
-        return relabel(sentences, label_map, self._request.fields) if label_map else sentences
-
-    def _joined(self, sentences: Iterable[Sentence]) -> Iterable[Sentence]:
+    def _with_companion(self, sentences: Iterable[Sentence]) -> Iterable[Sentence]:
         if not (companion := self._request.companion):
             return sentences
         companions = read_sentences(companion, ReadOptions(self._request.reading.encoding))
@@ -110,7 +109,7 @@ class Converter:
             yield sentence
 
     def _write_texts(self, documents: Iterable[Document]) -> None:
-        """A document's text is written as it is, and parted from the next by a blank line."""
+        """Write each document's text as it is, with a blank line between documents."""
         for document in documents:
             text = document.text if document.text.endswith("\n") else document.text + "\n"
             is_parted = not self._ending or "\n\n" in self._ending + text[0]

@@ -14,25 +14,26 @@ MARK = "# placeholder_tree = yes"
 
 
 def with_trees(sentences: Iterable[Sentence], report: Remarks) -> Iterator[Sentence]:
-    """The UD validator also wants ids, texts, UPOS, and a space after each document."""
-    held: Sentence | None = None
+    """Add the trees, and what else the UD validator wants: ids, texts, UPOS and final spaces."""
+    # A sentence that ends in SpaceAfter=No waits, as that must go if its document ends there.
+    waiting: Sentence | None = None
     for sentence in sentences:
-        if held:
+        if waiting:
             if opened_document(sentence) is not None:
-                row = _last_token(held)
+                row = _last_token(waiting)
                 row[MISC] = "|".join(i for i in row[MISC].split("|") if i != NO_SPACE) or "_"
-            yield held
-            held = None
-        is_planted = bool(sentence.words) and _plant_tree(sentence, report)
-        if is_planted and NO_SPACE in _last_token(sentence)[MISC]:
-            held = sentence
+            yield waiting
+            waiting = None
+        is_added = bool(sentence.words) and _add_tree(sentence, report)
+        if is_added and NO_SPACE in _last_token(sentence)[MISC]:
+            waiting = sentence
         else:
             yield sentence
-    if held:
-        yield held
+    if waiting:
+        yield waiting
 
 
-def _plant_tree(sentence: Sentence, report: Remarks) -> bool:
+def _add_tree(sentence: Sentence, report: Remarks) -> bool:
     words = sentence.words
     heads = [word[HEAD] for word in words]
     if "_" not in heads:

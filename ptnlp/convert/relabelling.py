@@ -67,10 +67,10 @@ def _map_spans(sentence: Sentence, field: str, reader: SpanTags, label_map: Labe
     mapped = [OUTSIDE] * len(tags)
     for span in kept:
         suffix = f"-{span.label}" if span.label else ""
-        own = [tag[0] + suffix for tag in tags[span.start : span.end]]
+        span_tags = [tag[0] + suffix for tag in tags[span.start : span.end]]
         if span.start and mapped[span.start - 1] in (f"B{suffix}", f"I{suffix}"):
-            own[0] = OPENING.get(own[0][0], own[0][0]) + suffix
-        mapped[span.start : span.end] = own
+            span_tags[0] = OPENING.get(span_tags[0][0], span_tags[0][0]) + suffix
+        mapped[span.start : span.end] = span_tags
     return mapped
 
 

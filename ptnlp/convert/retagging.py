@@ -1,4 +1,4 @@
-"""The same spans in another tag scheme."""
+"""Rewriting span tags in another scheme."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +14,7 @@ def retag(
     sentences: Iterable[Sentence], scheme: Scheme, chosen: Sequence[str]
 ) -> Iterator[Sentence]:
     """Rewrite the TAG column or else NER; of chosen fields, those that hold span tags."""
-    untagged: Sentence | None = None
+    first: Sentence | None = None
     found = False
     readers: defaultdict[str, SpanTags] = defaultdict(SpanTags)
     for sentence in sentences:
@@ -26,7 +26,7 @@ def retag(
                 retagged = scheme.encode(readers[field].spans(sentence, field), len(sentence.words))
                 sentence.fill(sentence.spelling_of(field), retagged)
         if sentence.words:
-            untagged = untagged or sentence
+            first = first or sentence
         yield sentence
-    if untagged and not found:
-        raise UserError("no span tags to rewrite; name their field with --field", untagged.source)
+    if first and not found:
+        raise UserError("no span tags to rewrite; name their field with --field", first.source)

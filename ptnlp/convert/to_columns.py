@@ -62,17 +62,17 @@ def to_wordtag(
 def _with_fields(
     sentences: Iterable[Sentence], chosen: Sequence[str], defaults: Sequence[str], report: Remarks
 ) -> Iterator[tuple[Sentence, list[str]]]:
-    """Each sentence with the fields to write, which the first one with words settles."""
+    """Each sentence with the fields to write, chosen at the first sentence that has words."""
     fields = list(chosen) or report.fields
-    unseen = set(chosen)
+    empty_fields = set(chosen)
     for sentence in sentences:
         if fields is None and sentence.words:
             fields = report.fields = [field for field in defaults if sentence.has(field)][:1]
             if fields and fields != [TAG]:
                 report.remark(f"the tag is {fields[0]} (see --field)")
-        unseen = {field for field in unseen if not sentence.has(field)}
+        empty_fields = {field for field in empty_fields if not sentence.has(field)}
         yield sentence, fields or []
-    for field in sorted(unseen):
+    for field in sorted(empty_fields):
         report.remark(f"no word has a value for {field}")
 
 

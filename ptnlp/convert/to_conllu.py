@@ -2,17 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ptnlp.corpus.layout import (
-    CONLLU,
-    CONLLU_COLUMNS,
-    CUPT,
-    MWE,
-    NER,
-    PARSEMETSV,
-    TAG,
-    VMWE_TAGS,
-    Layout,
-)
+from ptnlp.corpus.layout import CONLLU, CUPT, MWE, NER, PARSEMETSV, TAG, VMWE_TAGS, Layout
+from ptnlp.corpus.misc import append_item
 from ptnlp.corpus.sentence import Row, Sentence
 from ptnlp.corpus.spacing import NO_SPACE, add_text
 from ptnlp.corpus.span_tags import SpanTags, are_span_tags
@@ -29,7 +20,7 @@ def to_conllu(
     """The tag of plain columns goes to the chosen field, which may be a new Plus column."""
     layout = CONLLU.with_column(chosen[0]) if chosen and ":" in chosen[0] else CONLLU
     for sentence in _tag_as_field(sentences, chosen, report):
-        converted = relaid(sentence, layout, report)
+        converted = with_layout(sentence, layout, report)
         if (name := source_id(converted)) and converted.comment("sent_id") is None:
             converted.comments.append(f"# sent_id = {name}")
         if not sentence.layout.has_conllu_columns and converted.words:
@@ -43,9 +34,9 @@ def to_cupt(
     sentences: Iterable[Sentence], chosen: Sequence[str], report: Remarks
 ) -> Iterator[Sentence]:
     for sentence in _tag_as_field(sentences, chosen, report):
-        converted = relaid(sentence, CUPT, report)
+        converted = with_layout(sentence, CUPT, report)
         if MWE in sentence.layout.columns:
-            read_expressions(sentence, allow_blind=True)  # Malformed codes go no further.
+            read_expressions(sentence, allow_blind=True)  # Raises on a malformed code.
             if sentence.layout == PARSEMETSV:
                 star_blanks(converted)
         elif sentence.words:
@@ -65,7 +56,7 @@ def star_blanks(cupt: Sentence) -> None:
             row[-1] = NO_EXPRESSION
 
 
-def relaid(sentence: Sentence, layout: Layout, report: Remarks) -> Sentence:
+def with_layout(sentence: Sentence, layout: Layout, report: Remarks) -> Sentence:
     """The sentence in a layout that opens with CoNLL-U's columns. Other columns go into MISC."""
     if sentence.layout == layout:
         return sentence
@@ -86,12 +77,12 @@ def relaid(sentence: Sentence, layout: Layout, report: Remarks) -> Sentence:
 
 
 def _move_to_misc(name: str, values: list[str], rows: list[Row]) -> None:
-    misc = CONLLU_COLUMNS.index("MISC")
+    misc = CONLLU.columns.index("MISC")
     for value, row in zip(values, rows, strict=True):
         if value not in (BLANK, ""):
             is_glued = (name, value) == ("NSP", "nsp")
             item = NO_SPACE if is_glued else f"{name}={value.translate(MISC_ESCAPES)}"
-            row[misc] = item if row[misc] == BLANK else f"{row[misc]}|{item}"
+            row[misc] = append_item(row[misc], item)
 
 
 def _tag_as_field(
@@ -112,7 +103,7 @@ def _tag_as_field(
                 raise sentence.error(f"there is a {field} column already; see --field")
             if field == NER:
                 if not chosen:
-                    span_tags.read(sentence, TAG)  # A faulty tag goes no further.
+                    span_tags.read(sentence, TAG)  # Raises on a malformed tag.
                 sentence.fill(TAG, span_tags.respell(sentence.values(TAG)))
             sentence.layout = sentence.layout.renamed(TAG, field)
         elif chosen and sentence.words and not sentence.layout.is_conllu:

@@ -1,18 +1,14 @@
-"""Parsemetsv, which keeps lemmas and tags apart in a companion CoNLL-U file."""
+"""Converting to parsemetsv, and joining it with the companion CoNLL-U file of its tags."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from ptnlp.convert.to_conllu import relaid, star_blanks, to_cupt
+from ptnlp.convert.to_conllu import star_blanks, to_cupt, with_layout
 from ptnlp.corpus.layout import CONLLU_COLUMNS, CUPT, MWE, PARSEMETSV
+from ptnlp.corpus.misc import append_item
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spacing import NO_SPACE, add_text, plain_text
-from ptnlp.corpus.vmwe_codes import (
-    BLANK,
-    NO_EXPRESSION,
-    add_source_id,
-    read_expressions,
-)
+from ptnlp.corpus.vmwe_codes import BLANK, NO_EXPRESSION, add_source_id, read_expressions
 from ptnlp.files.errors import excerpt
 from ptnlp.formats.remarks import Remarks
 
@@ -26,15 +22,11 @@ def to_parsemetsv(
         report.keep_only(sentence, [MWE])
         if BLANK in sentence.values(MWE):
             report.remark("parsemetsv does not tell `not annotated` from `no expression`")
-        rows = [
-            [
-                *row[:2],
-                "nsp" if NO_SPACE in row[MISC].split("|") else BLANK,
-                BLANK if row[-1] == NO_EXPRESSION else row[-1],
-            ]
-            for row in sentence.rows
-        ]
-        # Comments that converting back would write anyway are not worth carrying.
+        rows = []
+        for row in sentence.rows:
+            nsp = "nsp" if NO_SPACE in row[MISC].split("|") else BLANK
+            rows.append([*row[:2], nsp, BLANK if row[-1] == NO_EXPRESSION else row[-1]])
+        # Drop the comments that converting back would write again.
         if (sentence.comment("source_sent_id") or "").startswith(". . line-"):
             sentence.take_comment("source_sent_id")
         if sentence.words and sentence.comment("text") == plain_text(sentence):
@@ -57,9 +49,9 @@ def join_companion(
         if not companion.layout.has_conllu_columns:
             raise companion.error("--companion takes a CoNLL-U file")
         _check_same_words(sentence, companion)
-        joined = relaid(companion, CUPT, report)
+        joined = with_layout(companion, CUPT, report)
         joined.comments += [line for line in sentence.comments if line not in joined.comments]
-        read_expressions(sentence)  # Malformed codes go no further.
+        read_expressions(sentence)  # Raises on a malformed code.
         joined.fill(MWE, sentence.values(MWE))
         star_blanks(joined)
         _copy_spacing(sentence, joined)
@@ -72,10 +64,12 @@ def _check_same_words(sentence: Sentence, companion: Sentence) -> None:
     pairs = zip_longest(sentence.forms(), companion.forms(), fillvalue="")
     for position, forms in enumerate(pairs):
         if forms[0].casefold() != forms[1].casefold():
-            ours, theirs = (excerpt(form) if form else "the end of the sentence" for form in forms)
+            found, expected = (
+                excerpt(form) if form else "the end of the sentence" for form in forms
+            )
             line = companion.line_of(min(position, len(companion.words) - 1))
             raise sentence.error(
-                f"{ours}, but {companion.source}:{line} has {theirs};"
+                f"{found}, but {companion.source}:{line} has {expected};"
                 " give the companion of this very file",
                 min(position, len(sentence.words) - 1),
             )
@@ -89,4 +83,4 @@ def _copy_spacing(sentence: Sentence, joined: Sentence) -> None:
             glued = glued - {str(end)} | {f"{start + 1}-{end}"}
     for row in joined.rows:
         if row[0] in glued and NO_SPACE not in row[MISC].split("|"):
-            row[MISC] = NO_SPACE if row[MISC] == BLANK else f"{row[MISC]}|{NO_SPACE}"
+            row[MISC] = append_item(row[MISC], NO_SPACE)

@@ -36,7 +36,7 @@ class OffsetToken(NamedTuple):
 
 def annotated_sentences(document: Document, report: Remarks) -> Iterator[Sentence]:
     """Every entity keeps its exact characters: tokens are cut and sentences joined to fit it."""
-    # Only this path pays for loading the tokenizer.
+    # Imported here to keep start-up short.
     from ptnlp.tokenizer.stream import tokenize
 
     _check_entities(document)
@@ -46,7 +46,7 @@ def annotated_sentences(document: Document, report: Remarks) -> Iterator[Sentenc
     starts = [entity.start for entity in document.entities]
     done, run = 0, []
     for run in _runs(tokenize([document.text], name=document.name), document.entities):
-        reached = bisect_left(starts, _edge(reversed(run[-1].rows))[1])
+        reached = bisect_left(starts, _first_offsets(reversed(run[-1].rows))[1])
         sentence = _tagged(run, document.entities[done:reached], document, report)
         sentence.source, sentence.line = document.source, document.line or 1
         done = reached
@@ -74,8 +74,8 @@ def _runs(sentences: Iterable[Sentence], entities: list[Entity]) -> Iterator[lis
     run: list[Sentence] = []
     for sentence in sentences:
         if run:
-            begun = bisect_left(entities, (_edge(reversed(run[-1].rows))[1],))
-            if not begun or entities[begun - 1].end <= _edge(sentence.rows)[0]:
+            begun = bisect_left(entities, (_first_offsets(reversed(run[-1].rows))[1],))
+            if not begun or entities[begun - 1].end <= _first_offsets(sentence.rows)[0]:
                 yield run
                 run = []
         run.append(sentence)
@@ -83,8 +83,8 @@ def _runs(sentences: Iterable[Sentence], entities: list[Entity]) -> Iterator[lis
         yield run
 
 
-def _edge(rows: Iterable[Row]) -> tuple[int, int]:
-    """The offsets of the first of these rows that is a token."""
+def _first_offsets(rows: Iterable[Row]) -> tuple[int, int]:
+    """The offsets of the first token among these rows."""
     misc = next(row[-1] for row in rows if row[-1] != "_")
     start, _, end = misc.rpartition(TOKEN_RANGE)[2].partition(":")
     return int(start), int(end)
@@ -120,7 +120,7 @@ def _span(entity: Entity, sentence: Sentence, document: Document) -> Span:
     rows = sentence.rows
 
     def start_of_token(index: int) -> int:
-        return _edge(rows[before] for before in range(index, -1, -1))[0]
+        return _first_offsets(rows[before] for before in range(index, -1, -1))[0]
 
     first, end = (bisect_left(range(len(rows)), edge, key=start_of_token) for edge in entity[:2])
     if first == end:
@@ -149,7 +149,7 @@ def _cut(token: OffsetToken, edges: list[int], text: str) -> list[OffsetToken]:
 
     before = [item for item in token.spacing if item.startswith(SPACES_BEFORE)]
     after = [x for x in token.spacing if not x.startswith((SPACES_BEFORE, SPACES_IN_TOKEN))]
-    # A word broken at a line end holds space, with which no piece can start.
+    # A word hyphenated at a line end holds white space, and no piece may start with that.
     starts = {token.end - len(text[edge : token.end].lstrip()) for edge in [token.start, *inside]}
     pieces = []
     for start, end in itertools.pairwise([*sorted(starts), token.end]):

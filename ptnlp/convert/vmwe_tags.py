@@ -1,6 +1,6 @@
-"""Whole sentences between PARSEME codes and the PTNLP:VMWE column of per-word tags."""
+"""Converting between PARSEME codes and the PTNLP:VMWE column of per-word tags."""
 
-from ptnlp.convert.to_conllu import relaid
+from ptnlp.convert.to_conllu import with_layout
 from ptnlp.corpus.layout import CONLLU, MWE, TAG, VMWE_TAGS
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spacing import add_text
@@ -52,7 +52,7 @@ def with_tag_column(sentence: Sentence, last: bool) -> Sentence:
         raise sentence.error("no column of tags; name it TAG in --columns")
     sentence.layout = layout.renamed(name, VMWE_TAGS)
     sentence.comments = list(map(as_comment, sentence.comments))
-    converted = relaid(sentence, CONLLU.with_column(VMWE_TAGS), Remarks())
+    converted = with_layout(sentence, CONLLU.with_column(VMWE_TAGS), Remarks())
     add_source_id(converted)
     add_text(converted)
     return converted
@@ -69,16 +69,16 @@ def decode_sentence(sentence: Sentence, scheme_name: str | None) -> list[str]:
     if MWE in sentence.layout.columns and VMWE_TAGS in sentence.layout.columns:
         sentence.remove_column(VMWE_TAGS)
     sentence.layout = sentence.layout.renamed(VMWE_TAGS, MWE)
-    kinds = set(tags)
-    if kinds <= {BLANK}:
+    distinct = set(tags)
+    if distinct <= {BLANK}:
         if tags:
             sentence.fill(MWE, tags)
         return []
-    if kinds == {OUTSIDE}:
+    if distinct == {OUTSIDE}:
         write_expressions(sentence, [])
         return []
     write_expressions(sentence, read_tags(tags, scheme))
-    if BLANK in kinds:
+    if BLANK in distinct:
         codes = sentence.values(MWE)
         sentence.fill(MWE, [BLANK if tag == BLANK else codes[i] for i, tag in enumerate(tags)])
     marked = (pair for layer in _layers(tags) for pair in layer if pair[1] != BLANK)
@@ -95,7 +95,7 @@ def read_tags(tags: list[str], scheme: VmweScheme) -> list[Span]:
 
 
 def write_tags(sentence: Sentence, spans: list[Span], scheme: VmweScheme) -> None:
-    """A tagger's expressions, as ptnlp-vmwe-decode reads them."""
+    """Write a tagger's expressions in the form that ptnlp-vmwe-decode reads."""
     sentence.fill(VMWE_TAGS, _layered_tags(spans, len(sentence.words), scheme))
     if sentence.words and sentence.comment(SCHEME_KEY) != scheme.name:
         if sentence.take_comment(SCHEME_KEY) is None:
@@ -149,7 +149,7 @@ def _join_layers(tags: tuple[str, ...]) -> str:
 
 
 def _take_scheme(sentence: Sentence, chosen: str | None) -> VmweScheme:
-    """Removes the comment that names it."""
+    """The sentence's scheme, unless one is `chosen`. Removes the comment that names it."""
     named = sentence.take_comment(SCHEME_KEY)
     if named is None and sentence.layout.has_conllu_columns:
         # A tagger added the column, so this was not cupt before.

@@ -1,4 +1,4 @@
-"""Where the probability of a span is kept: beside its label, on its first word."""
+"""Reading and writing a span's confidence, which is stored on its first word."""
 
 import re
 from collections import Counter
@@ -15,7 +15,7 @@ _CELL = re.compile(r"_|0\.[0-9]{2}|1\.00")
 
 
 def are_confidences(cells: Iterable[str]) -> bool:
-    """Whether a plain column is as `write_confidences` leaves one."""
+    """Whether a plain column looks like one that `write_confidences` wrote."""
     return all(map(_CELL.fullmatch, cells))
 
 
@@ -28,11 +28,10 @@ def write_confidences(
 ) -> None:
     """Spans that open on one word are listed in the order in which their codes are numbered."""
     values: dict[int, str] = {}
-    for span, chance in sorted(
-        zip(spans, probabilities, strict=True), key=lambda x: x[0].positions
-    ):
+    pairs = zip(spans, probabilities, strict=True)
+    for span, probability in sorted(pairs, key=lambda pair: pair[0].positions):
         earlier = f"{values[span.start]}," if span.start in values else ""
-        values[span.start] = f"{earlier}{chance:.2f}"
+        values[span.start] = f"{earlier}{probability:.2f}"
     layout = sentence.layout
     if layout.format == "columns":
         cells = [values.get(position, "_") for position in range(len(sentence.words))]
@@ -47,11 +46,11 @@ def write_confidences(
 def carry_confidences(
     sentence: Sentence, field: str, old: Sequence[Span], rename: Callable[[str], str]
 ) -> None:
-    """Leave those of the spans that stay, where `rename` gives `O` for a class that is dropped."""
+    """Keep the confidences of the spans that survive `rename`, which gives `O` to drop one."""
     known = {
-        Span(rename(span.label), span.positions): chance
-        for span, chance in zip(old, read_confidences(sentence, field, old), strict=True)
-        if chance is not None
+        Span(rename(span.label), span.positions): probability
+        for span, probability in zip(old, read_confidences(sentence, field, old), strict=True)
+        if probability is not None
     }
     if not known:
         return
@@ -68,7 +67,7 @@ def carry_confidences(
 
 
 def read_confidences(sentence: Sentence, field: str, spans: Sequence[Span]) -> list[float | None]:
-    """A word's MISC lists those of the spans that open there, in the order of their codes."""
+    """Each span's confidence, or None. MISC lists those of the spans that start on its word."""
     columns = sentence.layout.columns
     if sentence.layout.format == "columns" and field in columns[:-1]:
         return _from_next_column(sentence.values(columns[columns.index(field) + 1]), spans)
@@ -76,22 +75,22 @@ def read_confidences(sentence: Sentence, field: str, spans: Sequence[Span]) -> l
     misc = columns.index("MISC") if "MISC" in columns else None
     if misc is None or not any(key in sentence.words[span.start][misc] for span in spans):
         return [None] * len(spans)
-    opened: Counter[int] = Counter()
+    n_started: Counter[int] = Counter()
     confidences: list[float | None] = []
     for span in spans:
         word = Sentence(sentence.layout, [], [sentence.words[span.start]])
         value = word.values(key)[0]
         try:
-            confidences.append(_probability(value, opened[span.start]))
+            confidences.append(_probability(value, n_started[span.start]))
         except (ValueError, IndexError):
             message = f"expected a number from 0 to 1 for each span in {key}, not {excerpt(value)}"
             raise sentence.error(message, span.start) from None
-        opened[span.start] += 1
+        n_started[span.start] += 1
     return confidences
 
 
 def _from_next_column(cells: list[str], spans: Sequence[Span]) -> list[float | None]:
-    """It holds confidences only if just the first words of the spans have a value."""
+    """The column holds confidences only if exactly the first words of the spans have values."""
     filled = [position for position, cell in enumerate(cells) if cell != BLANK]
     if filled != [span.start for span in spans] or not are_confidences(cells):
         return [None] * len(spans)

@@ -1,4 +1,4 @@
-"""Where documents begin, and the runs of sentences that give each other context."""
+"""Where documents begin, and which sentences a model reads together as context."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,7 +18,10 @@ def opened_document(sentence: Sentence) -> str | None:
 
 
 def in_contexts(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    """Runs of one document. Cut between any two, the sentences fall into the same runs again."""
+    """Group the sentences of a document into runs of up to CONTEXT_WORDS words.
+
+    Starting at the first sentence of any run gives the same runs from there on.
+    """
     run: list[Sentence] = []
     n_words = 0
     for sentence in sentences:

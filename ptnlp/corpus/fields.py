@@ -7,7 +7,7 @@ from ptnlp.files.errors import UserError
 
 FIELD_NAME = re.compile(r"[A-Za-z][\w:.-]*")
 KNOWN_FIELDS = (*CONLLU_COLUMNS, MWE, VMWE_TAGS, NER, TAG)
-# They hold the text and its structure.
+# These hold the text and its structure, so labels must not overwrite them.
 PROTECTED_FIELDS = (
     *("ID", "FORM", "HEAD", "DEPS", "MISC", "NSP"),
     *("SpaceAfter", "SpacesAfter", "SpacesBefore", "SpacesInToken", "TokenRange"),

@@ -23,11 +23,11 @@ BUILT_IN = {
         ANY: OUTSIDE,
     },
 }
-# Tried in turn, since a class may hold a space and a plain tag may be `,`.
+# What may separate a rule's two names, tried in order: a class may hold a space or be `,`.
 SEPARATORS = (r"\s*(?:[-=]>|→)\s*", r"\s*\t\s*", r"(?<=\S)\s*[,;=:]\s*(?=\S)", r"\s+")
-# What a spreadsheet leaves after a rule, or of an empty row.
+# The empty cells that a spreadsheet writes after a rule, or for an empty row.
 EMPTY_CELLS = re.compile(r"^(?:([^,;]+([,;])[^,;]+)\2+|[,;]+)$")
-# Neither MISC nor a VMWE code could hold more.
+# The names that both MISC and a VMWE code can hold.
 WRITABLE = re.compile(r"[^\s|;:]+")
 MOST_NAMED = 20
 
@@ -43,7 +43,7 @@ class LabelMap:
         self._used: set[str] = set()
 
     def label(self, old: str) -> str:
-        """For the class of a span, in any case. `O` for a class that is dropped."""
+        """The new name of a span's class, matched in any case; `O` if the class is dropped."""
         if old not in self._classes:
             rule = old if old in self._rules else self._by_key.get(class_key(old), old)
             new = self._apply(rule, old)
@@ -51,7 +51,7 @@ class LabelMap:
         return self._classes[old]
 
     def tags(self, tags: Sequence[str]) -> list[str]:
-        """Plain tags, where `_` is the lack of one."""
+        """Map plain tags. `_` means no tag, and stays."""
         for tag in set(tags).difference(self._tags, "_"):
             self._tags[tag] = self._apply(plain_label(tag), tag)
         return [self._tags.get(tag, tag) for tag in tags]
@@ -61,7 +61,7 @@ class LabelMap:
         return [span for span in renamed if span.label != OUTSIDE]
 
     def remarks(self) -> list[str]:
-        """What a user should know once the input is done, as either may be a slip."""
+        """The dropped classes and the unused rules, as either may be a user's slip."""
         dropped = {
             old for old, new in (self._classes | self._tags).items() if new == OUTSIDE != old
         }
@@ -79,7 +79,7 @@ class LabelMap:
 
 
 def load_label_map(name: str) -> LabelMap:
-    """A built-in name, or a file whose lines each hold a class and what it becomes."""
+    """Load a built-in map, or a file with a class and its new name on each line."""
     if name in BUILT_IN:
         return LabelMap(BUILT_IN[name], name)
     try:

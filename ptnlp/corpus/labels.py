@@ -1,4 +1,4 @@
-"""When two labels are one: the same letters, however they are encoded or padded."""
+"""Normalising labels, so that different spellings of one label compare equal."""
 
 from collections.abc import Iterable
 
@@ -7,7 +7,7 @@ from ptnlp.corpus.spans import Span
 
 
 def plain_label(label: str) -> str:
-    """In NFC, without invisible characters or white space around it."""
+    """The label in NFC, without invisible characters or surrounding white space."""
     return plain_spelling(label).strip() or label
 
 
@@ -19,12 +19,12 @@ def plain_labels(labels: list[str]) -> list[str]:
 
 
 def class_key(label: str) -> str:
-    """Case tells plain tags apart, as some tag sets need, but never the classes of spans."""
+    """The key by which span classes are compared. It ignores case, unlike plain tags."""
     return plain_label(label).casefold()
 
 
 class ClassNames:
-    """Gives every spelling of a class one name: the first that it met."""
+    """Maps every spelling of a class to the first one seen."""
 
     def __init__(self) -> None:
         self._by_key: dict[str, str] = {}

@@ -21,7 +21,7 @@ HEADER = "# global.columns ="
 
 
 class Layout(NamedTuple):
-    """`format` is one of FORMATS, except that cupt is `plus`, as is all CoNLL-U Plus."""
+    """A file's columns. `format` is one of FORMATS, but `plus` for cupt and CoNLL-U Plus."""
 
     format: str
     columns: tuple[str, ...]
@@ -58,7 +58,7 @@ CONLLU = Layout("conllu", CONLLU_COLUMNS)
 CUPT = Layout("plus", (*CONLLU_COLUMNS, MWE))
 PARSEMETSV = Layout("parsemetsv", ("ID", "FORM", "NSP", MWE))
 WORDTAG = Layout("wordtag", ("FORM", TAG), "_")
-# A sentence without a predicate; see `with_roles` for the others.
+# The layout of a sentence without predicates; `with_roles` adds a column for each.
 PROPOSITIONS = Layout("propositions", (*CONLLU_COLUMNS[:8], FILLPRED, "SENSE"))
 FIXED_LAYOUTS = {
     "conllu": CONLLU,

@@ -6,18 +6,18 @@ from functools import cache
 
 from ptnlp.corpus.layout import NER
 
-# An entity tag after some other separator than a bar.
-UNPARTED_ENTITY = re.compile(r"[;, \xa0](?i:ner?)=[BIESLUbieslu][-_]")
+# An entity tag that follows a separator other than `|`.
+MISJOINED_ENTITY = re.compile(r"[;, \xa0](?i:ner?)=[BIESLUbieslu][-_]")
 
 
 def tidy_misc(misc: str) -> str:
-    """Without the spaces around its bars and after its keys. A value keeps those inside it."""
+    """Strip the spaces around `|` and `=`. Spaces inside a value stay."""
     items = (item.strip(" ").partition("=") for item in misc.split("|"))
     return "|".join(key.rstrip(" ") + sign + value.lstrip(" ") for key, sign, value in items)
 
 
 def prefixes_in(miscs: Iterable[str], key: str) -> list[str]:
-    """Each `key=` as these cells spell it, the standard spelling first and `NE=` last."""
+    """The spellings of `key=` in these cells, the standard one first and `NE=` last."""
     if not (found := _spellings(key).findall("|" + "|".join(miscs))):
         return []
     return sorted(set(found), key=lambda prefix: (prefix != f"{key}=", -len(prefix), prefix))
@@ -32,7 +32,7 @@ def misc_value(misc: str, prefixes: list[str]) -> str:
 
 
 def with_item(misc: str, item: str, replaced: tuple[str, ...]) -> str:
-    """The item takes the place of those that open with any of `replaced`, or else comes last."""
+    """Put `item` in place of the items that start with any of `replaced`, or else last."""
     items = [] if misc == "_" else misc.split("|")
     place = next((i for i, old in enumerate(items) if old.startswith(replaced)), len(items))
     rest = (old for old in items[place:] if not old.startswith(replaced))
@@ -48,3 +48,7 @@ def _spellings(key: str) -> re.Pattern[str]:
     """Stanza writes entities as `ner=`, and some treebanks as `NE=`."""
     pattern = "(?i:ner?)" if key == NER else f"(?i:{key})" if key.upper() == NER else re.escape(key)
     return re.compile(rf"\|({pattern}=)")
+
+
+def append_item(misc: str, item: str) -> str:
+    return item if misc == "_" else f"{misc}|{item}"

@@ -1,4 +1,4 @@
-"""One spelling for text that looks the same."""
+"""Unicode normalisation, so that text that looks the same is the same."""
 
 import re
 import unicodedata
@@ -20,9 +20,10 @@ def composed(text: str) -> str:
 
 
 def is_plain(text: str) -> bool:
+    """Whether `plain_spelling` would leave the text as it is."""
     if not text.isprintable():
         return False
-    # Whatever is respelled changes in NFKC too, but for U+2010, and that test is the quicker.
+    # A quick test: NFKC changes every character that is respelled here, except U+2010.
     if unicodedata.is_normalized("NFKC", text):
         return "\u2010" not in text
     return unicodedata.is_normalized("NFC", text) and not _RESPELLED.search(text)
@@ -36,7 +37,7 @@ def plain_spelling(text: str) -> str:
 
 
 def without_surrogates(text: str) -> str:
-    """Half an emoji, as a truncated tweet ends in, becomes U+FFFD, so that offsets hold."""
+    """Replace a lone surrogate (half an emoji, in a truncated tweet) with U+FFFD; offsets hold."""
     return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 

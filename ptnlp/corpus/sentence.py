@@ -5,7 +5,14 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 from ptnlp.corpus.layout import DOCSTART, MWE, NER, Layout
-from ptnlp.corpus.misc import UNPARTED_ENTITY, misc_value, prefixes_in, with_item, without_items
+from ptnlp.corpus.misc import (
+    MISJOINED_ENTITY,
+    append_item,
+    misc_value,
+    prefixes_in,
+    with_item,
+    without_items,
+)
 from ptnlp.corpus.tag_schemes import OUTSIDE, split_tag
 from ptnlp.files.errors import UserError, excerpt
 
@@ -31,10 +38,10 @@ class Sentence:
         # Whole lines before the first row, markers such as -DOCSTART- included.
         self.comments = comments
         self.rows = rows
-        # The same row objects, less ranges and empty nodes.
+        # The rows that are words: multiword token ranges and empty nodes are left out.
         self.words = [r for r in rows if r[0].isdigit()] if layout.columns[0] == "ID" else rows
         self.source = source
-        # The line of the first row.
+        # The line number of the first row.
         self.line = line
         # The lines as read, where columns were aligned with runs of spaces.
         self.aligned_lines: list[str] | None = None
@@ -82,14 +89,14 @@ class Sentence:
             self._fill_misc(field, values)
 
     def add_to_misc(self, key: str, values: Mapping[int, str]) -> None:
-        """Give a key that MISC lacks to the words at some positions."""
+        """Add a new MISC key to the words at the given positions."""
         index = self.layout.columns.index("MISC")
         for position, value in values.items():
             word = self.words[position]
-            word[index] = f"{key}={value}" if word[index] == "_" else f"{word[index]}|{key}={value}"
+            word[index] = append_item(word[index], f"{key}={value}")
 
     def remove_from_misc(self, prefixes: tuple[str, ...]) -> None:
-        """Remove the items that open with any of these."""
+        """Remove the MISC items that start with any of the prefixes."""
         if "MISC" not in self.layout.columns:
             return
         index = self.layout.columns.index("MISC")
@@ -152,7 +159,7 @@ class Sentence:
         return value
 
     def line_of(self, position: int) -> int:
-        """The line that holds a word."""
+        """The line number of the word at a position."""
         if self.layout.format == "wordtag" or not self.words:
             return self.line
         word = self.words[position]
@@ -162,7 +169,7 @@ class Sentence:
         return UserError(message, self.source, self.line_of(position))
 
     def render(self) -> str:
-        """The sentence as text, with whatever ends one in its format."""
+        """The sentence as text. This is the writer of all the tabular formats."""
         lines = list(map(self.layout.separator.join, self.rows))
         if self.layout.format == "wordtag":
             return " ".join(lines) + "\n" if lines else ""
@@ -177,10 +184,10 @@ class Sentence:
         return self._entity_tags(index) if key == NER and "_" in values else values
 
     def _entity_tags(self, index: int) -> list[str]:
-        """Under any spelling of the key. Stanza tags a multiword token, and not its words."""
+        """NER under any spelling of the key. Stanza tags a multiword token, not its words."""
         miscs = [row[index] for row in self.rows]
-        if UNPARTED_ENTITY.search("|".join(miscs)):
-            offset = next(i for i, misc in enumerate(miscs) if UNPARTED_ENTITY.search(misc))
+        if MISJOINED_ENTITY.search("|".join(miscs)):
+            offset = next(i for i, misc in enumerate(miscs) if MISJOINED_ENTITY.search(misc))
             message = f"part the items of MISC with `|` in {excerpt(miscs[offset])}"
             raise UserError(message, self.source, self.line + offset)
         if not (prefixes := prefixes_in(miscs, NER)):
@@ -194,7 +201,7 @@ class Sentence:
         return tags
 
     def _fill_misc(self, key: str, values: Sequence[str]) -> None:
-        """No earlier value stays, under another spelling of the key or on a multiword token."""
+        """Replace old values, also those under another spelling or on a multiword token."""
         index, prefix = self.layout.columns.index("MISC"), f"{key}="
         old = tuple(prefixes_in({row[index] for row in self.rows}, key))
         for word, value in zip(self.words, values, strict=True):

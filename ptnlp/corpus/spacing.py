@@ -16,14 +16,10 @@ FINAL_PUNCTUATION = ".!?…"
 CLOSERS = "»”’\"')]}"
 
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\n": r"\n"}
-# UD defines three more, which other tools write.
-_UNESCAPES = {code: space for space, code in _ESCAPES.items()} | {
-    r"\r": "\r",
-    r"\p": "|",
-    r"\\": "\\",
-}
+# UD defines three more escapes, which other tools write.
+_UNESCAPES = {r"\s": " ", r"\t": "\t", r"\n": "\n", r"\r": "\r", r"\p": "|", r"\\": "\\"}
 _ESCAPE = re.compile(r"\\(?:[stnrp\\]|u(?![dD][89a-fA-F])[0-9a-fA-F]{4})")
-# An accent would combine with the last letter of an escape.
+# What MISC must escape. A combining accent would attach to the last letter of an escape.
 _NOT_IN_MISC = re.compile(r"[\s|\\\ufffd\u0300-\u036f]")
 _WRITTEN = re.compile(rf"(?:^|\|){SPACES_IN_TOKEN}([^|]+)")
 _OPENS_PARAGRAPH = re.compile(r"# ?new(?:doc|par)(?:$|[ _])")
@@ -48,7 +44,7 @@ def written_item(written: str) -> str:
 
 
 def written_form(form: str, misc: str) -> str:
-    """A token as the text had it: broken at a line end, or with U+FFFD."""
+    """A token as the source spelled it, which may be hyphenated at a line end or hold U+FFFD."""
     match = _WRITTEN.search(misc) if SPACES_IN_TOKEN in misc else None
     return unescape_spaces(match[1]) if match else form
 
@@ -64,19 +60,19 @@ def rebuild_text(sentences: Iterable[Sentence]) -> Iterator[str]:
     line break after a heading and at the end, and else a space. Formats that say nothing of
     paragraphs get a sentence a line.
     """
-    unstated = ""
+    default_gap = ""
     opens_paragraph = False
     for sentence in sentences:
         opens_paragraph |= any(map(_OPENS_PARAGRAPH.match, sentence.comments))
         if not sentence.words:
             continue
         text, after = spaced_text(sentence, as_written=True)
-        yield ("\n\n" if unstated and opens_paragraph else unstated) + text + (after or "")
-        opens_paragraph, unstated = False, ""
+        yield ("\n\n" if default_gap and opens_paragraph else default_gap) + text + (after or "")
+        opens_paragraph, default_gap = False, ""
         if after is None:
             runs_on = sentence.layout.is_conllu and has_final_punctuation("".join(sentence.forms()))
-            unstated = " " if runs_on else "\n"
-    if unstated:
+            default_gap = " " if runs_on else "\n"
+    if default_gap:
         yield "\n"
 
 
@@ -100,7 +96,7 @@ def spaced_text(sentence: Sentence, as_written: bool = False) -> tuple[str, str 
 
 
 def written_tokens(sentence: Sentence) -> Iterator[tuple[str, int]]:
-    """Each token as the text had it, and how many words it is."""
+    """Each token as the source spelled it, and its number of words."""
     columns = sentence.layout.columns
     form = columns.index("FORM")
     misc = columns.index("MISC") if "MISC" in columns else None
@@ -112,7 +108,7 @@ def written_tokens(sentence: Sentence) -> Iterator[tuple[str, int]]:
 
 
 def _surface_rows(sentence: Sentence) -> Iterator[Row]:
-    """Ranges, and the words outside them."""
+    """The rows of surface tokens: multiword tokens, and the words outside them."""
     if len(sentence.rows) == len(sentence.words):
         yield from sentence.rows
         return
@@ -139,6 +135,7 @@ def _stated_spaces(misc: str) -> tuple[str, str | None]:
 
 
 def add_text(sentence: Sentence) -> None:
+    """Add the `# text` comment, if the sentence lacks it."""
     if sentence.words and sentence.comment("text") is None:
         sentence.comments.append(f"# text = {plain_text(sentence)}")
 

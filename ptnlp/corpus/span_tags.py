@@ -1,4 +1,4 @@
-"""Whether tags mark spans, and of what class, however they were typed."""
+"""Recognising span tags, and reading them in their standard spelling."""
 
 import re
 from collections import Counter
@@ -10,9 +10,9 @@ from ptnlp.corpus.spans import Span
 from ptnlp.corpus.tag_schemes import OUTSIDE, decode_spans, standard_tag
 from ptnlp.files.errors import excerpt
 
-# A word that was given no tag, which among span tags is outside.
+# A missing tag, which counts as `O` among span tags.
 NO_TAG = "_"
-# These stand in columns of every kind, so they are no evidence for spans or against.
+# Columns of every kind hold these values, so they are no evidence either way.
 _NEUTRAL = (NO_TAG, "", "-", "0")
 # How DiMSUM and the `gappy` scheme write the words in an expression's gap.
 _GAP = re.compile(r"(?<=[BI])[ob][obi]*+I")
@@ -23,12 +23,12 @@ def is_outside(tag: str) -> bool:
 
 
 def has_prefix(tag: str) -> bool:
-    """Whether it is a class after `B-` or `I-`, as no other kind of label is."""
+    """Whether the tag is `B-` or `I-` and a class, which only span tags are."""
     return (standard_tag(tag) or "").startswith(("B-", "I-"))
 
 
 def are_span_tags(tags: Iterable[str]) -> bool:
-    """Whether they are meant as such. A few faulty ones are errors to report, not a tag set."""
+    """Whether these are meant as span tags. A few malformed ones do not change the answer."""
     counts = Counter(tag for tag in tags if tag not in _NEUTRAL)
     fitting = {tag: standard for tag in counts if (standard := standard_tag(tag))}
     kinds = set(fitting.values())
@@ -54,18 +54,18 @@ class SpanTags:
         self._standard = {OUTSIDE}
 
     def prefer_commonest(self, tags: Iterable[str]) -> None:
-        """Name the classes not yet met as most of these tags spell them."""
+        """Name each new class by its commonest spelling among these tags."""
         for tag, _ in Counter(tags).most_common():
             self._respelt(tag)
 
     def respell(self, tags: list[str]) -> list[str]:
-        """Whatever is no span tag stays as it is."""
+        """Standardise the span tags, and leave any other value as it is."""
         if self._standard.issuperset(tags):
             return tags
         return [tag if tag in self._standard else self._respelt(tag) or tag for tag in tags]
 
     def read(self, sentence: Sentence, field: str, tags: list[str] | None = None) -> list[str]:
-        """`tags` are the field's values, where the caller has them already."""
+        """Standardise the field's tags, refusing any other value. Pass `tags` if already read."""
         typed = sentence.values(field) if tags is None else tags
         tags = [OUTSIDE if tag == NO_TAG else tag for tag in typed] if NO_TAG in typed else typed
         if self._standard.issuperset(tags):

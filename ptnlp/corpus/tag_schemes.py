@@ -12,19 +12,19 @@ OUTSIDE = "O"
 _WITH_CLASS = re.compile(r"([BIESLUbieslu])\s*[-_\u2010-\u2015\u2212]\s*(.+)")
 # In lower case, the other prefixes alone are likelier words or parts of speech.
 _BARE = {**{tag: tag for tag in "OBIESLU"}, "o": OUTSIDE, "0": OUTSIDE, "b": "B", "i": "I"}
-# For a token of several words: the prefixes of its first and its last.
+# The prefixes of a multiword token's first and last words, by the token's prefix.
 _ENDS = {"B": "BI", "I": "II", "E": "IE", "L": "IL", "S": "BE", "U": "BL"}
 
 
 class Transitions(Protocol):
-    """What a scheme declares to the Viterbi decoder."""
+    """The legal tag transitions of a scheme, which constrain the Viterbi decoder."""
 
     def allows(self, before: str | None, after: str | None) -> bool:
         """Whether one tag may follow another. None is the edge of the sentence."""
 
 
 class Scheme(NamedTuple):
-    """The prefix of a span's first word, its last, and its only one."""
+    """A scheme's prefixes for a span's first word, its last word, and a one-word span."""
 
     first: str
     last: str
@@ -37,7 +37,7 @@ class Scheme(NamedTuple):
             prefixes = [self.first, *"I" * (len(span.positions) - 2), self.last]
             if len(span.positions) == 1:
                 prefixes = [self.only]
-            # IOB1 writes B only to part two spans of one type.
+            # IOB1 writes B only to separate two adjacent spans of one class.
             if self.first == "I" and previous == (span.label, span.start):
                 prefixes[0] = "B"
             suffix = f"-{span.label}" if span.label else ""

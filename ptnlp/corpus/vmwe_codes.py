@@ -1,4 +1,4 @@
-"""The PARSEME:MWE column: `1:VID` opens expression 1, `1` continues it, `;` parts codes."""
+"""The PARSEME:MWE column: `1:VID` opens expression 1, `1` continues it, `;` separates codes."""
 
 import re
 from collections import defaultdict
@@ -16,12 +16,12 @@ NO_EXPRESSION = "*"
 EMPTY_CELLS = frozenset((BLANK, NO_EXPRESSION, ""))
 # A code cannot open an expression without a category.
 UNKNOWN_CATEGORY = "UNK"
-# Tags take a layer for each expression that passes over a word, and tables a copy of the word.
+# A limit, as each expression over a word costs a layer of tags and, in tables, a copy of it.
 MOST_OVERLAPPING = 100
 
 
 def read_expressions(sentence: Sentence, *, allow_blind: bool = False) -> list[Span]:
-    """The expressions in the order of their first words. Blind words are in none."""
+    """The expressions, ordered by first word. `allow_blind` accepts unannotated (`_`) words."""
     if not sentence.words:
         return []
     if MWE not in sentence.layout.columns:
@@ -41,7 +41,7 @@ def read_expressions(sentence: Sentence, *, allow_blind: bool = False) -> list[S
                 if fault := _add_code(expressions, code, position):
                     raise sentence.error(fault, position)
     spans = [Span(category, tuple(positions)) for category, positions in expressions.values()]
-    _refuse_piles(sentence, spans)
+    _limit_overlaps(sentence, spans)
     return spans
 
 
@@ -55,8 +55,8 @@ def write_expressions(sentence: Sentence, spans: Iterable[Span]) -> None:
             codes[position].append(code)
             code = str(number)
     cells = [empty] * len(sentence.words)
-    for position, own in codes.items():
-        cells[position] = ";".join(own)
+    for position, word_codes in codes.items():
+        cells[position] = ";".join(word_codes)
     if MWE not in sentence.layout.columns:
         add_source_id(sentence)
     elif len(sentence.rows) > len(sentence.words):
@@ -75,16 +75,16 @@ def blind_positions(sentence: Sentence) -> list[int]:
 
 
 def add_source_id(sentence: Sentence) -> None:
-    """Cupt asks for a corpus address, a file and an id, with `.` for what is unknown.
+    """Add cupt's `source_sent_id`: a corpus address, a file and an id, with `.` if unknown.
 
-    It takes the place of `sent_id`, which PARSEME's validator would take for a second id.
+    It replaces `sent_id`, which PARSEME's validator would take for a second id.
     """
     if not (sentence.layout.is_conllu and sentence.words):
         return
-    own = re.sub(r"[\s/]+", "_", sentence.comment("sent_id") or "")
+    sent_id = re.sub(r"[\s/]+", "_", sentence.comment("sent_id") or "")
     if not sentence.comment("source_sent_id"):
-        sentence.comments.append(f"# source_sent_id = . . {own or f'line-{sentence.line}'}")
-    if own in ("", source_id(sentence)):
+        sentence.comments.append(f"# source_sent_id = . . {sent_id or f'line-{sentence.line}'}")
+    if sent_id in ("", source_id(sentence)):
         sentence.take_comment("sent_id")
 
 
@@ -108,8 +108,8 @@ def _add_code(expressions: dict[int, tuple[str, list[int]]], code: str, position
     return ""
 
 
-def _refuse_piles(sentence: Sentence, spans: Sequence[Span]) -> None:
-    """`spans` are in the order of their first words."""
+def _limit_overlaps(sentence: Sentence, spans: Sequence[Span]) -> None:
+    """Refuse too many overlapping expressions. `spans` are ordered by first word."""
     if len(spans) <= MOST_OVERLAPPING:
         return
     for span, end in zip(spans[MOST_OVERLAPPING:], sorted(x.end for x in spans), strict=False):

@@ -35,7 +35,7 @@ def fullest_layer(spans: Sequence[Span], nesting: bool) -> list[Nest]:
 
 
 def _in_gaps(outer: Span, continuous: list[Span]) -> list[Span]:
-    """`continuous` is ordered by end, so taking each that fits takes the most."""
+    """The most spans that fit in `outer`'s gaps. Greedy works: `continuous` is ordered by end."""
     if outer.is_continuous:
         return []
     first, last = (

@@ -24,24 +24,24 @@ class VmweScheme(ABC):
     is_layered = False
 
     def encode_layers(self, spans: Iterable[Span], length: int) -> list[list[str]]:
-        """At least one layer; each holds as many as it can of what the ones before it left."""
-        left = list(spans)
-        layers = [self._take_layer(left, length)]
-        while left:
-            layers.append(self._take_layer(left, length))
+        """One or more layers of tags, each with as many of the remaining expressions as fit."""
+        remaining = list(spans)
+        layers = [self._take_layer(remaining, length)]
+        while remaining:
+            layers.append(self._take_layer(remaining, length))
         return layers
 
     def encode_lossy(self, spans: Iterable[Span], length: int) -> tuple[list[str], int]:
         """The first layer, and how many expressions it leaves out."""
-        left = list(spans)
-        return self._take_layer(left, length), len(left)
+        remaining = list(spans)
+        return self._take_layer(remaining, length), len(remaining)
 
     def decode(self, tags: Sequence[str]) -> list[Span]:
         """The expressions of one layer, from any sequence, legal or not."""
         return self.decode_marked([pair for pair in enumerate(tags) if pair[1] != OUTSIDE])
 
     def decode_marked(self, pairs: Iterable[tuple[int, str]]) -> list[Span]:
-        """The same from the positions and tags of the words that are not outside."""
+        """Like `decode`, from the position and tag of each word that is not `O`."""
         marked = [pair for pair in pairs if self.alphabet.fullmatch(pair[1])]
         return [Span(category, tuple(positions)) for category, positions in self._read(marked)]
 
@@ -56,20 +56,20 @@ class VmweScheme(ABC):
     def _read(self, marked: list[tuple[int, str]]) -> list[Draft]:
         """`marked` holds the words that are not outside."""
 
-    def _take_layer(self, left: list[Span], length: int) -> list[str]:
+    def _take_layer(self, remaining: list[Span], length: int) -> list[str]:
         tags = [OUTSIDE] * length
-        if not left:
+        if not remaining:
             return tags
         taken: Counter[Span] = Counter()
-        for nest in fullest_layer(left, self.is_layered):
+        for nest in fullest_layer(remaining, self.is_layered):
             self._write(tags, nest)
             taken.update([nest.outer, *nest.inner])
-        left[:] = (Counter(left) - taken).elements()
+        remaining[:] = (Counter(remaining) - taken).elements()
         return tags
 
 
 class Gappy(VmweScheme):
-    """Deep-BGT's: `B` and `I`; in a gap `o`, or `b` and `i` for an expression nested there."""
+    """Deep-BGT's scheme: `B` and `I`; in a gap, `o`, or `b` and `i` for a nested expression."""
 
     name = "gappy"
     alphabet = re.compile(r"[Oo]|[BIbi](?:-[^\s:;]+)?")
@@ -115,7 +115,7 @@ class Gappy(VmweScheme):
 
 
 class Bioes(VmweScheme):
-    """The thesis's: `B`, `I` and `E`, or `S` alone. A gap is an `O` between `B` and `E`."""
+    """The thesis's scheme: `B`, `I`, `E`, or `S` alone. A gap is an `O` between `B` and `E`."""
 
     name = "bioes"
     alphabet = re.compile(r"O|[BIES](?:-[^\s:;]+)?")
@@ -163,7 +163,7 @@ class BioesWithGaps(Bioes):
 
 
 class Cont(VmweScheme):
-    """MUMULS's: the category on the first word, and `CONT` on the later ones."""
+    """MUMULS's scheme: the category on the first word, and `CONT` on the later ones."""
 
     name = "cont"
     # Any name is a category, except what is plainly a tag of another scheme.

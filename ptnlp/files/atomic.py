@@ -27,7 +27,7 @@ def atomic_file(
             yield stream
         return
     folder, name = os.path.split(path)
-    # Threads, and containers that share a folder, have one process id.
+    # The name is random: threads, and containers that share a folder, may have one process id.
     partial = os.path.join(folder, f".{name[:50]}.{os.urandom(6).hex()}.partial")
     try:
         with open(partial, "wb", buffering=1 << 16) as stream:

@@ -1,4 +1,4 @@
-"""The one exception that stands for a user's mistake, as opposed to a bug of ours."""
+"""The exceptions for a user's mistakes, as opposed to bugs."""
 
 
 class UserError(Exception):
@@ -10,7 +10,7 @@ class UserError(Exception):
 
 
 class FatalError(UserError):
-    """Not the fault of one input, so a batch does not go on to the next."""
+    """An error that is not the fault of one input file, so the other files are not tried."""
 
 
 def excerpt(text: str) -> str:

@@ -1,12 +1,12 @@
-"""A user's text made safe to show."""
+"""Escaping a user's text for a terminal, a spreadsheet or JSON."""
 
 import json
 import re
 
 _LINE_SPACE = re.compile(r"[\t-\r\x1c-\x1f\x85\u2028\u2029]+")
-# Controls, the marks that turn the direction of what follows, and a file name's undecodable bytes.
+# Control characters, bidirectional overrides, and the undecodable bytes of a file name.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-# Spreadsheets take these, also at full width, for the start of a formula.
+# A spreadsheet reads a cell that starts with one of these as a formula.
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 
@@ -26,7 +26,7 @@ def as_cell(text: str) -> str:
 
 
 def escaped_json(line: str) -> str:
-    """A line of JSON with whatever would break it or drive a terminal escaped, as JSON allows."""
+    """Escape the characters that would break the line or control a terminal."""
     if line.isprintable():
         return line
     return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in line)

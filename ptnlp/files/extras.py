@@ -1,4 +1,4 @@
-"""The optional installs, and the one line that names a missing one."""
+"""Checking that an optional install is present, and naming the command that adds it."""
 
 from importlib.util import find_spec
 

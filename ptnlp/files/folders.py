@@ -1,20 +1,19 @@
 """The files that a command is to read, and where the result of each goes."""
 
 import os
-import stat
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ptnlp.files.errors import UserError
 from ptnlp.files.streams import STDIN, source_name, split_suffix
 
-# The same for every name and link of one file.
+# Device and inode, which are the same for all of a file's names and links.
 Identity = tuple[int, int]
 
 
 class InputFile(NamedTuple):
     path: str
-    # Its path inside the folder that was named, or else its own name.
+    # The path relative to the folder that the user named, or else the base name.
     relative: str
 
 
@@ -27,28 +26,26 @@ def identify(path: str | int) -> Identity | None:
 
 
 def find_inputs(names: Sequence[str], output: str | int | None = None) -> list[InputFile]:
-    """Folders give their files, sorted, less hidden ones and `output` (a path or a descriptor)."""
+    """Expand folders to their files, sorted, skipping hidden ones and `output` (a path or fd)."""
     inputs, written = [], None if output is None else identify(output)
     for name in names or [STDIN]:
         if name == STDIN or not os.path.isdir(name):
             inputs.append(InputFile(name, os.path.basename(name)))
         elif identify(name) == written:
             raise UserError("is read as input; give the output a folder of its own", name)
-        elif found := list(
-            _walk(InputFile(name, ""), frozenset([identify(name), written]) - {None})
-        ):
+        elif found := list(_walk(InputFile(name, ""), {identify(name), written} - {None})):
             inputs += found
         else:
             raise UserError("this folder holds no files", name)
     if isinstance(output, int):
         _refuse_reading_stdout([path for path, _ in inputs], written)
-        # The end of our own pipe may be about to fill an empty file, which would feed it for ever.
+        # Skip empty files: one may be the output of this pipeline, and reading it would never end.
         return [found for found in inputs if not _is_empty(found.path)] or inputs
     return inputs
 
 
 def _refuse_reading_stdout(paths: list[str], stdout: Identity | None) -> None:
-    """After `>>` a filter would feed on itself, and after `>` the user should hear of the loss."""
+    """With `>>` a filter would read its own output; with `>` the shell has emptied the input."""
     for path in paths:
         place = 0 if path == STDIN else path
         if os.path.isfile(place) and identify(place) == stdout:
@@ -60,15 +57,11 @@ def _refuse_reading_stdout(paths: list[str], stdout: Identity | None) -> None:
 
 
 def _is_empty(path: str) -> bool:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return False
-    return path != STDIN and stat.S_ISREG(status.st_mode) and not status.st_size
+    return path != STDIN and os.path.isfile(path) and not os.path.getsize(path)
 
 
-def _walk(folder: InputFile, avoided: frozenset[Identity | None]) -> Iterator[InputFile]:
-    """What cannot be read is listed all the same, so that it is reported in its turn."""
+def _walk(folder: InputFile, avoided: set[Identity | None]) -> Iterator[InputFile]:
+    """Unreadable entries are listed too, so that the error comes when they are opened."""
     try:
         entries = sorted(os.scandir(folder.path), key=lambda entry: entry.name)
     except OSError:
@@ -85,29 +78,27 @@ def _walk(folder: InputFile, avoided: frozenset[Identity | None]) -> Iterator[In
 
 
 def place_results(inputs: Sequence[InputFile], folder: str, suffix: str | None) -> list[str]:
-    """A path under `folder` for each input: none is another's, and none is an input."""
-    readers = {identify(path): path for path, _ in inputs}
-    writers: dict[tuple[str, str], str] = {}
+    """An output path under `folder` for each input, refusing collisions and overwritten inputs."""
+    input_paths = {identify(path): path for path, _ in inputs}
+    claimed_by: dict[tuple[str, str], str] = {}
     real_folders: dict[str, str] = {}
     results = []
     for path, relative in inputs:
-        stem, own_suffix = split_suffix(relative)
-        result = os.path.join(folder, stem + (own_suffix if suffix is None else suffix))
+        stem, input_suffix = split_suffix(relative)
+        result = os.path.join(folder, stem + (input_suffix if suffix is None else suffix))
         parent, name = os.path.split(result)
         if parent not in real_folders:
             real_folders[parent] = os.path.realpath(parent)
         place = real_folders[parent], name
-        if place in writers:
-            are_neighbours = os.path.dirname(writers[place]) == os.path.dirname(path)
-            other = (
-                "choose by suffix (*.txt)" if are_neighbours else "name a folder that holds both"
-            )
-            remedy = f"rename one, or {other}"
-            raise UserError(f"{writers[place]} and {path} would both go to {result}; {remedy}")
+        if place in claimed_by:
+            are_neighbours = os.path.dirname(claimed_by[place]) == os.path.dirname(path)
+            way = "choose by suffix (*.txt)" if are_neighbours else "name a folder that holds both"
+            remedy = f"rename one, or {way}"
+            raise UserError(f"{claimed_by[place]} and {path} would both go to {result}; {remedy}")
         identity = identify(os.path.join(*place))
-        if identity and identity in readers:
+        if identity and identity in input_paths:
             remedy = "choose another --output-dir"
-            raise UserError(f"{result} would overwrite the input {readers[identity]}; {remedy}")
-        writers[place] = path
+            raise UserError(f"{result} would overwrite the input {input_paths[identity]}; {remedy}")
+        claimed_by[place] = path
         results.append(result)
     return results

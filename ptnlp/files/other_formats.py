@@ -8,14 +8,14 @@ from ptnlp.files.errors import UserError
 
 PANDOC = "get its text with: pandoc -f {} -t plain --wrap=none FILE"
 SOFFICE = "convert it with: soffice --headless --convert-to {} --outdir converted FILE"
-# Also for RTF, where pandoc 2 may drop the letter after an accented one.
+# Used for RTF too, because pandoc 2 may drop the letter after an accented one.
 SOFFICE_TEXT = "get its text with: soffice --cat FILE"
 SPREADSHEET = SOFFICE.format("csv:'Text - txt - csv (StarCalc)':44,34,76")
 TEXT_VECTORS = "vectors are read as text, so give the .vec or .txt file of the same model"
 _ZIP = rb"PK\x03\x04"
 _ODF = _ZIP + rb".{26}mimetypeapplication/vnd\.oasis\.opendocument\."
 _OLE = rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-# What may come before the first element of a page.
+# The XML declaration and comments that may precede the first HTML element.
 _PROLOGUE = r"\s*+(?:<(?:\?xml[^>]*+|!--(?s:.*?)--)>\s*+)*+"
 _HTML_ELEMENTS = "html|head|body|meta|title|div|p|h[1-6]|article|section|main|table|ul|span|br"
 _TIME = r"(?:\d+:)?\d\d:\d\d[,.]\d+"
@@ -26,22 +26,22 @@ class OtherFormat(NamedTuple):
     # FILE stands for the file's name.
     remedy: str
 
-    def error(self, source: str, way_through: str = "") -> UserError:
+    def error(self, source: str, override: str = "") -> UserError:
         # Neither stdin nor a compressed file can be given to the converter by that name.
         is_named = source != "<stdin>" and not source.endswith((".gz", ".xz", ".bz2", ".zip"))
         remedy = self.remedy
         if is_named and source.isprintable():
             remedy = remedy.replace("FILE", shell_word(source))
-        way_through = f" (or {way_through})" if way_through else ""
-        return UserError(f"this is {self.name}; {remedy}{way_through}", source)
+        override = f" (or {override})" if override else ""
+        return UserError(f"this is {self.name}; {remedy}{override}", source)
 
 
 def shell_word(path: str) -> str:
-    """A name that a shell does not expand, nor a command take for an option."""
+    """Quote a path so that a shell does not expand it, and a command does not read an option."""
     return shlex.quote(f"./{path}" if path.startswith("-") else path)
 
 
-# The first that fits the start of the file, and its suffix where one is given.
+# Magic bytes, the suffix required (if any), name and remedy. The first match wins.
 _BINARY = [
     (rb"\s*%PDF-\d\.\d\s+(?:%|\d+ \d+ obj)", "", "a PDF", "get its text with: pdftotext FILE -"),
     (_ODF + b"text", "", "an OpenDocument text", PANDOC.format("odt")),
@@ -99,9 +99,14 @@ _MARKUP = [
         r"get its text with: sed -E 's/^<\/?doc.*//' FILE",
     ),
 ]
+# Every match of those patterns holds one of these, so ordinary text is spared compiling them.
+_BINARY_SIGN = rb"\A(?:\s*%PDF|BZh|.{0,2}[\x80-\xff])|[\0-\x08\x15\x1a]"
+_MARKUP_SIGNS = ("<", "\\", "-->", "WEBVTT", "[Script", "\x1b")
 
 
 def binary_format(start: bytes, suffix: str) -> OtherFormat | None:
+    if not re.search(_BINARY_SIGN, start[:2000]):
+        return None
     for pattern, needed_suffix, name, remedy in _BINARY:
         if needed_suffix in ("", suffix.lower()) and re.match(pattern, start, re.DOTALL):
             return OtherFormat(name, remedy)
@@ -109,7 +114,8 @@ def binary_format(start: bytes, suffix: str) -> OtherFormat | None:
 
 
 def markup_format(start: str) -> OtherFormat | None:
-    """These are text, so a user's own text may only look like one."""
-    return next(
-        (OtherFormat(*rest) for pattern, *rest in _MARKUP if re.match(pattern, start)), None
-    )
+    """Recognise a text format. Plain text may look like one, so callers offer an override."""
+    if not any(sign in start for sign in _MARKUP_SIGNS):
+        return None
+    matches = (OtherFormat(*rest) for pattern, *rest in _MARKUP if re.match(pattern, start))
+    return next(matches, None)

@@ -1,4 +1,4 @@
-"""Guards on a file that the user names as output: it is no input, and no other run's output."""
+"""Checking that an output file is not also an input, and that no other run is writing it."""
 
 import fcntl
 import os
@@ -13,7 +13,7 @@ from ptnlp.files.streams import STDIN
 
 
 def refuse_as_input(output: Path, inputs: Iterable[str | Path | None]) -> None:
-    """Under any name or link."""
+    """Refuse an output that is one of the inputs, under any name or link."""
     if output.is_file():
         read = (identify(0 if path == STDIN else str(path)) for path in inputs if path)
         if identify(str(output)) in read:
@@ -22,7 +22,7 @@ def refuse_as_input(output: Path, inputs: Iterable[str | Path | None]) -> None:
 
 @contextmanager
 def locked(output: Path) -> Iterator[None]:
-    """Refuses at once if another run holds the lock, which ends with its process."""
+    """Lock the output, or fail at once if another run has. A lock ends with its process."""
     # Hashed, as the name may be as long as the file system allows.
     path = output.parent / f".ptnlp-{crc32(os.fsencode(output.name)):08x}.lock"
     try:
@@ -31,7 +31,7 @@ def locked(output: Path) -> Iterator[None]:
         message = "cannot be written; name a file in a writable folder"
         raise UserError(message, str(output)) from None
     with open(descriptor):
-        if not _take(descriptor) or identify(descriptor) != identify(str(path)):
+        if not _try_lock(descriptor) or identify(descriptor) != identify(str(path)):
             raise UserError("another run is writing this; choose another name", str(output))
         try:
             yield
@@ -40,7 +40,7 @@ def locked(output: Path) -> Iterator[None]:
                 path.unlink()
 
 
-def _take(descriptor: int) -> bool:
+def _try_lock(descriptor: int) -> bool:
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except OSError as error:

@@ -20,7 +20,7 @@ STDIN = "-"
 COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
 ZIP = ".zip"
 CHUNK_BYTES = 1 << 16
-# Longer than a busy producer's pauses, shorter than a person notices.
+# An input that is silent this long has stalled: a busy producer's pauses are shorter.
 STALL_SECONDS = 0.02
 # Each time that a CRLF is written in text mode on Windows, it gains a CR.
 _MOST_CRS = 3
@@ -34,7 +34,7 @@ _ENCODING_REMEDY = (
 )
 
 OnStall = Callable[[], object] | None
-# Whether a file of a zip archive, by its name, is the one to read.
+# Picks the file to read from a zip archive, by its name.
 IsWanted = Callable[[str], object] | None
 
 
@@ -63,7 +63,7 @@ def read_text(
 ) -> Iterator[str]:
     """Yield non-empty chunks as they arrive, less a BOM or a final Ctrl-Z. Line ends stay.
 
-    `encoding` is None for a file that the user's --encoding does not reach.
+    `encoding` is None for a file that must be UTF-8, whatever --encoding says.
     `on_stall` is called before waiting for a slow producer, so that a filter can write what it has.
     """
     for text in text_and_stalls(path, encoding, is_wanted):
@@ -74,7 +74,7 @@ def read_text(
 
 
 def text_and_stalls(path: str, encoding: str | None, is_wanted: IsWanted = None) -> Iterator[str]:
-    """The same chunks, and an empty one before each wait for a slow producer."""
+    """Like `read_text`, but yield an empty chunk before each wait for a slow producer."""
     name, remedy = source_name(path), _ENCODING_REMEDY
     if encoding is None:
         encoding, remedy = "utf-8", "save it as UTF-8"
@@ -106,7 +106,7 @@ def text_and_stalls(path: str, encoding: str | None, is_wanted: IsWanted = None)
 
 
 def with_line_feeds(text: str) -> str:
-    """LF for each CR, CRLF and CR CR LF."""
+    """Turn each CR, CRLF and CR CR LF into LF."""
     if "\r" not in text:
         return text
     text = _CRLF.sub("\n", text) if "\r\r" in text else text.replace("\r\n", "\n")
@@ -128,7 +128,7 @@ def ending_at_lines(
     unfinished: list[str] = []
     length, count, returns = 0, 0, ""
     for chunk in chunks:
-        # An LF may yet follow the last CRs.
+        # Keep the final CRs back, as the next chunk may start with their LF.
         piece = returns + chunk
         cut = max(len(piece.rstrip("\r")), len(piece) - _MOST_CRS)
         piece, returns = with_line_feeds(piece[:cut]), piece[cut:]
@@ -147,7 +147,7 @@ def ending_at_lines(
 
 
 def _without_file_marks(lines: str) -> str:
-    """Files joined with `cat` bring their BOM and their Ctrl-Z along."""
+    """Remove the BOM and Ctrl-Z that files joined with `cat` leave at the start of a line."""
     if "\ufeff" not in lines and "\x1a" not in lines:
         return lines
     return re.sub("(?m)^[\ufeff\x1a]+", "", lines)
@@ -160,7 +160,7 @@ def standard_input() -> io.BufferedReader:
 
 
 def _read_bytes(path: str, is_wanted: IsWanted) -> Iterator[bytes | None]:
-    """Yield what each read returns, ending with the empty one; and None before a long wait."""
+    """Yield the bytes of each read, empty at the end of the file, and None at a stall."""
     compressor = COMPRESSORS.get(splitext(path)[1])
     with _open(path, compressor, is_wanted) as stream:
         may_stall = not compressor and not stream.seekable()
@@ -183,7 +183,7 @@ def _open(
     if path == STDIN:
         return nullcontext(standard_input())
     if path.lower().endswith(ZIP):
-        # Only this path pays for loading zipfile.
+        # Imported here to keep start-up short.
         from ptnlp.files.archives import open_member
 
         return open_member(path, is_wanted)

@@ -1,1 +1,1 @@
-"""Recognising, reading and writing annotated files."""
+"""Recognising, reading and writing each format. Start at reader.py and writer.py."""

@@ -1,4 +1,4 @@
-"""Which of a file's plain columns holds the words, which the tags, and which only numbers."""
+"""Guessing which plain columns hold the words, the tags and the ids."""
 
 import re
 from itertools import dropwhile, pairwise
@@ -50,7 +50,7 @@ def are_tags_first(rows: list[Row]) -> bool:
     return are_fewer or (len(rows) > 1 and UNIVERSAL_TAGS.issuperset(firsts))
 
 
-def names_sentences(rows: list[Row], numbers: list[int]) -> bool:
+def starts_with_sentence_ids(rows: list[Row], numbers: list[int]) -> bool:
     """Whether the first cell is a sentence's id: the same on its lines, or on its first alone."""
     lines = pairwise(zip(numbers, rows, strict=True))
     same = [row[0] in (above[0], "") for (n, above), (m, row) in lines if n + 1 == m]
@@ -63,7 +63,7 @@ def names_sentences(rows: list[Row], numbers: list[int]) -> bool:
 
 
 def first_word_column(rows: list[Row], start: int) -> int:
-    """Columns of ids and offsets may come before the words, where a tag comes after."""
+    """The index of the words, which may follow columns of ids and offsets."""
     columns = list(zip(*rows, strict=True))
     form = start
     while form < len(columns) - 2 and _are_ids(columns[form]):
@@ -74,7 +74,7 @@ def first_word_column(rows: list[Row], start: int) -> int:
 def name_columns(
     rows: list[Row], form: int, has_ids: bool, has_sentence_ids: bool
 ) -> tuple[str, ...]:
-    """The tag is the last column of span tags or, failing that, the last that holds anything."""
+    """Name the columns. TAG is the last column of span tags, or else the last that is filled."""
     names = [f"C{number}" for number in range(1, len(rows[0]) + 1)]
     names[0] = "ID" if has_ids else SENT_ID if has_sentence_ids else names[0]
     names[form] = "FORM"
@@ -92,7 +92,7 @@ def _are_ids(cells: tuple[str, ...]) -> bool:
 
 
 def _are_words(cells: tuple[str, ...]) -> bool:
-    """Tags in capitals are told from words in capitals by coming again."""
+    """In capitals, tags differ from words by repeating more."""
     if are_span_tags(cells) or all(map(DIGIT.search, cells)):
         return False
     distinct = set(cells)

@@ -48,7 +48,7 @@ def _is_comment(line: str, layout: Layout) -> bool:
 
 
 def unquoted(row: Row) -> Row:
-    """A spreadsheet quotes every cell of a row, or else those that hold a quotation mark."""
+    """Remove a spreadsheet's quotes, which are on every cell or on those that hold a `"`."""
     if len(row) > 1 and all(map(QUOTED.fullmatch, row)):
         return [cell[1:-1].replace('""', '"') for cell in row]
     return ['"' if cell == QUOTED_QUOTE else cell for cell in row]
@@ -57,7 +57,7 @@ def unquoted(row: Row) -> Row:
 def split_by_sentence_id(
     block: str, line: int, layout: Layout
 ) -> Iterator[tuple[str, int, Layout]]:
-    """A new id opens a sentence, with or without a blank line before it."""
+    """Split a block wherever the sentence id in the first column changes."""
     lines, start, current = block.split("\n"), 0, ""
     for index, text in enumerate(lines):
         if could_be_row(text) and (name := split_cells(text, layout.separator)[0]):
@@ -69,7 +69,7 @@ def split_by_sentence_id(
 
 
 def as_comment(line: str) -> str:
-    """A marker of plain columns in the words of CoNLL-U."""
+    """The CoNLL-U comment for a marker line, such as -DOCSTART-."""
     if line.startswith("#"):
         return line
     if line.startswith("-DOCSTART-"):

@@ -24,7 +24,7 @@ from ptnlp.formats.column_guessing import (
     is_header,
     is_title,
     name_columns,
-    names_sentences,
+    starts_with_sentence_ids,
 )
 from ptnlp.formats.columns import unquoted
 from ptnlp.formats.conllu import lacks_a_column
@@ -60,7 +60,7 @@ def choose_layout(
 
 
 def _detect_layout(lines: list[str], source: str, as_columns: bool) -> Layout:
-    """`as_columns` takes the user's word that these are plain columns."""
+    """With `as_columns`, the user has said that these are plain columns, so skip other guesses."""
     opening = "\n".join(lines[:10])
     if not as_columns and (other := markup_format(opening)):
         raise other.error(source, AS_COLUMNS)
@@ -80,7 +80,7 @@ def _detect_layout(lines: list[str], source: str, as_columns: bool) -> Layout:
     if is_header(rows[0]):
         message = f"this line names the columns; {TITLE_REMEDY}"
         raise UserError(message, source, numbers[0])
-    has_sentence_ids = names_sentences(rows, numbers)
+    has_sentence_ids = starts_with_sentence_ids(rows, numbers)
     has_ids = width > 1 and not has_sentence_ids and has_word_ids(rows)
     form = first_word_column(regular, int(has_ids or has_sentence_ids))
     if not as_columns:
@@ -108,7 +108,7 @@ def _detect_layout(lines: list[str], source: str, as_columns: bool) -> Layout:
 
 
 def _is_hash_data(line: str) -> bool:
-    """Of lines that all open with `#`, a token or a tweet is no comment."""
+    """In a sample where every line starts with `#`: whether this is a hashtag, not a comment."""
     if not line.startswith("#") or METADATA.match(line):
         return False
     return len(line.split()) <= 2 or not line.startswith("# ")

@@ -1,4 +1,4 @@
-"""A raw text with entities at character offsets, and the choices in reading one."""
+"""A raw text with entities at character offsets, as JSON and XML hold it."""
 
 import re
 from bisect import bisect_left, insort
@@ -17,11 +17,11 @@ class DocumentOptions(NamedTuple):
     # JSON: where the text and the id are, if not under a usual key.
     text_key: str | None = None
     id_key: str | None = None
-    # JSON: what offsets count, if the records are not to tell; the tags that numbers stand for.
+    # JSON: the unit of offsets (else guessed), and the tag names that numbers stand for.
     offsets: str | None = None
     tag_names: tuple[str, ...] = ()
-    # HAREM's XML: which alternative, which of several classes, the class where there is none, and
-    # what becomes of the text that its annotators passed over.
+    # HAREM's XML: which <ALT> to take, which class of a vague entity, the class of an entity
+    # without CATEG, and whether to keep the unannotated text of <OMITIDO>.
     alt: str = "first"
     vague: str = "first"
     no_categ: str = OUTSIDE
@@ -56,7 +56,7 @@ class Document(NamedTuple):
 
 
 def without_overlaps(entities: list[Entity]) -> list[Entity]:
-    """The longer of two stays, or else the earlier."""
+    """Of two entities that overlap, keep the longer, or else the earlier."""
     kept: list[Entity] = []
     for entity in sorted(entities, key=lambda entity: entity.start - entity.end):
         place = bisect_left(kept, entity)

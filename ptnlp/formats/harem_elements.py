@@ -1,4 +1,4 @@
-"""An XML file's DOC elements, one at a time."""
+"""Streaming the DOC elements of HAREM's XML."""
 
 from collections.abc import Iterable, Iterator
 from typing import NoReturn
@@ -8,7 +8,7 @@ from xml.parsers import expat
 from ptnlp.files.errors import UserError, excerpt
 
 DOC = "DOC"
-# The elements that each may hold.
+# The children allowed in each element.
 CONTENTS = {
     DOC: ("P", "EM", "ALT", "OMITIDO"),
     "P": ("EM", "ALT", "OMITIDO"),
@@ -22,7 +22,7 @@ FIRST_HAREM = ("DOCID", "GENERO", "ORIGEM", "TEXTO")
 
 
 class DocumentParser:
-    """Names come in capitals. Entities other than XML's own five are refused, never expanded."""
+    """Upper-cases names. Entities other than the five of XML are refused, never expanded."""
 
     def __init__(self, source: str) -> None:
         self._source = source
@@ -37,13 +37,13 @@ class DocumentParser:
         parser.EntityDeclHandler = parser.SkippedEntityHandler = self._refuse_entity
 
     def documents(self, chunks: Iterable[str] | Iterable[bytes]) -> Iterator[tuple[int, Element]]:
-        """Each with its line. Bytes are decoded as the file declares."""
-        held = 0
+        """Each DOC with its line number. Bytes are decoded as the file declares."""
+        buffered = 0
         for chunk in chunks:
             done = self._feed(chunk)
-            # What stands between two documents counts too, as the parser holds a whole comment.
-            held = 0 if done else held + len(chunk)
-            if held > LARGEST_DOC:
+            # Text between documents counts too, as the parser buffers a whole comment.
+            buffered = 0 if done else buffered + len(chunk)
+            if buffered > LARGEST_DOC:
                 message = f"over {LARGEST_DOC:,} characters without the end of a <{DOC}>; split it"
                 self._fail(message)
             yield from done
@@ -55,14 +55,12 @@ class DocumentParser:
         try:
             self._parser.Parse(chunk, not chunk)
         except expat.ExpatError as error:
-            message = (
-                f"not valid XML in the encoding that it declares ({expat.ErrorString(error.code)})"
-            )
+            reason = expat.ErrorString(error.code)
+            message = f"not valid XML in the encoding that it declares ({reason})"
             raise UserError(message, self._source, error.lineno) from None
         except (LookupError, ValueError) as error:
-            raise UserError(
-                f"{error}; name the encoding with --encoding", self._source, 1
-            ) from None
+            message = f"{error}; name the encoding with --encoding"
+            raise UserError(message, self._source, 1) from None
         done, self._done = self._done, []
         return done
 

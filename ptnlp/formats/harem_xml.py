@@ -1,4 +1,4 @@
-"""HAREM's XML, whose alternatives and vague classes are settled to one label per stretch."""
+"""Reading HAREM's XML, with its alternatives and vague classes resolved to one label."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ from ptnlp.formats.document import Document, DocumentOptions, Entity
 from ptnlp.formats.harem_elements import DocumentParser
 from ptnlp.formats.remarks import Remarks
 
-# A stretch of text, and its class or `O`.
+# A piece of text, and its class or `O`.
 Piece = tuple[str, str]
 XML_SPACE = " \t\r\n"
 SPACES = re.compile(f"[{XML_SPACE}]+")
@@ -35,13 +35,11 @@ class _Reader:
         self._options, self._report = options, report
 
     def contents(self, element: Element, in_paragraph: bool) -> list[Piece]:
-        """Inside a paragraph, line breaks and indentation only lay out the file."""
+        """An element's pieces. In a paragraph, line breaks and indentation become a space."""
         pieces = [(element.text or "", OUTSIDE)]
         for child in element:
             pieces += [*self._pieces(child, in_paragraph), (child.tail or "", OUTSIDE)]
-        return (
-            [(SPACES.sub(" ", text), label) for text, label in pieces] if in_paragraph else pieces
-        )
+        return [(SPACES.sub(" ", text) if in_paragraph else text, label) for text, label in pieces]
 
     def _pieces(self, element: Element, in_paragraph: bool) -> list[Piece]:
         if element.tag == "OMITIDO":
@@ -77,16 +75,16 @@ class _Reader:
             alternatives[-1].append((first, label))
             alternatives += [[(other, label)] for other in others]
         self._report.remark(f"alternatives were settled by --alt {self._options.alt}")
-        chosen = max(alternatives, key=self._merit)
+        chosen = max(alternatives, key=self._score)
         # The space at the ends of the element belongs to every alternative.
         whole = "".join(text for text, _ in pieces)
         before, after = (" " if end.isspace() else "" for end in (whole[:1], whole[-1:]))
         return [(before, OUTSIDE), *_stripped(chosen), (after, OUTSIDE)]
 
-    def _merit(self, alternative: list[Piece]) -> int:
+    def _score(self, alternative: list[Piece]) -> int:
         sizes = [len("".join(text.split())) for text, label in alternative if label != OUTSIDE]
-        merits = {"first": 0, "most-entities": len(sizes), "most-text": sum(sizes)}
-        return merits[self._options.alt]
+        scores = {"first": 0, "most-entities": len(sizes), "most-text": sum(sizes)}
+        return scores[self._options.alt]
 
 
 def _stripped(pieces: list[Piece]) -> list[Piece]:
@@ -100,7 +98,7 @@ def _stripped(pieces: list[Piece]) -> list[Piece]:
 
 
 def _assemble(pieces: list[Piece]) -> tuple[str, list[Entity]]:
-    """Where the spaces of several pieces meet, they become the widest of their kinds."""
+    """Join pieces into a text and its entities. Where spaces meet, the widest one stays."""
     parts: list[str] = []
     entities = []
     gap, length = "", 0

@@ -20,7 +20,7 @@ from ptnlp.formats.json_records import JsonRecord
 from ptnlp.formats.jsonl import Record
 from ptnlp.formats.remarks import Remarks
 
-# Of each kind, the first that a record has.
+# The usual keys, in order of preference.
 TOKEN_KEYS = ("tokens", "words")
 TAG_KEYS = ("ner_tags", "ner", "tags", "labels", "label", "entities")
 NUMBER = re.compile(r"-?[0-9]{1,9}")
@@ -29,7 +29,7 @@ BREAKS = re.compile(r"[\x00-\x20\x85\u2028\u2029]+")
 
 
 def holds_tokens(entry: JsonRecord, options: DocumentOptions) -> bool:
-    """Tokens beside a text count only if the tags are theirs."""
+    """Whether to read the tokens. If there is a text too, the tags must be per token."""
     record = entry.record
     if not _list_key(record, TOKEN_KEYS):
         return False
@@ -42,7 +42,7 @@ def holds_tokens(entry: JsonRecord, options: DocumentOptions) -> bool:
 def read_token_records(
     entries: Iterable[JsonRecord], options: DocumentOptions, report: Remarks
 ) -> Iterator[Sentence]:
-    """A sentence for each record. Its tokens are not cut again."""
+    """A sentence for each record, with its tokens as they are."""
     first, is_labelled = None, False
     classes = ClassNames()
     for entry in entries:
@@ -78,7 +78,7 @@ def _as_cell(text: str) -> str:
 
 
 def _list_key(record: Record, keys: Iterable[str]) -> str | None:
-    """The first that holds a list of plain values."""
+    """The first of the keys that holds a list of scalars."""
     for key in keys:
         value = record.get(key)
         if isinstance(value, list) and not any(isinstance(v, list | dict) for v in value):
@@ -89,7 +89,7 @@ def _list_key(record: Record, keys: Iterable[str]) -> str | None:
 def _sentence(forms: list[str], entry: JsonRecord, options: DocumentOptions) -> Sentence:
     text = entry.record.get(entry.text_key(options))
     rows = [[str(number), form, *"_" * 8] for number, form in enumerate(forms, 1)]
-    # A text that the tokens spell tells where the spaces are.
+    # If the tokens spell the text, take their spacing from it.
     if isinstance(text, str) and "".join((text := _as_cell(text)).split()) == "".join(forms):
         end = 0
         for row in rows[:-1]:
@@ -110,7 +110,7 @@ def _tags(
         raise entry.error(f"{n_tokens} tokens, but {len(entry.record[key])} under {excerpt(key)}")
     tags = []
     for value in entry.record[key]:
-        typed = _named(value, entry, options)
+        typed = _tag_name(value, entry, options)
         if not (tag := standard_tag(typed)) or not LABEL.fullmatch(tag):
             raise entry.error(f"in {excerpt(key)}, {excerpt(typed)} is not a span tag like B-PER")
         tags.append(tag[:2] + classes.name(tag[2:]))
@@ -118,13 +118,13 @@ def _tags(
 
 
 def _spans(forms: list[str], tags: list[str]) -> list[Span]:
-    """Over the forms that are not empty."""
+    """The spans, with positions that skip the empty forms."""
     before = list(accumulate(map(bool, forms), initial=0))
     spans = [Span.over(s.label, before[s.start], before[s.end]) for s in decode_spans(tags)]
     return [span for span in spans if span.positions]
 
 
-def _named(tag: Any, entry: JsonRecord, options: DocumentOptions) -> str:
+def _tag_name(tag: Any, entry: JsonRecord, options: DocumentOptions) -> str:
     spelt = tag.strip() if isinstance(tag, str) else json.dumps(tag)
     if not NUMBER.fullmatch(spelt):
         return spelt

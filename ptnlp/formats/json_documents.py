@@ -1,4 +1,4 @@
-"""JSON records of a text with entities at offsets, as documents."""
+"""Reading JSON records with a text and entity offsets (spaCy, doccano, Prodigy) as documents."""
 
 from collections.abc import Iterable, Iterator
 
@@ -27,9 +27,8 @@ def read_json_documents(
     for entry in entries:
         first = first or entry
         if holds_tokens(entry, options):
-            raise entry.error(
-                "tokens rather than offsets, unlike the records before; convert apart"
-            )
+            message = "tokens rather than offsets, unlike the records before; convert apart"
+            raise entry.error(message)
         key = entity_key(entry.record)
         is_labelled = is_labelled or key is not None or has_empty_entity_key(entry.record)
         if key is not None and key not in ENTITY_KEYS:
@@ -45,9 +44,8 @@ def _document(
     record, text_key, id_key = entry.record, entry.text_key(options), entry.id_key(options)
     text = record_text(record, text_key, *entry.place(), "see --text-key")
     try:
-        found = (
-            [] if key is None else offsets.entities(stated_entities(record[key]), text, entry.unit)
-        )
+        stated = [] if key is None else stated_entities(record[key])
+        found = offsets.entities(stated, text, entry.unit)
     except ValueError as error:
         raise entry.error(f"in {excerpt(key or '')}, {error}") from None
     whole = joined_words(sorted(set(found)), text)

@@ -1,4 +1,4 @@
-"""Where a JSON record holds its entities, and the ways in which tools spell one."""
+"""Finding a JSON record's entities, in the shapes that annotation tools give them."""
 
 import json
 import re
@@ -13,14 +13,14 @@ from ptnlp.formats.document import Entity
 from ptnlp.formats.json_offsets import Stated
 from ptnlp.formats.jsonl import Record
 
-# Of each kind, the first that is there.
+# The usual keys, in order of preference.
 ENTITY_KEYS = ("ents", "entities", "spans", "label", "labels", "annotations")
 OFFSET_KEYS = (("start", "end"), ("start_offset", "end_offset"), ("start_char", "end_char"))
 LABEL_KEYS = ("label", "labels", "entity_group", "type")
 
 
 def entity_key(record: Record) -> str | None:
-    """A usual key that holds entities, or else any other: in Label Studio the user names it."""
+    """The key that holds the entities. It may be any key, as Label Studio lets users name it."""
     for key in ENTITY_KEYS:
         if _items(record.get(key)):
             return key
@@ -41,24 +41,26 @@ def stated_entities(value: Any) -> list[Stated]:
 
 
 def joined_words(entities: list[Entity], text: str) -> Iterator[Entity]:
-    """Entities marked a word at a time, as `B-PER` and `I-PER`, each as one."""
-    held = None
+    """Merge entities that were marked a word at a time, as `B-PER` and `I-PER`."""
+    previous = None
     for start, end, tag in entities:
         standard = standard_tag(tag) or ""
         # `E-MAIL` and `U-TURN` are classes, so only these two prefixes count.
         prefix, label = (standard[0], standard[2:]) if standard[:2] in ("B-", "I-") else ("", tag)
-        is_next = held and held.end <= start and class_key(held.label) == class_key(label)
-        if held and prefix == "I" and is_next and not text[held.end : start].strip():
-            start = held.start
-        elif held:
-            yield held
-        held = Entity(start, end, label)
-    if held:
-        yield held
+        is_next = (
+            previous and previous.end <= start and class_key(previous.label) == class_key(label)
+        )
+        if previous and prefix == "I" and is_next and not text[previous.end : start].strip():
+            start = previous.start
+        elif previous:
+            yield previous
+        previous = Entity(start, end, label)
+    if previous:
+        yield previous
 
 
 def _items(value: Any) -> list[Any]:
-    """The same keys may hold the class of the whole text; spaCy's `spans` holds named groups."""
+    """The entity items in a value, which may be spaCy's named groups, or a document's class."""
     # A list that has been through a CSV file comes back as a string.
     if isinstance(value, str) and value.startswith(("[[", "[{")):
         with suppress(ValueError, RecursionError):
@@ -69,21 +71,21 @@ def _items(value: Any) -> list[Any]:
     return value if has_entities else []
 
 
-def _whole(offset: Any) -> Any:
+def _as_integer(offset: Any) -> Any:
     """pandas writes 12 as 12.0, and a spreadsheet as "12"."""
     found = re.fullmatch(r"([0-9]{1,12})(?:\.0+)?", str(offset))
     return int(found[1]) if found else None
 
 
 def _stated(item: Any) -> list[Stated]:
-    """Label Studio gives one stretch a list of labels."""
+    """Parse one item. It may be several entities, as Label Studio gives a list of labels."""
     parts, quoted = item, None
     if isinstance(item, dict):
         keys = next((keys for keys in OFFSET_KEYS if keys[0] in item), OFFSET_KEYS[0])
         label_key = next(filter(item.__contains__, LABEL_KEYS), LABEL_KEYS[0])
         parts, quoted = [*map(item.get, keys), item.get(label_key)], item.get("text")
     if isinstance(parts, list):
-        parts = [*map(_whole, parts[:2]), *parts[2:]]
+        parts = [*map(_as_integer, parts[:2]), *parts[2:]]
     match parts:
         case [int(start), int(end), str() | [_, *_] as named, *_]:
             labels = [named] if isinstance(named, str) else named

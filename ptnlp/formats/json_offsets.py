@@ -1,4 +1,4 @@
-"""What offsets count: characters, as in Python, or UTF-16 units, as in JavaScript and doccano."""
+"""Offsets in characters, as in Python, or in UTF-16 units, as in JavaScript and doccano."""
 
 import re
 import unicodedata
@@ -28,22 +28,22 @@ def in_utf16(entities: list[Entity], text: str) -> list[Entity]:
 
 
 class OffsetReader:
-    """Reads one file's offsets. Unless the unit is given, each record's own words tell it."""
+    """Reads one file's offsets. Unless given, the unit is the one that fits each record's words."""
 
     def __init__(self, unit: str | None, report: Remarks) -> None:
         self._unit, self._report = unit, report
-        self._units_seen: set[str] = set()
+        self._earlier_units: set[str] = set()
 
     def entities(self, stated: Sequence[Stated], text: str, usual: str | None) -> list[Entity]:
-        """In characters. `usual` is the unit of the tool that writes such records, if one does."""
+        """The entities at character offsets. `usual` is the unit of the record's tool, if known."""
         if not stated:
             return []
         if self._unit or not WIDE.search(text, 0, max(entity.end for entity, _ in stated)):
-            return _reading(stated, text, self._unit or CHARACTERS)
+            return _read_in_unit(stated, text, self._unit or CHARACTERS)
         readings, faults = {}, []
         for unit in UNITS:
             try:
-                readings[unit] = _reading(stated, text, unit)
+                readings[unit] = _read_in_unit(stated, text, unit)
             except ValueError as fault:
                 faults.append(fault)
         if not readings:
@@ -51,17 +51,17 @@ class OffsetReader:
         unit = next(iter(readings)) if faults else self._better(readings, text, usual)
         if unit == UTF16:
             self._report.remark("offsets were read as UTF-16 units (see --offsets)")
-        self._units_seen.add(unit)
+        self._earlier_units.add(unit)
         return readings[unit]
 
     def _better(self, readings: dict[str, list[Entity]], text: str, usual: str | None) -> str:
         pairs = [pair for pair in zip(*readings.values(), strict=True) if pair[0] != pair[1]]
         narrow, wide = (sum(_misfit(pair[side], text) for pair in pairs) for side in (0, 1))
-        # One slip of an annotator's must not outweigh the other entities, nor chance decide.
+        # Demand a clear margin, so that one slip by an annotator does not decide.
         if max(narrow, wide) > 2 * min(narrow, wide):
             return CHARACTERS if narrow < wide else UTF16
-        if len(self._units_seen) == 1:
-            return next(iter(self._units_seen))
+        if len(self._earlier_units) == 1:
+            return next(iter(self._earlier_units))
         if usual:
             return usual
         first, second = (excerpt(text[start:end]) for start, end, _ in pairs[0])
@@ -71,7 +71,7 @@ class OffsetReader:
         )
 
 
-def _reading(stated: Sequence[Stated], text: str, unit: str) -> list[Entity]:
+def _read_in_unit(stated: Sequence[Stated], text: str, unit: str) -> list[Entity]:
     found = WIDE.finditer(text) if unit == UTF16 else ()
     # The offset of each wide character's second unit.
     halves = [match.start() + count for count, match in enumerate(found, 1)]
@@ -92,7 +92,7 @@ def _reading(stated: Sequence[Stated], text: str, unit: str) -> list[Entity]:
 
 
 def _misfit(entity: Entity, text: str) -> int:
-    """An edge inside a word counts for more than a space at an edge, which annotators do leave."""
+    """A penalty for unlikely edges: 3 inside a word, 1 on a space, which annotators do leave."""
     start, end, _ = entity
     cuts = sum(
         0 < edge < len(text) and _is_in_word(text[edge - 1]) and _is_in_word(text[edge])

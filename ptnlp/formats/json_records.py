@@ -13,12 +13,12 @@ from ptnlp.formats.json_values import Value, parse_values
 from ptnlp.formats.jsonl import Record, record_id
 from ptnlp.formats.remarks import Remarks
 
-# Of each kind, the first that a record has.
+# The usual keys, in order of preference.
 TEXT_KEYS = ("text", "doc_text", "data")
 ID_KEYS = ("id", "doc_id")
 # A file may be one object, with its records in a list under one of these.
 LIST_KEYS = ("annotations", "data", "documents", "examples", "records", "items")
-# Label Studio's own strings, beside those of a task.
+# The keys that Label Studio adds to a task's data.
 STUDIO_KEYS = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time")
 
 
@@ -28,16 +28,15 @@ class JsonRecord(NamedTuple):
     line: int
     # Its number in a list, which may all be on one line.
     number: int | None
-    # What its tool's offsets count, where the shape tells the tool.
+    # The unit of offsets, where the shape of the record shows which tool wrote it.
     unit: str | None = None
 
     def error(self, message: str) -> UserError:
         return UserError(message, *self.place())
 
     def place(self) -> tuple[str, int]:
-        return (
-            (f"{self.source}: document", self.number) if self.number else (self.source, self.line)
-        )
+        source = f"{self.source}: document" if self.number else self.source
+        return source, self.number or self.line
 
     def id_key(self, options: DocumentOptions) -> str:
         return options.id_key or next(filter(self.record.__contains__, ID_KEYS), ID_KEYS[0])
@@ -110,7 +109,7 @@ def _entry(
 
 
 def _with_text(task: Record, options: DocumentOptions) -> Record:
-    """In Label Studio the user names the text's key, so a task's only string is its text."""
+    """Rename a task's only string to `text`, as Label Studio lets users name that key."""
     keys = [key for key, value in task.items() if isinstance(value, str) and key not in STUDIO_KEYS]
     if options.text_key or len(keys) != 1:
         return task

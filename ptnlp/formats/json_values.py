@@ -1,4 +1,4 @@
-"""The records of a JSON file, one at a time: in a list, or one after another on any lines."""
+"""Streaming a JSON file's records, whether in a list or one after another."""
 
 import json
 import re
@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 from ptnlp.files.errors import UserError
 
 LONGEST_RECORD = 100_000_000
-# A shorter record is tried after every chunk.
+# A record shorter than this is parsed again after every chunk.
 SHORT_RECORD = 1 << 17
-# A fault this near the end of what has been read may be a number, word or escape that was cut.
+# A syntax error this close to the end of the buffer may only be an incomplete token.
 LONGEST_ATOM = 16
-# Files joined with `cat` bring their BOM and Ctrl-Z along.
-FILLED = re.compile(r"[^\s\ufeff\x1a]")
-# spaCy's `[text, {...}]`, alone or in a list, whose text may run on; or an export of nothing.
+# Any character but white space, or the BOM and Ctrl-Z of files joined with `cat`.
+NOT_SPACE = re.compile(r"[^\s\ufeff\x1a]")
+# The start of spaCy's `[text, {...}]`, alone or in a list; or an empty list.
 LIST_START = re.compile(
     r"""\s*+ (?: (?:\[\s*+){1,2} "(?:[^"\\\n]|\\.)*+ (?: "\s*+,\s*+[{\[] | (?<=.{100})\\?\Z )
                | \[\]\s*+\Z )""",
@@ -27,7 +27,7 @@ _DECODER = json.JSONDecoder(strict=False)
 class Value(NamedTuple):
     value: Any
     line: int
-    # Its number among the members of lists, if it is one.
+    # Its number as a member of a list, from 1; None if it is not in a list.
     number: int | None
 
 
@@ -55,7 +55,7 @@ class _Scanner:
 
     def peek(self) -> str:
         """The next character after any space, or none at the end."""
-        while not (found := FILLED.search(self._text, self._at)):
+        while not (found := NOT_SPACE.search(self._text, self._at)):
             self._move(len(self._text))
             if not self._read_more():
                 return ""
@@ -97,12 +97,12 @@ class _Scanner:
         self._at = to
 
     def _read_more(self) -> bool:
-        """A long record doubles between tries, which keeps the time linear."""
-        length = held = len(self._text) - self._at
-        if held > LONGEST_RECORD:
+        """Extend the buffer. For a long record it doubles, which keeps the time linear."""
+        length = buffered = len(self._text) - self._at
+        if buffered > LONGEST_RECORD:
             raise self._error(f"a record of over {LONGEST_RECORD:,} characters; split it")
-        wanted = held if held < SHORT_RECORD else min(2 * held, LONGEST_RECORD)
-        # JSON Lines from a slow producer must not wait for the records after.
+        wanted = buffered if buffered < SHORT_RECORD else min(2 * buffered, LONGEST_RECORD)
+        # Stop at the first line break, so that JSON Lines from a slow producer are not delayed.
         is_first_line = self._text.find("\n", self._at) < 0
         pieces = []
         for chunk in self._chunks:
@@ -110,18 +110,17 @@ class _Scanner:
             length += len(chunk)
             if length > wanted or (is_first_line and "\n" in chunk):
                 break
-        if length > held:
+        if length > buffered:
             self._text, self._at = "".join([self._text[self._at :], *pieces]), 0
-        return length > held
+        return length > buffered
 
     def _syntax_error(self, error: json.JSONDecodeError) -> UserError:
         if not self._text[error.pos :].strip() or "Unterminated" in error.msg:
             return self._error("not JSON (the record is cut short)")
         line = self.line + self._text.count("\n", self._at, error.pos)
         near = self._text[error.pos : error.pos + LONGEST_ATOM]
-        return self._error(
-            f"not JSON ({error.msg.removesuffix(' at')} at {near!r}, on line {line})"
-        )
+        fault = error.msg.removesuffix(" at")
+        return self._error(f"not JSON ({fault} at {near!r}, on line {line})")
 
     def _error(self, message: str) -> UserError:
         return UserError(message, self._source, self.line)

@@ -43,7 +43,7 @@ def record_text(record: Record, key: str, source: str, line: int, remedy: str = 
 
 
 def record_id(record: Record, key: str) -> str | None:
-    """A string as it is, and any other value as JSON spells it."""
+    """The record's id as a string, or None if it has none."""
     value = record.get(key)
     if value is None or value == "":
         return None

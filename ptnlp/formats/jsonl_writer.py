@@ -32,7 +32,7 @@ class RecordWriter:
     def __init__(self, stream: BinaryIO, key: str, counts_utf16: bool, report: Remarks) -> None:
         self._stream, self._key, self._report = stream, key, report
         self._counts_utf16 = counts_utf16
-        self._unseen: set[str] = set()
+        self._empty_fields: set[str] = set()
 
     def write_document(self, document: Document) -> None:
         if self._key in document.extras:
@@ -48,22 +48,24 @@ class RecordWriter:
         self, sentences: Iterable[Sentence], chosen: Sequence[str], per_sentence: bool
     ) -> None:
         self._tags = SpanTags()
-        self._unseen = set(chosen)
+        self._empty_fields = set(chosen)
         for (_, name, is_whole), run in groupby(
             _with_records(sentences, per_sentence), itemgetter(0)
         ):
             members = (sentence for _, sentence in run)
             if is_whole:
-                self._write_long(name, members, chosen)
+                self._write_whole_document(name, members, chosen)
                 continue
             for sentence in members:
                 text = spaced_text(sentence, as_written=True)[0].lstrip()
                 entities = self._entities(sentence, text, chosen)
                 self.write_document(Document(name, text, entities, sentence.source, None, {}))
-        for field in self._unseen:
+        for field in self._empty_fields:
             self._report.remark(f"no entity is in {field} (see --field)")
 
-    def _write_long(self, name: str, sentences: Iterable[Sentence], chosen: Sequence[str]) -> None:
+    def _write_whole_document(
+        self, name: str, sentences: Iterable[Sentence], chosen: Sequence[str]
+    ) -> None:
         with (
             SpooledTemporaryFile(BYTES_IN_MEMORY) as opening,
             SpooledTemporaryFile(BYTES_IN_MEMORY) as closing,
@@ -71,9 +73,9 @@ class RecordWriter:
             opening.write(_as_json({"id": name, "text": ""})[:-2])
             closing.write(b'", %s: [' % _as_json(self._key))
             offset, comma = 0, b""
-            ours, spaced = tee(sentences)
+            originals, spaced = tee(sentences)
             # A last line break that MISC does not state is no part of a record.
-            for sentence, text in zip(ours, rebuild_text(spaced), strict=False):
+            for sentence, text in zip(originals, rebuild_text(spaced), strict=False):
                 opening.write(_as_json(text)[1:-1])
                 if entities := self._entities(sentence, text, chosen):
                     closing.write(comma + _as_json(self._items(entities, text, offset))[1:-1])
@@ -92,7 +94,7 @@ class RecordWriter:
             return []
         if not (spans := self._tags.spans(sentence, field)):
             return []
-        self._unseen.discard(field)
+        self._empty_fields.discard(field)
         bounds = _word_bounds(sentence, text)
         return [Entity(bounds[s.start][0], bounds[s.end - 1][1], s.label) for s in spans]
 
@@ -104,7 +106,7 @@ class RecordWriter:
 
 
 def _as_json(value: object) -> bytes:
-    """Half a surrogate pair, which UTF-8 cannot hold, is written as JSON escapes it."""
+    """A lone surrogate, which UTF-8 cannot hold, is written as a JSON escape."""
     return _encode(value).encode(errors="backslashreplace")
 
 
@@ -125,13 +127,15 @@ def _with_records(
             # Text tokenized from a pipe has paragraphs, but no name.
             is_text = opened is not None or any(c.startswith("# newpar") for c in sentence.comments)
             number, in_document = number + 1, is_text and not per_sentence
-            own = opened if in_document else sentence.comment("sent_id") or source_id(sentence)
-            name = own or f"{sentence.source}:{sentence.line}"
+            stated_id = (
+                opened if in_document else sentence.comment("sent_id") or source_id(sentence)
+            )
+            name = stated_id or f"{sentence.source}:{sentence.line}"
         yield (number, name, in_document), sentence
 
 
 def _word_bounds(sentence: Sentence, text: str) -> list[tuple[int, int]]:
-    """Each word of a multiword token lies on all of it."""
+    """Each word's offsets in the text. The words of a multiword token share the token's."""
     bounds: list[tuple[int, int]] = []
     end = 0
     for token, n_words in written_tokens(sentence):

@@ -8,7 +8,7 @@ from ptnlp.formats.remarks import Remarks
 
 # `completions` is the name before version 1.
 ANNOTATION_KEYS = ("annotations", "completions")
-# These may carry a region's offsets too, but give it no class.
+# Result types that may have offsets, but give no class.
 OTHER_RESULTS = ("choices", "textarea", "rating", "number", "datetime")
 UNANNOTATED = "tasks that were skipped or have no annotation"
 
@@ -42,7 +42,7 @@ def flat_task(task: Record, report: Remarks) -> Record | None:
             regions.append(value)
         else:
             report.leave_out("results that label no stretch of text")
-    # What the task was imported with, under any key, is not what was annotated.
+    # Drop the entities that the task was imported with: they are not the annotation.
     while imported := entity_key(flat):
         del flat[imported]
         report.leave_out("entities that a task was imported with")
@@ -53,11 +53,11 @@ def chosen_annotation(annotations: list[Record], report: Remarks) -> int:
     """The index of the ground truth, or else of the latest."""
     if len(annotations) > 1:
         report.remark("of a task's annotations, the ground truth or else the latest was read")
-    merits = [
+    ranks = [
         (bool(a.get("ground_truth")), str(a.get("updated_at") or a.get("created_at") or ""), index)
         for index, a in enumerate(annotations)
     ]
-    return max(merits)[-1]
+    return max(ranks)[-1]
 
 
 def _objects(value: Any) -> list[Record]:

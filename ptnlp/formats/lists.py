@@ -11,7 +11,7 @@ from ptnlp.files.streams import read_text, source_name, whole_lines
 
 LONGEST_LINE = 10_000
 _QUOTED = r'"((?:[^"]|"")*+)"'
-# A comma alone does not show columns, as `Lopes, Ana` and `1,5` are one cell.
+# A comma that separates columns, unlike those of `Lopes, Ana` and `1,5`.
 _COLUMN_COMMA = re.compile(r"(?<= ),|(?:(?<!\d),|,(?!\d))(?! +[^\s,])")
 _CELL = {cut: re.compile(rf"(?: *+{_QUOTED} *+|(.*?))(?:({cut})|\Z)") for cut in "\t;,"}
 # A comment, the separator as Excel states it, or the fence of a list copied from Markdown.
@@ -20,14 +20,14 @@ _NO_ENTRY = re.compile(r"# .*|sep=.|```\w*")
 
 class ListRow(NamedTuple):
     line: int
-    # Without their quotes and outer spaces, and less the empty ones at the end.
+    # Unquoted and stripped, without the empty cells at the end.
     cells: list[str]
-    # As it stands in the file.
+    # The line as written.
     text: str
 
 
 def read_list(path: str) -> Iterator[ListRow]:
-    """The rows that hold anything. A line that opens with `# ` is a comment."""
+    """The rows that are not empty. A line that starts with `# ` is a comment."""
     source = source_name(path)
     chunks = whole_lines(read_text(path), source, LONGEST_LINE, "give one entry on each line")
     for number, text in enumerate(chain.from_iterable(chunks), 1):

@@ -1,4 +1,4 @@
-"""An annotated file cut into passages that can each be parsed alone, in any process."""
+"""Cutting an annotated file into passages: unparsed pieces that any process can parse alone."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -19,25 +19,25 @@ from ptnlp.formats.word_tag import are_word_tag_lines
 LONGEST_LINE = 4_000_000
 LONGEST_SENTENCE = 200_000
 SAMPLE_LINES = 500
-# White space of any kind, and the characters of no width.
-_UNSEEN = r"[\t\v\f \x85\xa0\xad\u1680\u2000-\u200f\u2028\u2029\u202f\u205f\u2060\u3000\ufeff]"
-_BLANK_LINE = re.compile(rf"^{_UNSEEN}*+\n", re.MULTILINE)
-_SPACED_BLANK_LINE = re.compile(rf"\n{_UNSEEN}++(?=\n)")
+# White space of any kind, and zero-width characters.
+_INVISIBLE = r"[\t\v\f \x85\xa0\xad\u1680\u2000-\u200f\u2028\u2029\u202f\u205f\u2060\u3000\ufeff]"
+_BLANK_LINE = re.compile(rf"^{_INVISIBLE}*+\n", re.MULTILINE)
+_SPACED_BLANK_LINE = re.compile(rf"\n{_INVISIBLE}++(?=\n)")
 
 
 class Passage(NamedTuple):
-    """Whole sentences as text, from a line of a source onwards."""
+    """The unparsed text of whole sentences, which starts at `line` of `source`."""
 
     text: str
     source: str
     line: int
     n_lines: int
-    # As it stands before the text, and whether it was recognised rather than stated.
+    # The layout in force where the text starts, and whether it was guessed or stated.
     layout: Layout
     is_guessed: bool
 
     def blocks(self) -> Iterator[tuple[str, int, Layout]]:
-        """Each run of lines between blank ones, less any header, with its line and layout."""
+        """Each sentence's text, without any header, with its line number and layout."""
         layout, following = self.layout, self.line - 1
         has_header = HEADER in self.text
         for spaced in _SPACED_BLANK_LINE.sub("\n", f"\n{self.text}").split("\n\n"):
@@ -54,7 +54,7 @@ class Passage(NamedTuple):
                 yield block, line, layout
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Those that are not blank, with their numbers."""
+        """The lines that are not blank, with their numbers."""
         lines = _SPACED_BLANK_LINE.sub("\n", f"\n{self.text}\n").split("\n")
         return ((number, text) for number, text in enumerate(lines, self.line - 1) if text)
 
@@ -97,7 +97,7 @@ def cut_passages(
 
 
 def _layout_after(passage: Passage) -> Layout:
-    # One more line, in case the passage ends in a header.
+    # Add a line, so that a header at the very end is still followed by a block.
     *_, (_, _, layout) = passage._replace(text=f"{passage.text}\n#").blocks()
     return layout
 
@@ -105,24 +105,24 @@ def _layout_after(passage: Passage) -> Layout:
 def _ending_at_sentences(
     pieces: Iterable[str], line_is_sentence: bool, source: str
 ) -> Iterator[tuple[str, int] | None]:
-    """Whole sentences, and how many lines they take."""
-    held: list[str] = []
-    n_held = n_done = 0
+    """Regroup the pieces to end at sentence boundaries, each with its number of lines."""
+    pending: list[str] = []
+    n_pending = n_done = 0
     for piece in pieces:
         if not piece:
             yield None
         elif end := len(piece) if line_is_sentence else _last_break(piece):
-            n_lines = n_held + piece.count("\n", 0, end)
-            yield "".join([*held, piece[:end]]), n_lines
-            held, n_held, n_done = [piece[end:]], piece.count("\n", end), n_done + n_lines
+            n_lines = n_pending + piece.count("\n", 0, end)
+            yield "".join([*pending, piece[:end]]), n_lines
+            pending, n_pending, n_done = [piece[end:]], piece.count("\n", end), n_done + n_lines
         else:
-            held.append(piece)
-            n_held += piece.count("\n")
-        if n_held > LONGEST_SENTENCE:
+            pending.append(piece)
+            n_pending += piece.count("\n")
+        if n_pending > LONGEST_SENTENCE:
             message = f"a sentence of over {LONGEST_SENTENCE:,} lines; end each with a blank line"
             raise UserError(message, source, n_done + 1)
-    if n_held:
-        yield "".join(held), n_held
+    if n_pending:
+        yield "".join(pending), n_pending
 
 
 def _last_break(lines: str) -> int:
@@ -132,7 +132,7 @@ def _last_break(lines: str) -> int:
 
 
 def _is_enough(sample: list[str]) -> bool:
-    """Read no further than the first whole sentence, since the producer may be slow."""
+    """Whether the sample shows the format. One sentence is enough, as input may be slow."""
     first = next((i for i, line in enumerate(sample) if could_be_row(line)), len(sample))
     rest = sample[first:]
     if len(sample) >= SAMPLE_LINES or any(not line.strip() for line in rest):

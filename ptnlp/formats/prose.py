@@ -1,4 +1,4 @@
-"""Telling raw text from plain columns, which no header or fixed width gives away."""
+"""Telling raw text from plain columns, which have no header or fixed width."""
 
 import itertools
 import re
@@ -16,7 +16,7 @@ ENDS_SENTENCE = re.compile(r"[^\W\d_]{2}[.!?…]+[\"»”)]?$")
 
 
 def is_prose(rows: list[Row], numbers: list[int], separator: str) -> bool:
-    """`rows` are the first lines that hold anything, cut at `separator`; `numbers` says where."""
+    """`rows` are the first non-blank lines, cut at `separator`; `numbers` their line numbers."""
     widths = [len(row) for row in rows]
     lasts = [row[-1] for row in rows if len(row) > 1]
     # A bare `B` or `O` may be a word, as in `vitamina B`.
@@ -30,7 +30,7 @@ def is_prose(rows: list[Row], numbers: list[int], separator: str) -> bool:
         has_tags = any(_holds_tags(column, forms) for column in others)
         return 2 * phrases >= len(rows) and not has_tags
     if len(regular) < 0.75 * len(rows):
-        # Unless it is a very short file of words and tags, with a line gone wrong.
+        # Uneven widths mean prose, except in a very short file of words and tags with one bad line.
         return not (width == 2 and max(widths) <= 3 and _holds_tags(others[0], forms))
     if 2 * sum(bool(ENDS_SENTENCE.search(row[-1])) for row in rows) > len(rows):
         return True
@@ -43,7 +43,7 @@ def is_prose(rows: list[Row], numbers: list[int], separator: str) -> bool:
     # The fewer the lines, the less their equal widths mean.
     if all(tagged) or (any(tagged) and len(rows) > tagged.count(False)):
         return False
-    # Lower-case tags, lemmas: only a run of lines of two cells each speaks for columns.
+    # With lower-case tags or lemmas, the only evidence is a run of two-cell lines.
     in_a_run = sum(number + 1 == after for number, after in itertools.pairwise(numbers))
     return width > 2 or in_a_run < 3
 
@@ -58,7 +58,7 @@ def _is_phrase(cell: str) -> bool:
 
 
 def _holds_tags(column: Sequence[str], forms: Sequence[str]) -> bool:
-    """Tags are in capitals, or come again and again; punctuation is often its own tag."""
+    """Tags are in capitals or repeat often; punctuation is often its own tag."""
     tag_like = sum(
         bool(CAPITAL_TAG.fullmatch(cell) or standard_tag(cell))
         or (len(cell) < 4 and not any(map(str.isalnum, cell + form)))

@@ -1,4 +1,4 @@
-"""Refusing what is not raw text: CoNLL-U, markup, JSON and tables."""
+"""Reading raw text, and refusing CoNLL-U, markup, JSON and tables given in its place."""
 
 import csv
 import io
@@ -11,7 +11,7 @@ from ptnlp.files.errors import UserError
 from ptnlp.files.other_formats import PANDOC, OtherFormat, markup_format
 from ptnlp.files.streams import OnStall, read_text, source_name, split_suffix
 
-# The start of a text is judged again as it arrives, up to either of these.
+# The format is checked again as each chunk arrives, up to either of these limits.
 _HEAD_CHARACTERS, _HEAD_CHUNKS = 1 << 16, 50
 _HEAD_ROWS = 20
 _CONLLU_START = re.compile(
@@ -47,12 +47,12 @@ def read_raw_text(
     is_plain: bool = False,
     way_through: str = PLAIN_OPTION,
 ) -> Iterator[str]:
-    """The chunks of a file to be tokenized. `is_plain` takes the user's word that it is text."""
+    """The chunks of a file to be tokenized. `is_plain` skips the check of its format."""
     chunks = read_text(path, encoding, on_stall)
-    return chunks if is_plain else _guarded(chunks, source_name(path), way_through)
+    return chunks if is_plain else _refusing_other_formats(chunks, source_name(path), way_through)
 
 
-def _guarded(chunks: Iterable[str], source: str, way_through: str) -> Iterator[str]:
+def _refusing_other_formats(chunks: Iterable[str], source: str, way_through: str) -> Iterator[str]:
     head = ""
     for number, chunk in enumerate(chunks):
         if len(head) < _HEAD_CHARACTERS and number < _HEAD_CHUNKS:
@@ -69,7 +69,7 @@ def _guarded(chunks: Iterable[str], source: str, way_through: str) -> Iterator[s
 
 
 def other_format(head: str, source: str) -> OtherFormat | None:
-    """What the start of a text, or its file's suffix, shows it to be if not plain text."""
+    """The format that the start of a text or its suffix shows, or None for plain text."""
     suffix = split_suffix(source)[1].lower()
     if other := markup_format(head):
         return other
@@ -93,7 +93,7 @@ def other_format(head: str, source: str) -> OtherFormat | None:
 
 
 def _is_table(head: str, separator: str) -> bool:
-    """Rows of one width. In prose a space follows the separator, or it is a decimal comma."""
+    """A table has rows of one width. In prose, a space or a decimal follows the separator."""
     rows: list[list[str]] = []
     with suppress(csv.Error):
         reader = filter(None, csv.reader(io.StringIO(head, newline=None), delimiter=separator))
@@ -103,7 +103,7 @@ def _is_table(head: str, separator: str) -> bool:
         rows.pop()  # The rest of it has not arrived.
     if len(rows) < 2 or any(len(row) != len(rows[0]) for row in rows):
         return False
-    # A row of names needs only one row under it. pandas leaves the first name empty.
+    # Under a header, one row is evidence enough. pandas leaves the first name empty.
     if all(map(_COLUMN_NAME.fullmatch, rows[0][not rows[0][0] :])):
         return len(rows[0]) > 2 or bool(rows[0][0])
     # Indented paragraphs, numbered items and speakers' turns have a tab too.

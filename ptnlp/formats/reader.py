@@ -1,4 +1,4 @@
-"""Annotated files of every format as a stream of sentences."""
+"""Reading annotated files of any format as sentences, by way of each format's own reader."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -38,7 +38,7 @@ def read_files(
 def read_sentences(
     path: str, options: ReadOptions = ReadOptions(), on_stall: OnStall = None
 ) -> Iterator[Sentence]:
-    """Comments that stand alone come as a sentence without words, so that filters keep them."""
+    """A file's sentences. Free-standing comments come as a sentence without words."""
     return parse_text(read_text(path, options.encoding, on_stall), source_name(path), options)
 
 
@@ -49,7 +49,7 @@ def parse_text(text: Iterable[str], source: str, options: ReadOptions) -> Iterat
 
 
 def read_passages(path: str, options: ReadOptions) -> Iterator[Passage | None]:
-    """A file unparsed, with None wherever its producer stalls."""
+    """A file's passages, with None wherever its producer stalls."""
     text = text_and_stalls(path, options.encoding)
     return cut_passages(text, source_name(path), options.format, options.columns)
 

@@ -1,4 +1,4 @@
-"""What a conversion chose and what it left out, gathered to be said once at the end."""
+"""What a conversion guessed and what it left out, to be reported once at the end."""
 
 from collections.abc import Collection, Iterable
 
@@ -6,15 +6,15 @@ from ptnlp.corpus.layout import NER
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.files.errors import excerpt
 
-# These place a word rather than label it.
+# The columns that hold structure, not labels.
 STRUCTURAL = ("ID", "FORM", "NSP", "MISC")
 
 
 class Remarks:
     def __init__(self, wants_labels: bool = True) -> None:
         self.wants_labels = wants_labels
-        # What the first sentence of an output settles, for all the files that go into it: the
-        # fields that become plain tags, and the field that a plain tag goes to.
+        # Chosen at an output's first sentence, and kept for all its input files: the fields that
+        # become plain tags, and the field that a plain tag goes to.
         self.fields: list[str] | None = None
         self.tag_field: str | None = None
         self.n_sentences = 0
@@ -34,11 +34,11 @@ class Remarks:
         self._left_out[what] = None
 
     def keep_only(self, sentence: Sentence, kept: Collection[str]) -> None:
-        """Record every other field that holds a value."""
+        """Note as left out every field that holds a value and is not in `kept`."""
         columns = sentence.layout.columns
         for field in (*columns, NER):
-            is_news = field not in kept and field not in self._left_out and field not in STRUCTURAL
-            if is_news and sentence.has(field):
+            is_new = field not in kept and field not in self._left_out and field not in STRUCTURAL
+            if is_new and sentence.has(field):
                 self.leave_out(field)
 
     def lines(self) -> list[str]:

@@ -16,14 +16,14 @@ TITLE_REMEDY = "remove it, or open it with `# `"
 
 
 def split_cells(line: str, separator: str) -> Row:
-    """Only the ASCII space parts cells: a no-break space belongs to its token."""
+    """Only a tab or an ASCII space separates cells: a no-break space belongs to its token."""
     if separator == "\t":
         return line.rstrip(" \t").split("\t")
     return [cell for cell in line.replace("\t", " ").split(" ") if cell]
 
 
 def could_be_row(line: str) -> bool:
-    """Whether a line tells anything about the layout."""
+    """Whether a line is neither blank, a comment nor a marker."""
     return bool(line.strip()) and not line.startswith("#") and not MARKER.match(line)
 
 

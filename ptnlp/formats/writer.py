@@ -1,4 +1,4 @@
-"""Sentences back to a stream, as UTF-8 with LF line ends."""
+"""Writing sentences of any tabular format to a stream, as UTF-8 with LF line ends."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -8,12 +8,12 @@ from ptnlp.corpus.layout import Layout
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.formats.cupt import render_header
 
-# Sentences of one layout: the first of them, and the text of them all.
+# A run of sentences with one layout: the first sentence, and the text of the whole run.
 Rendered = tuple[Sentence, bytes]
 
 
 def render_all(sentences: Iterable[Sentence]) -> list[Rendered]:
-    """All of writing that does not depend on what came before, for a worker to do."""
+    """Render sentences in a worker, for `SentenceWriter.write_rendered` to add the headers."""
     runs = (list(run) for _, run in groupby(sentences, lambda x: (x.layout, bool(x.rows))))
     return [(run[0], "".join(map(Sentence.render, run)).encode()) for run in runs]
 
@@ -47,9 +47,8 @@ class SentenceWriter:
             # Until their first predicate, propositions may have been taken for CoNLL-U.
             adds_roles = new.format == "propositions" and old.format in (new.format, "conllu")
             if not adds_roles and (old.format, len(old.columns)) != (new.format, len(new.columns)):
-                raise sentence.error(
-                    "not laid out like the input before it; give it a run of its own"
-                )
+                message = "not laid out like the input before it; give it a run of its own"
+                raise sentence.error(message)
         if new.format == "plus" or (old and old.format == "plus"):
             self._stream.write(render_header(new).encode())
         self._layout = new
