@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
@@ -21,10 +21,8 @@ from ptnlp.convert.converter import (
 from ptnlp.corpus.fields import field_named
 from ptnlp.corpus.tag_schemes import SCHEMES
 from ptnlp.files.streams import STDIN, split_suffix
-from ptnlp.formats.document import DocumentOptions
 from ptnlp.formats.jsonl import is_named_jsonl
 from ptnlp.formats.jsonl_writer import OBJECT_KEYS, TRIPLE_KEYS
-from ptnlp.formats.reader import ReadOptions
 
 FORMATS = (*CONVERTERS, *RECORD_FORMATS, TEXT)
 SUFFIXES = {name: f".{name}" for name in FORMATS} | {
@@ -93,18 +91,7 @@ ptnlp-convert --to conllu --placeholder-tree tagged/ --output-dir trees/
 @document_options
 @read_options
 @file_options
-def main(
-    target: str | None,
-    scheme: str | None,
-    fields: tuple[str, ...],
-    companion: str | None,
-    placeholder_tree: bool,
-    entities_key: str | None,
-    per_sentence: bool,
-    documents: DocumentOptions,
-    reading: ReadOptions,
-    files: FileSet,
-) -> None:
+def main(files: FileSet, fields: tuple[str, ...], entities_key: str | None, **options: Any) -> None:
     """Convert annotated text between formats and tag schemes, or back to the original text.
 
     Reads CoNLL-U, CoNLL-U Plus, cupt, parsemetsv, propositions, plain columns or word_TAG lines
@@ -115,21 +102,13 @@ def main(
     entity begins or ends inside one. With --to text, jsonl or doccano their text stays as it is.
     Hugging Face's records of tokens and ner_tags keep their tokens.
     """
-    if (entities_key or per_sentence) and target not in RECORD_FORMATS:
+    fields = tuple(map(field_named, fields))
+    request = Conversion(fields=fields, entities_key=entities_key or TRIPLE_KEYS[0], **options)
+    target, companion, label_map = request.target, request.companion, request.documents.label_map
+    if (entities_key or request.per_sentence) and target not in RECORD_FORMATS:
         raise click.UsageError("--entities-key and --per-sentence go with --to jsonl or doccano")
     if companion and (len(files.paths) > 1 or files.paths == [companion] == [STDIN]):
         raise click.UsageError("--companion goes with one input, and they cannot both be stdin")
-    request = Conversion(
-        target,
-        scheme,
-        tuple(map(field_named, fields)),
-        companion,
-        placeholder_tree,
-        entities_key or TRIPLE_KEYS[0],
-        per_sentence,
-        reading,
-        documents,
-    )
     _check_options(request)
     if target in SCHEMES:
         request = request._replace(target=None, scheme=target)
@@ -138,7 +117,7 @@ def main(
     remarks: dict[str, None] = {}
 
     def write(stream: BinaryIO, paths: Iterable[str]) -> None:
-        watch = partial(noting_guessed_columns, reading=reading)
+        watch = partial(noting_guessed_columns, reading=request.reading)
         converter = Converter(request, stream, watch)
         for path in paths:
             with files.skip_on_error():
@@ -147,7 +126,7 @@ def main(
         remarks.update(dict.fromkeys(converter.report.lines()))
 
     files.run(SUFFIXES.get(target or ""), write)
-    for remark in (*remarks, *(documents.label_map.remarks() if documents.label_map else ())):
+    for remark in (*remarks, *(label_map.remarks() if label_map else ())):
         note(remark)
 
 

@@ -1,6 +1,7 @@
 """ptnlp-score: a system's labels against gold."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import click
 
@@ -8,7 +9,6 @@ from ptnlp.cli.command import command, data_stream, note
 from ptnlp.cli.map_option import map_option
 from ptnlp.cli.options import noting_guessed_columns, read_options, system_encoding_option
 from ptnlp.corpus.fields import field_named
-from ptnlp.corpus.label_map import LabelMap
 from ptnlp.corpus.tag_schemes import SCHEMES
 from ptnlp.files.errors import UserError
 from ptnlp.files.streams import STDIN
@@ -111,22 +111,15 @@ def main(
     gold: str | None,
     system: str | None,
     combined: bool,
-    task: str | None,
     field: str | None,
     system_field: str | None,
     train: tuple[str, ...],
-    strict: bool,
-    scheme: str | None,
-    confusions: int | None,
     other: str | None,
-    seed: int,
-    surface: bool,
-    oov: bool,
     vectors: str | None,
-    label_map: LabelMap | None,
     as_json: bool,
     system_encoding: str | None,
     reading: ReadOptions,
+    **options: Any,
 ) -> None:
     """Score SYSTEM (default: stdin) against GOLD.
 
@@ -145,20 +138,15 @@ def main(
     gold, system = gold or STDIN, None if combined or not gold else system or STDIN
     if [gold, system, other, vectors, *train].count(STDIN) > 1:
         raise click.UsageError("only one of the files can be stdin")
-    if oov and not (train or vectors):
-        raise click.UsageError("--oov needs --train or --vectors")
     field, system_field = _field_name(field, reading), _field_name(system_field, reading)
+    n_confusions = options.pop("confusions") or 0
     settings = Settings(
-        task,
-        field,
-        system_field,
-        strict or bool(scheme),
-        scheme,
-        confusions or 0,
-        label_map,
-        surface,
-        oov or bool(vectors),
-        seed,
+        field=field, system_field=system_field, n_confusions=n_confusions, **options
+    )
+    if settings.oov and not (train or vectors):
+        raise click.UsageError("--oov needs --train or --vectors")
+    settings = settings._replace(
+        strict=settings.strict or bool(settings.scheme), oov=settings.oov or bool(vectors)
     )
 
     gold_sentences = read_sentences(gold, reading)
