@@ -240,10 +240,10 @@ RUI = harem(("O Rui saiu.", [(2, 5, "PESSOA")]))
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (RUI[:-20], "not valid JSON"),
+        (RUI[:-20], "the record is cut short"),
         (RUI.replace('"doc_text"', '"body"'), "document:1: no key 'text'"),
-        (RUI.replace(": 2,", ": 1,"), "offsets 1:5 hold ' Rui', not 'Rui'"),
-        (RUI.replace(": 2,", ': "2",'), "expected whole-number offsets"),
+        (RUI.replace(": 2,", ": 0,"), "offsets 0:5 hold 'O Rui', not 'Rui'"),
+        (RUI.replace(": 2,", ': 2.5,'), "expected whole-number offsets"),
         (RUI.replace("PESSOA", "A|B"), "the label 'A|B'"),
         (harem(("O Rui saiu.", [(0, 5, "A"), (2, 5, "B")])), "'Rui' of document 'D0' overlaps"),
         (harem(("O Rui saiu.", [(1, 2, "A")])), "only white space"),
