@@ -140,9 +140,8 @@ def _next_steps(sides: tuple[_Side, _Side], step: _Step) -> Iterator[_Step]:
             if len(piece.letters) > waiting:
                 yield _Step(indices, behind, piece.letters, waiting, (step, piece))
             else:
-                yield _Step(
-                    indices, step.ahead, step.text, step.offset + len(shared), (step, piece)
-                )
+                offset = step.offset + len(shared)
+                yield _Step(indices, step.ahead, step.text, offset, (step, piece))
 
 
 def _retrace(step: _Step) -> Group:

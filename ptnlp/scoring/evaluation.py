@@ -1,6 +1,6 @@
 """The entry point of scoring: gold and system sentences in, a report out."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable
 from itertools import tee
 
@@ -9,21 +9,19 @@ from ptnlp.files.errors import UserError
 from ptnlp.scoring.base_scorer import Scorer
 from ptnlp.scoring.bootstrap import compare, run_in_step
 from ptnlp.scoring.label_fields import combined_fields
-from ptnlp.scoring.oov_rates import Coverage, HasVectors, counting_forms
+from ptnlp.scoring.oov_rates import HasVectors, counting_forms, oov_tables
 from ptnlp.scoring.report import Confusion, Report
 from ptnlp.scoring.scored_file import ScoredFile
 from ptnlp.scoring.scorers import choose_scorer
 from ptnlp.scoring.settings import Note, Settings
 from ptnlp.scoring.span_scorer import SpanScorer
 
-INFERRED = Settings()
-
 
 def evaluate(
     gold: Iterable[Sentence],
     system: Iterable[Sentence] | None,
-    settings: Settings = INFERRED,
-    note: Note = lambda remark: None,
+    settings: Settings,
+    note: Note,
     train: Iterable[Sentence] | None = None,
     *,
     other: Iterable[Sentence] | None = None,
@@ -34,10 +32,10 @@ def evaluate(
     `other` is a second system, to compare with. `settings.oov` asks for out-of-vocabulary rates,
     against `train` and against `has_vectors`. Each stream is read once, and no sentence is changed.
     """
-    coverage = Coverage()
+    gold_forms, train_forms = Counter[str](), Counter[str]()
     if settings.oov:
-        gold = counting_forms(gold, coverage.gold)
-        train = None if train is None else counting_forms(train, coverage.train)
+        gold = counting_forms(gold, gold_forms)
+        train = None if train is None else counting_forms(train, train_forms)
     gold, gold_again = (gold, ()) if other is None else tee(gold)
     gold_file = ScoredFile(gold)
     system_file = gold_file if system is None else ScoredFile(system)
@@ -66,7 +64,8 @@ def evaluate(
         rival.tables()  # Refuses a file with nothing to score.
         comparison = compare(scorer, rival, outcomes, settings.seed)
     if settings.oov:
-        tables += coverage.tables(scorer if isinstance(scorer, SpanScorer) else None, has_vectors)
+        spans = scorer if isinstance(scorer, SpanScorer) else None
+        tables += oov_tables(gold_forms, train_forms, spans, has_vectors)
     for remark in settings.label_map.remarks() if settings.label_map else ():
         note(remark)
     return Report(task, settings.strict, tables, _confusions(scorer, settings), comparison)

@@ -16,26 +16,19 @@ T = TypeVar("T")
 HasVectors = Callable[[Sequence[str]], Iterable[bool]]
 
 
-class Coverage:
-    """The frequencies of the forms in gold and in the training data."""
-
-    def __init__(self) -> None:
-        self.gold: Counter[str] = Counter()
-        self.train: Counter[str] = Counter()
-
-    def tables(self, spans: SpanScorer | None, has_vectors: HasVectors | None) -> list[Table]:
-        words: Counter[str] = Counter()
-        for form, times in self.gold.items():
-            words[composed(form)] += times
-        tables = []
-        if self.train:
-            rows = _rows(words, set(map(composed, self.train)), spans, by_words=False)
-            tables.append(Table("oov_train", "not in training", rows))
-        if has_vectors:
-            known = set(compress(words, has_vectors(list(words))))
-            rows = _rows(words, known, spans, by_words=True)
-            tables.append(Table("oov_vectors", "without a vector", rows))
-        return tables
+def oov_tables(
+    gold: Counter[str], train: Counter[str], spans: SpanScorer | None, vectors: HasVectors | None
+) -> Iterator[Table]:
+    """`gold` and `train` are the frequencies of forms, from `counting_forms`."""
+    words: Counter[str] = Counter()
+    for form, times in gold.items():
+        words[composed(form)] += times
+    if train:
+        rows = _rows(words, set(map(composed, train)), spans, by_words=False)
+        yield Table("oov_train", "not in training", rows)
+    if vectors:
+        known = set(compress(words, vectors(list(words))))
+        yield Table("oov_vectors", "without a vector", _rows(words, known, spans, by_words=True))
 
 
 def counting_forms(sentences: Iterable[Sentence], forms: Counter[str]) -> Iterator[Sentence]:

@@ -89,17 +89,11 @@ class UDScorer(Scorer):
 
 
 def _labels(sentences: list[Sentence], fields: dict[str, Field]) -> dict[str, list[str]]:
-    labels = {}
-    for metric, field in fields.items():
-        labels[metric] = [
-            value
-            for sentence in sentences
-            for value in (
-                field.read(sentence)
-                if field.name in sentence.layout.columns
-                else "_" * len(sentence.words)
-            )
-        ]
+    labels: dict[str, list[str]] = {metric: [] for metric in fields}
+    for sentence in sentences:
+        for metric, field in fields.items():
+            has_column = field.name in sentence.layout.columns
+            labels[metric] += field.read(sentence) if has_column else "_" * len(sentence.words)
     labels["UFeats"] = list(map(_universal_features, labels["UFeats"]))
     return labels
 

@@ -46,13 +46,9 @@ _NEVER_ACRONYMS = frozenset(
 )
 
 _KINDS = {
-    word: kind
-    for words, kind in [
-        (_LEADING, Abbreviation.LEADING),
-        (_TRAILING, Abbreviation.TRAILING),
-        (_DOUBTFUL, Abbreviation.DOUBTFUL),
-    ]
-    for word in words.split()
+    **dict.fromkeys(_LEADING.split(), Abbreviation.LEADING),
+    **dict.fromkeys(_TRAILING.split(), Abbreviation.TRAILING),
+    **dict.fromkeys(_DOUBTFUL.split(), Abbreviation.DOUBTFUL),
 }
 _DOTTED = regex.compile(r"(?:\p{L}\.)+\p{L}|V\.[ES]\p{L}{1,4}")
 

@@ -1,5 +1,7 @@
 """Writing a sentence's tokens as CoNLL-U rows."""
 
+from copy import copy
+
 from ptnlp.corpus.spacing import (
     SPACES_BEFORE,
     escape_spaces,
@@ -18,10 +20,10 @@ def with_outer_spaces(tokens: list[Token], before: str, after: str, is_last: boo
     last = tokens[-1]
     is_assumed = after == " " and not is_last and _looks_finished(tokens)
     if after != last.gap or (after == " " and not is_assumed):
-        tokens[-1] = last.copy()
+        tokens[-1] = copy(last)
         tokens[-1].misc = space_after_item(after) + "|" + last.written
     if before:
-        tokens[0] = tokens[0].copy()
+        tokens[0] = copy(tokens[0])
         tokens[0].misc += f"{SPACES_BEFORE}{escape_spaces(before)}|"
     return tokens
 

@@ -2,25 +2,44 @@
 
 from collections.abc import Callable, Sequence
 
-from ptnlp.tokenizer.wordlists import (
-    ARTICLES,
-    BEFORE_FIRST_PERSON,
-    ENGLISH_AFTER,
-    ENGLISH_BEFORE,
-    FEMININE_ENDINGS,
-    KINDS_OF_HAIR,
-    MASCULINE_DETERMINERS,
-    NOUNS_IN_MOS,
-    OBJECT_PRONOUNS,
-    PLURAL_MODIFIERS,
-    PROCLISIS_TRIGGERS,
-    SUBJECT_PRONOUNS,
-    SUBJUNCTIVE_TRIGGERS,
-    VERBS_IN_S,
-)
+from ptnlp.tokenizer.wordlists import ARTICLES, word_set
 
 ContextTest = Callable[[Sequence[str], int], bool]
 
+OBJECT_PRONOUNS = word_set("me te lhe lhes nos vos mo lho")
+SUBJECT_PRONOUNS = word_set("ele ela você alguém ninguém isso isto")
+SUBJUNCTIVE_TRIGGERS = word_set("se que caso embora talvez quando")
+FEMININE_ENDINGS = ("ção", "dade", "ida", "ada", "ença", "ança", "ura")
+KINDS_OF_HAIR = word_set("curto comprido longo macio liso grosso fino branco preto castanho")
+# Words that draw a pronoun in front of its verb.
+PROCLISIS_TRIGGERS = word_set(
+    """eu tu ele ela você nós vós eles elas vocês não nunca jamais que quem se quando onde como
+    porque já também só ainda nem para de sem ao"""
+)
+BEFORE_FIRST_PERSON = word_set(
+    "eu me não nunca jamais nem já só ainda também quase que se quando como"
+)
+NOUNS_IN_MOS = word_set(
+    """termos ramos extremos supremos remos primos mimos cimos amos tramos reclamos ultimos
+    proximos"""
+)
+VERBS_IN_S = word_set(
+    "quis pôs impôs propôs expôs dispôs opôs dás dês vês tens fazes dizes deixeis deixes fomos"
+)
+# What may stand between a plural article and its noun, or for the noun, without a final `s`.
+PLURAL_MODIFIERS = word_set(
+    """quatro cinco sete oito nove dez onze doze treze catorze quatorze quinze dezesseis dezasseis
+    dezessete dezassete dezoito dezenove dezanove vinte trinta quarenta cinquenta cinqüenta sessenta
+    setenta oitenta noventa cem cento mil que de da do quase cerca já até tão muito bem ainda então
+    sem campi media"""
+)
+MASCULINE_DETERMINERS = word_set(
+    """o os um uns do dos no nos ao aos pelo pelos seu seus meu meus teu teus nosso nossos cujo
+    cujos num dum"""
+)
+# Next to `Do` or `No`, these words signal an English title.
+ENGLISH_BEFORE = word_set("i we you they to can what how why just say is it of with got have")
+ENGLISH_AFTER = word_set("not you we they it i more one way man woman cry doubt time country")
 _OPENERS = frozenset("«\"“'‘([")
 
 

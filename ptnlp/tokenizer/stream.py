@@ -83,7 +83,7 @@ class Tokenizer:
             end = 0
             while end < len(chunk):
                 # An unfinished token is rescanned on each feed, so feeds grow with it.
-                start, end = end, end + max(_FEED_CHARACTERS, self._lexer.n_unfinished)
+                start, end = end, end + max(_FEED_CHARACTERS, len(self._lexer.unfinished))
                 try:
                     self._lexer.feed(chunk[start:end])
                 except LongGapError:

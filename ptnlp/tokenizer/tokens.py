@@ -86,12 +86,6 @@ class Token:
         last = plain[-1]
         self.may_end = last in _MAY_END_SENTENCE or last >= _FIRST_EMOJI or "\n" in self.gap
 
-    def copy(self) -> "Token":
-        duplicate = Token.__new__(type(self))
-        for name in Token.__slots__:
-            setattr(duplicate, name, getattr(self, name))
-        return duplicate
-
 
 class MendedToken(Token):
     """A token whose form was repaired, and so differs from the original text."""
@@ -106,11 +100,6 @@ class MendedToken(Token):
             self.head, self.tail = len(lines[0]), len(lines[-1])
         if "\ufffd" in given and read.strip(LOST_LETTER):
             self.plain = self.plain.replace(LOST_LETTER, "é")
-
-    def copy(self) -> Token:
-        duplicate = super().copy()
-        vars(duplicate).update(vars(self))
-        return duplicate
 
 
 class LongGapError(Exception):
@@ -213,14 +202,11 @@ class Lexer:
         self._loose_space = ""
         self._last_run = ""
         self._pending_space: list[str] = []
-        self._unfinished = ""
-
-    @property
-    def n_unfinished(self) -> int:
-        return len(self._unfinished)
+        # The end of the text, if the next chunk may continue its last run.
+        self.unfinished = ""
 
     def feed(self, text: str) -> None:
-        if not self._unfinished:
+        if not self.unfinished:
             space = _GAP.match(text)
             assert space
             if space[0]:
@@ -230,7 +216,7 @@ class Lexer:
             if not text:
                 return
             self._extend_last_gap()
-        text = self._unfinished + text
+        text = self.unfinished + text
         if self._lines_wrap and broken_words.may_hold_broken_word(text):
             runs = re.findall(_BROKEN_RUN_AND_GAP, text)
         else:
@@ -238,18 +224,18 @@ class Lexer:
         for run in runs if len(text) > LONGEST_GAP else runs[-1:]:
             self._count_space(len(_split_gap(run)[1]))
         may_go_on = self._lines_wrap and broken_words.MAY_BE_BROKEN.search(runs[-1][-100:])
-        self._unfinished = runs.pop() if may_go_on or not self._n_space else ""
+        self.unfinished = runs.pop() if may_go_on or not self._n_space else ""
         self._add(runs)
 
     def finish(self) -> None:
-        self._add([self._unfinished] if self._unfinished else [])
+        self._add([self.unfinished] if self.unfinished else [])
         self._extend_last_gap()
 
     def seal_line(self) -> bool:
         """Return whether a line has just ended. If so, later space joins no earlier token."""
         self._extend_last_gap()
         # A CR may be half of a line end.
-        if self._unfinished or "\n" not in self._last_run or self._last_run[-1] == "\r":
+        if self.unfinished or "\n" not in self._last_run or self._last_run[-1] == "\r":
             return False
         self._last_run = ""
         return True

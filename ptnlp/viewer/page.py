@@ -123,14 +123,9 @@ def _tag(edge: Edge, line: Line, legend: _Legend) -> str:
 
 
 def _tooltip(mark: Mark) -> str:
-    facts = [mark.label]
-    if mark.verdict:
-        facts.append(mark.verdict)
-    if mark.expected:
-        facts.append(f"gold has {mark.expected}")
-    if mark.confidence is not None:
-        facts.append(f"confidence {mark.confidence:.2f}")
-    return ", ".join(facts)
+    expected = mark.expected and f"gold has {mark.expected}"
+    confidence = None if mark.confidence is None else f"confidence {mark.confidence:.2f}"
+    return ", ".join([mark.label, *filter(None, (mark.verdict, expected, confidence))])
 
 
 def _escaped(text: str) -> str:

@@ -39,9 +39,9 @@ def rendered(chunks, **options):
 def test_a_cache_that_overflows_changes_no_token_and_stays_bounded(monkeypatch):
     text = " ".join(random_texts(100))
     expected = rendered([text])
+    monkeypatch.setattr(tokens, "CACHED_TYPES", 10)
     cache = tokens._TokensOfRun(pretokenized=False)
     monkeypatch.setitem(tokens._TOKENS_OF_RUN, False, cache)
-    monkeypatch.setattr(tokens, "CACHED_TYPES", 10)
     assert rendered([text]) == expected
     assert 0 < len(cache) <= 10
 
