@@ -25,7 +25,6 @@ def two_layer_lm(tmp_path_factory):
     """Untrained."""
     import torch
 
-    from ptnlp.backends.torch_backend import build_charlm
     from ptnlp.charlm.model import DIRECTIONS, CharLmModel, DirectionModel
     from ptnlp.features.alphabet import Alphabet
     from ptnlp.files.model_file import save_part
@@ -36,7 +35,7 @@ def two_layer_lm(tmp_path_factory):
     model = CharLmModel(dict.fromkeys(DIRECTIONS, direction), {})
     path = tmp_path_factory.mktemp("lm") / "two-layers.lm"
     torch.manual_seed(0)
-    save_part(export_charlm(model, build_charlm(model)).with_header(card={}), path)
+    save_part(export_charlm(model, model.build_network()).with_header(card={}), path)
     return str(path)
 
 

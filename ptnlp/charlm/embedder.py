@@ -2,19 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ptnlp.backends.onnx_backend import OnnxGraphs
+from ptnlp.backends.choice import load_backend
+from ptnlp.backends.memory import SizeLimit
 from ptnlp.charlm.model import BACKWARD, DIRECTIONS, FORWARD, CharLmModel
-from ptnlp.charlm.stepping import STEPS_PER_CALL, Step, of_all_layers, read_vectors
-from ptnlp.files.extras import require_extra
+from ptnlp.charlm.stepping import STEPS_PER_CALL, of_all_layers, read_vectors
 from ptnlp.files.model_file import Part
 
-# Sentences read side by side: enough for a step's product to outweigh fetching its weights.
-CPU_ROWS, GPU_ROWS = 96, 1024
-# A window of a stream is about two such batches, which bounds the memory that its vectors take.
+# A window is about two batches of sentences, which bounds the memory that its vectors take.
 WORDS_PER_ROW = 48
 
 
@@ -25,17 +24,10 @@ class CharLm:
         self.digest = f"{part.digest}-layers" if all_layers else part.digest
         self.model = CharLmModel.from_part(part)
         self._all_layers = all_layers
-        self._n_rows = CPU_ROWS if device == "cpu" else GPU_ROWS
-        self.window_words = WORDS_PER_ROW * self._n_rows
-        self._steps: dict[str, Step]
-        if device == "cpu":
-            graphs = OnnxGraphs(part)
-            self._steps = {name: graphs.runner(name) for name in DIRECTIONS}
-        else:
-            require_extra("train", f"the device {device}")
-            from ptnlp.backends.torch_backend import charlm_steps
-
-            self._steps = charlm_steps(self.model, part, device)
+        backend = load_backend(part, device, self.model.build_network)
+        self._steps = {name: backend.stage(name) for name in DIRECTIONS}
+        self._rows = SizeLimit(backend.lm_rows)
+        self.window_words, self.can_fork = WORDS_PER_ROW * backend.lm_rows, backend.can_fork
 
     def embed(self, sentences: Sequence[Sequence[str]]) -> NDArray[np.float32]:
         """[n_words, width], the sentences end to end: the forward half, then the backward.
@@ -57,13 +49,5 @@ class CharLm:
         shape = model.network["n_layers"], model.network["hidden_width"]
         if self._all_layers:
             step, n_steps = of_all_layers(step), 1
-        while True:
-            n_rows = self._n_rows
-            try:
-                return read_vectors(
-                    sentences, model.opening, model.alphabet, step, shape, n_rows, out, n_steps
-                )
-            except MemoryError:
-                if n_rows == 1:
-                    raise
-                self._n_rows = n_rows // 2
+        read = partial(read_vectors, sentences, model.opening, model.alphabet, step, shape)
+        self._rows.run(lambda n_rows: read(n_rows, out, n_steps))

@@ -1,10 +1,13 @@
 """All that a character LM knows besides its weights, to and from the header of its file."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ptnlp.features.alphabet import Alphabet
 from ptnlp.files.model_file import Part
+
+if TYPE_CHECKING:
+    from ptnlp.network.charlm import CharLmNetwork
 
 FORWARD, BACKWARD = "forwards", "backwards"
 DIRECTIONS = (FORWARD, BACKWARD)
@@ -54,3 +57,13 @@ class CharLmModel:
     @property
     def width(self) -> int:
         return sum(direction.width for direction in self.directions.values())
+
+    def build_network(self) -> "CharLmNetwork":
+        from ptnlp.files.settings import parse_settings
+        from ptnlp.network.charlm import CharLmNetwork, DirectionConfig
+
+        shapes = {
+            name: (parse_settings(DirectionConfig, x.network), len(x.alphabet))
+            for name, x in self.directions.items()
+        }
+        return CharLmNetwork(shapes)

@@ -1,10 +1,11 @@
 """Reading word vectors off one direction of a character LM, for sentences of any length."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ptnlp.backends.base import Stage
 from ptnlp.decoding.batching import ragged_range
 from ptnlp.features.alphabet import Alphabet
 from ptnlp.files.model_file import Arrays
@@ -12,15 +13,12 @@ from ptnlp.files.model_file import Arrays
 # Rows that have ended are dropped after this many characters, so there is little padding.
 STEPS_PER_CALL = 16
 
-# From `ids`, `hidden`, `memory` and `cells` to the vectors at those cells and the new state.
-Step = Callable[[Arrays], Sequence[NDArray[np.float32]]]
-
 
 def read_vectors(
     sentences: Sequence[Sequence[str]],
     opening: str,
     alphabet: Alphabet,
-    step: Step,
+    step: Stage,
     state_shape: tuple[int, int],
     n_rows: int,
     out: NDArray[np.floating],
@@ -28,6 +26,7 @@ def read_vectors(
 ) -> None:
     """Fill `out` [n_words, width] with the state at the space after each word, as Flair does.
 
+    `step` goes from `ids`, `hidden`, `memory` and `cells` to their vectors and the new state.
     `state_shape` is the LM's layers and hidden width; `n_rows` sentences are read side by side.
     """
     texts = [f"{opening}{' '.join(words)} " for words in sentences]
@@ -59,7 +58,7 @@ def read_vectors(
             out[places[now]], hidden, memory = step(inputs)
 
 
-def of_all_layers(step: Step) -> Step:
+def of_all_layers(step: Stage) -> Stage:
     """Gives [n_cells, n_layers, hidden width]. Only the state holds those, so it takes one step."""
 
     def layered(inputs: Arrays) -> Sequence[NDArray[np.float32]]:

@@ -89,6 +89,7 @@ def main(
         raise click.UsageError("Missing option '--train'")
     from ptnlp.tagging.model import load_tagger_part
     from ptnlp.training.output import check_output
+    from ptnlp.training.tagger.corpora import training_corpora
     from ptnlp.training.tagger.request import Request, resolve
 
     corpus = {"train": list(train), "dev": dev, "task": task, "target": list(target)}
@@ -101,6 +102,7 @@ def main(
     check_output(request.output, request.resume)
     parent = load_tagger_part(request.init_from) if request.init_from else None
     config, corpora = resolve(request, parent)
+    corpora = training_corpora(request, config, corpora)
     # Only now, so that a mistake is reported without waiting for torch to load.
     from ptnlp.training.tagger import run
 

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from ptnlp.files.model_file import Arrays
 
-# A longer sentence is read in windows of this many words, with a margin of context at each cut.
-WINDOW = 1000
+# A longer sentence is read in segments of this many words, with a margin of context at each cut.
+SEGMENT = 1000
 MARGIN = 50
 # For the sentence network, whose memory grows with the square of the length.
-SHORT_WINDOW = 200
+SHORT_SEGMENT = 200
 
 
 def cut_batches(order: Iterable[int], lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
@@ -48,7 +48,7 @@ def by_step(lengths: NDArray[np.int64]) -> tuple[NDArray[np.intp], list[tuple[in
     return order, list(pairwise([0, *counts.cumsum().tolist()]))
 
 
-def lay_out(lengths: NDArray[np.int64], window: int = WINDOW) -> Arrays:
+def lay_out(lengths: NDArray[np.int64], segment_length: int = SEGMENT) -> Arrays:
     """Indices between the words of a batch, end to end, and a padded grid for each direction.
 
     `grids` [2, n_steps, n_rows] names the word in each cell, and `cells` [2, n_words] each word's
@@ -58,9 +58,10 @@ def lay_out(lengths: NDArray[np.int64], window: int = WINDOW) -> Arrays:
     starts = lengths.cumsum() - lengths
     # Each row reads the words from `starts` to `ends`, and answers for `owned` of them.
     ends, owned = starts + lengths, lengths
-    if lengths.max() > window:
+    if lengths.max() > segment_length:
         cuts = [
-            np.array(list(windows(n, window))) + at for at, n in zip(starts, lengths, strict=True)
+            np.array(list(segments(n, segment_length))) + at
+            for at, n in zip(starts, lengths, strict=True)
         ]
         starts, ends, firsts, lasts = np.concatenate(cuts).T
         owned = lasts - firsts
@@ -72,8 +73,8 @@ def lay_out(lengths: NDArray[np.int64], window: int = WINDOW) -> Arrays:
     return {"grids": grids, "cells": cells}
 
 
-def windows(length: int, size: int, margin: int = MARGIN) -> Iterator[tuple[int, int, int, int]]:
-    """Overlapping stretches: where each starts and ends, and the part that it answers for."""
+def segments(length: int, size: int, margin: int = MARGIN) -> Iterator[tuple[int, int, int, int]]:
+    """Overlapping pieces of a long sequence: the bounds of each, then of the part it labels."""
     stride = size if length <= size else size - 2 * margin
     for first in range(0, length, stride):
         last = min(first + stride, length)

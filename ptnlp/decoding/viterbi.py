@@ -24,8 +24,9 @@ def legal_transitions(labels: Sequence[str], scheme: Transitions | None) -> NDAr
 class Viterbi:
     """Takes each step in all the sentences at once, so it is fastest on hundreds of them."""
 
-    def __init__(self, transitions: NDArray[np.float32], legal: NDArray[np.bool_]) -> None:
-        weights = self.transitions = np.where(legal, transitions, -np.inf).astype(np.float32)
+    def __init__(self, transitions: NDArray[np.float32] | None, legal: NDArray[np.bool_]) -> None:
+        learned = 0 if transitions is None else transitions
+        weights = self.transitions = np.where(legal, learned, -np.inf).astype(np.float32)
         self._into = weights[:-1].T.copy()
         # Most transitions are illegal, so each label lists only those that may come before it.
         # Labels whose lists are equally long make one array, [n_befores, n_labels].
@@ -45,11 +46,11 @@ class Viterbi:
             start, end = end, end + some.sum()
             order, steps = by_step(some)
             paths[start + order] = self._trace_back(
-                self._climb(scores[start + order], steps), steps
+                self._forward(scores[start + order], steps), steps
             )
         return paths
 
-    def _climb(
+    def _forward(
         self, best: NDArray[np.float32], steps: list[tuple[int, int]]
     ) -> NDArray[np.float32]:
         """Turn each score, in place, into that of the best path that ends there."""
@@ -68,7 +69,7 @@ class Viterbi:
     def _trace_back(
         self, best: NDArray[np.float32], steps: list[tuple[int, int]]
     ) -> NDArray[np.int64]:
-        """Finding one label's way in again costs less than noting every label's on the climb."""
+        """No backpointers: recomputing one argmax per step is cheaper than storing them all."""
         labels = np.empty(len(best), np.int64)
         following = np.full(steps[0][1], len(self._into) - 1)
         for start, end in reversed(steps):

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -55,25 +54,8 @@ class FormFeatures:
     has_capitals: bool = False
     has_name_vectors: bool = False
 
-    @classmethod
-    def from_header(cls, header: dict[str, Any], vectors: Vectors | None) -> "FormFeatures":
-        alphabet = None if header["alphabet"] is None else Alphabet(header["alphabet"])
-        words = None if header["words"] is None else Vocabulary(header["words"])
-        rest = header["affixes"], header["has_capitals"], header["has_name_vectors"]
-        return cls(alphabet, words, header["n_buckets"], vectors, *rest)
-
     def __bool__(self) -> bool:
         return any(vars(self).values())
-
-    def to_header(self) -> dict[str, Any]:
-        return {
-            "alphabet": self.alphabet.entries if self.alphabet else None,
-            "words": self.words.entries if self.words else None,
-            "n_buckets": self.n_buckets,
-            "affixes": list(self.affixes),
-            "has_capitals": self.has_capitals,
-            "has_name_vectors": self.has_name_vectors,
-        }
 
     def learn(self, forms: Counter[str], min_count: int) -> None:
         """Extend the vocabularies by what a corpus holds."""

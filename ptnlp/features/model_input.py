@@ -22,12 +22,12 @@ class ModelInput(NamedTuple):
     continues: bool = False
 
 
-def read_together(readings: Sequence[ModelInput]) -> list[list[int]]:
+def read_together(inputs: Sequence[ModelInput]) -> list[list[int]]:
     """The numbers of the sentences that have words, in the groups that no batch may part."""
     groups: list[list[int]] = []
-    for number, reading in enumerate(readings):
-        if not (reading.continues and groups):
+    for number, given in enumerate(inputs):
+        if not (given.continues and groups):
             groups.append([])
-        if reading.units.forms:
+        if given.units.forms:
             groups[-1].append(number)
     return list(filter(None, groups))

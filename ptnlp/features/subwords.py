@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ptnlp.decoding.batching import windows
+from ptnlp.decoding.batching import segments
 from ptnlp.features.forms import plain_form
 from ptnlp.files.extras import require_extra
 from ptnlp.files.model_file import Arrays, Part
@@ -31,7 +31,7 @@ class Subwords:
         sample = self._tokenizer.encode("a")
         inside = [i for i, number in enumerate(sample.sequence_ids) if number is not None]
         self._before, self._after = sample.ids[: inside[0]], sample.ids[inside[-1] + 1 :]
-        self._window = part.header["window"] - len(self._before) - len(self._after)
+        self._segment_length = part.header["window"] - len(self._before) - len(self._after)
 
     def describe(self, texts: Sequence[Sequence[str]]) -> Arrays:
         """`subwords` and `is_subword` [n_rows, n_steps], and each word's cell in those."""
@@ -39,7 +39,9 @@ class Subwords:
         places = []
         for forms in texts:
             ids, firsts = self._encode(forms)
-            for start, end, first, last in windows(len(ids), self._window, self._window // 6):
+            for start, end, first, last in segments(
+                len(ids), self._segment_length, self._segment_length // 6
+            ):
                 owned = firsts[slice(*np.searchsorted(firsts, [first, last]))]
                 places.append((len(rows), owned - start + len(self._before)))
                 rows.append([*self._before, *ids[start:end], *self._after])

@@ -6,16 +6,24 @@ Value = TypeVar("Value")
 
 
 class BoundedCache(dict[str, Value]):
-    """Read it as a dict. Threads may share it: each step is one operation on the dict."""
+    """The dict holds the recent entries. When it fills they become the older, and those go.
+
+    Threads may share it, since each step is one operation on a dict.
+    """
 
     def __init__(self, capacity: int, longest_key: int = 100) -> None:
-        self._capacity, self._longest_key = capacity, longest_key
+        self._most_recent, self._longest_key = capacity // 2, longest_key
+        self._older: dict[str, Value] = {}
+
+    def recall(self, key: str) -> Value | None:
+        """After a miss in the dict: the older entry, which becomes recent again."""
+        value = self._older.get(key)
+        return None if value is None else self.keep(key, value)
 
     def keep(self, key: str, value: Value) -> Value:
         if len(key) <= self._longest_key:
-            if len(self) >= self._capacity:
-                # The older half stays, since common words come early in any text.
-                for late in list(self)[self._capacity // 2 :]:
-                    self.pop(late, None)
+            if len(self) >= self._most_recent:
+                self._older = self.copy()
+                self.clear()
             self[key] = value
         return value

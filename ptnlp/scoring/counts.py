@@ -47,6 +47,8 @@ class ClassCounts:
         self.correct: Counter[str] = Counter()
         self.gold: Counter[str] = Counter()
         self.system: Counter[str] = Counter()
+        # Where the overall score is not the sum of the classes'.
+        self._unlabelled: ClassCounts | None = None
 
     def add(self, label: str, correct: int, gold: int, system: int) -> None:
         self.correct[label] += correct
@@ -59,6 +61,14 @@ class ClassCounts:
         self.system.update(span.label for span in system)
         self.correct.update(span.label for span in gold & system)
 
+    def add_expressions(self, gold: Sequence[Span], system: Sequence[Span]) -> None:
+        """In PARSEME's overall score, an expression is right whatever its category."""
+        self.add_spans(gold, system)
+        self._unlabelled = self._unlabelled or ClassCounts()
+        self._unlabelled.add_spans(
+            *([Span("", x.positions) for x in side] for side in (gold, system))
+        )
+
     def add_tags(self, gold: Sequence[str], system: Sequence[str]) -> None:
         self.gold.update(gold)
         self.system.update(system)
@@ -68,7 +78,8 @@ class ClassCounts:
         return Counts(self.correct[label], self.gold[label], self.system[label])
 
     def overall(self) -> Counts:
-        return Counts(self.correct.total(), self.gold.total(), self.system.total())
+        counts = self._unlabelled or self
+        return Counts(counts.correct.total(), counts.gold.total(), counts.system.total())
 
     def by_class(self) -> dict[str, Counts]:
         return {label: self.of(label) for label in sorted(self.gold.keys() | self.system.keys())}

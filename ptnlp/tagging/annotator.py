@@ -9,7 +9,7 @@ from ptnlp.corpus.fields import field_named
 from ptnlp.corpus.layout import TAG
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.files.errors import UserError
-from ptnlp.tagging.confidence import predict_with_confidence
+from ptnlp.tagging.confidence import predict_confidently
 from ptnlp.tagging.model import load_tagger_part
 from ptnlp.tagging.tagger import Tagger
 
@@ -87,8 +87,7 @@ class Annotator:
 def _annotate(step: Step, sentences: Sequence[Sentence], with_confidence: bool) -> None:
     tagger, tasks = step.tagger, step.tagger.model.tasks
     if with_confidence:
-        inputs, temperatures = tagger.read(sentences), [tagger.model.temperature]
-        predictions, probabilities = predict_with_confidence(tagger, inputs, temperatures)
+        predictions, probabilities = predict_confidently(tagger, sentences)
     else:
         predictions, probabilities = tagger.predict(sentences), [[]] * len(tasks)
     outdated = tuple(f"{confidence_key(field)}=" for field in step.fields.values())
@@ -98,7 +97,7 @@ def _annotate(step: Step, sentences: Sequence[Sentence], with_confidence: bool) 
         for number, field in fields.items():
             tasks[number].write(sentence, field, predictions[number][index])
             if probabilities[number]:
-                chances = [row[0] for row in probabilities[number][index]]
+                chances = probabilities[number][index]
                 write_confidences(sentence, field, predictions[number][index], chances)
 
 

@@ -1,43 +1,44 @@
-"""Readings through a network, a batch at a time."""
+"""Sentences through a network, a batch at a time."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ptnlp.backends.onnx_backend import Runtime
-from ptnlp.decoding.batching import cut_batches, lay_out, ragged_range, windows
+from ptnlp.backends.base import Backend
+from ptnlp.backends.memory import SizeLimit
+from ptnlp.decoding.batching import cut_batches, lay_out, ragged_range, segments
 from ptnlp.features.model_input import ModelInput, read_together
 from ptnlp.features.type_cache import TypeCache
 from ptnlp.files.model_file import Arrays
 from ptnlp.tagging.model import Model
 
-Scores = list[NDArray[np.float32]]
+HeadScores = list[NDArray[np.float32]]
 
 
 class ScoredBatch(NamedTuple):
-    # The numbers of its readings.
+    # The numbers of its sentences.
     sentences: list[int]
     lengths: NDArray[np.int64]
     # [n_units, n_labels] for each head.
-    scores: Scores
+    scores: HeadScores
 
 
 def joined(batches: Iterable[ScoredBatch], n_scores: int) -> Iterator[ScoredBatch]:
     """Several batches as one, of about this many scores."""
-    held: list[ScoredBatch] = []
-    n_held = 0
+    waiting: list[ScoredBatch] = []
+    n_waiting = 0
     for batch in batches:
-        held.append(batch)
-        n_held += sum(scores.size for scores in batch.scores)
-        if n_held >= n_scores:
-            yield _join(held)
-            held, n_held = [], 0
-    if held:
-        yield _join(held)
+        waiting.append(batch)
+        n_waiting += sum(scores.size for scores in batch.scores)
+        if n_waiting >= n_scores:
+            yield _join(waiting)
+            waiting, n_waiting = [], 0
+    if waiting:
+        yield _join(waiting)
 
 
 def _join(batches: list[ScoredBatch]) -> ScoredBatch:
@@ -49,16 +50,19 @@ def _join(batches: list[ScoredBatch]) -> ScoredBatch:
 
 
 class BatchScorer:
-    def __init__(self, model: Model, runtime: Runtime) -> None:
-        self._model, self._runtime = model, runtime
-        self._types = TypeCache(lambda forms: runtime.embed_types(model.forms.describe(forms)))
+    def __init__(self, model: Model, backend: Backend) -> None:
+        self._model, self._score_words = model, backend.stage("words")
+        self._cells = SizeLimit(backend.batch_cells)
+        if model.forms:
+            embed_types = backend.stage("types")
+            self._types = TypeCache(lambda forms: embed_types(model.forms.describe(forms))[0])
 
-    def batches(self, readings: list[ModelInput]) -> Iterator[ScoredBatch]:
-        """Sentences of like length go together. Those without words are in none."""
-        model, sentences = self._model, [reading.units.forms for reading in readings]
-        if not (groups := read_together(readings)):
+    def batches(self, inputs: list[ModelInput]) -> Iterator[ScoredBatch]:
+        """Sentences of similar length go together. Those without words are left out."""
+        model, sentences = self._model, [given.units.forms for given in inputs]
+        if not (groups := read_together(inputs)):
             return
-        per_unit = model.features.describe(readings)
+        per_unit = model.features.arrays(inputs)
         if model.forms:
             table, types = self._types.find(list(chain.from_iterable(sentences)))
         lengths = np.array(list(map(len, sentences)), np.int64)
@@ -66,18 +70,18 @@ class BatchScorer:
 
         def run(
             rows: NDArray[np.int64], sizes: NDArray[np.int64], texts: Iterator[list[str]]
-        ) -> Scores:
-            inputs: Arrays = lay_out(sizes)
-            inputs |= {name: x.take(rows, axis=0) for name, x in per_unit.items()}
+        ) -> HeadScores:
+            arrays: Arrays = lay_out(sizes)
+            arrays |= {name: x.take(rows, axis=0) for name, x in per_unit.items()}
             if model.forms:
-                inputs["words"] = table.take(types[rows], axis=0)
+                arrays["words"] = table.take(types[rows], axis=0)
             if subwords := model.features.subwords:
-                inputs |= subwords.describe(list(texts))
-            return self._runtime.score_words(inputs)
+                arrays |= subwords.describe(list(texts))
+            return list(self._score_words(arrays))
 
-        def run_long(number: int) -> Scores:
+        def run_long(number: int) -> HeadScores:
             pieces = []
-            for start, end, first, last in windows(lengths[number], model.window):
+            for start, end, first, last in segments(lengths[number], model.segment_length):
                 rows = starts[number] + np.arange(start, end)
                 scores = run(rows, np.array([end - start]), iter([sentences[number][start:end]]))
                 pieces.append([x[first - start : last - start] for x in scores])
@@ -91,18 +95,13 @@ class BatchScorer:
                 numbers, sizes, run(ragged_range(starts[numbers], sizes), sizes, texts)
             )
 
+        def scored_in_parts(batch: list[int], n_cells: int) -> list[ScoredBatch]:
+            return list(map(scored, cut_batches(batch, totals, n_cells)))
+
         totals = np.add.reduceat(lengths, [group[0] for group in groups]).tolist()
         order = sorted(range(len(groups)), key=totals.__getitem__)
-        while order and totals[order[-1]] > model.window:
+        while order and totals[order[-1]] > model.segment_length:
             for number in groups[order.pop()]:
                 yield ScoredBatch([number], lengths[[number]], run_long(number))
-        waiting = deque(cut_batches(order, totals, self._runtime.batch_cells))
-        while waiting:
-            try:
-                yield scored(batch := waiting.popleft())
-            except MemoryError:
-                if len(batch) == 1:
-                    raise
-                n_cells = sum(totals[index] for index in batch)
-                self._runtime.batch_cells = min(self._runtime.batch_cells, n_cells // 2)
-                waiting += batch[::2], batch[1::2]
+        for batch in cut_batches(order, totals, self._cells.size):
+            yield from self._cells.run(partial(scored_in_parts, batch))

@@ -16,8 +16,8 @@ def read_card(name: str) -> Card:
     card = {"name": name, **part.header["card"], **corrected_card(path)}
     if part.header["kind"] == "tagger":
         model = Model.from_part(part)
-        card["fills"] = [head.field for head in model.heads]
-        card |= {f"{h.field} labels": h.classes() for h in model.heads if h.classes()}
+        card["fills"] = [task.field for task in model.tasks]
+        card |= {f"{task.field} labels": task.classes() for task in model.tasks if task.classes()}
         card["view"] = str(model.view)
         if fields := model.features.fields:
             origin = "a model that it runs itself" if model.features.source else "the input"

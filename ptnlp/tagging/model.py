@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import msgspec
 import numpy as np
 
 from ptnlp.charlm.model import CharLmModel
-from ptnlp.decoding.batching import SHORT_WINDOW, WINDOW
+from ptnlp.decoding.batching import SEGMENT, SHORT_SEGMENT
+from ptnlp.features.alphabet import Alphabet
 from ptnlp.features.expression_lexicon import Lexicon
 from ptnlp.features.forms import FormFeatures
 from ptnlp.features.gazetteer import Gazetteer
@@ -17,43 +20,52 @@ from ptnlp.features.subwords import Subwords
 from ptnlp.features.vectors import Vectors
 from ptnlp.features.vocabulary import Vocabulary
 from ptnlp.files.model_file import Arrays, Part, load_of_kind
-from ptnlp.tagging.migration import migrated
-from ptnlp.tasks.base import Head
-from ptnlp.tasks.registry import HEAD_KINDS
+from ptnlp.files.settings import parse_settings
+from ptnlp.network.config import NetworkConfig
+from ptnlp.tagging.header import FeaturesHeader, FormsHeader, TaggerHeader, TaskHeader, read_header
+from ptnlp.tasks.base import AnyTask
+from ptnlp.tasks.registry import task_named
 from ptnlp.tokenizer.views import View
 
+if TYPE_CHECKING:
+    from ptnlp.network.tagger import TaggerNetwork
 
-@dataclass
+
+def load_tagger_part(name: str) -> Part:
+    return load_of_kind(name, "tagger")
+
+
+@dataclass(frozen=True)
 class WordFeatures:
     """The inputs that depend on the sentence: fields, marks from lists, and other networks."""
 
-    fields: list[str]
+    fields: list[str] = field(default_factory=list)
     # The model whose predictions fill the fields. Without one, they are read from the input.
-    source: Part | None
-    lexicon: Lexicon | None
-    vocabularies: dict[str, Vocabulary]
+    source: Part | None = None
+    lexicon: Lexicon | None = None
+    vocabularies: dict[str, Vocabulary] = field(default_factory=dict)
     charlm: Part | None = None
     gazetteers: dict[str, Gazetteer] = field(default_factory=dict)
     subwords: Subwords | None = None
     mixes_charlm: bool = False
     reads_context: bool = False
 
-    def describe(self, readings: Sequence[ModelInput]) -> Arrays:
+    def arrays(self, inputs: Sequence[ModelInput]) -> Arrays:
         """The network's inputs besides the forms, each with a row per unit."""
         arrays: Arrays = {}
         if self.vocabularies:
             columns = [
-                vocabulary.ids(chain.from_iterable(reading.features[name] for reading in readings))
+                vocabulary.ids(chain.from_iterable(given.features[name] for given in inputs))
                 for name, vocabulary in self.vocabularies.items()
             ]
             arrays["features"] = np.stack(columns, axis=1)
-        if vectors := [x.vectors for x in readings if x.vectors is not None]:
+        if vectors := [given.vectors for given in inputs if given.vectors is not None]:
             arrays["charlm"] = np.concatenate(vectors)
         return arrays
 
     @property
     def charlm_shape(self) -> tuple[int, int]:
-        """The layers that are read, and the width of each."""
+        """How many of the LM's layers are read, and the width of each."""
         if not self.charlm:
             return 0, 0
         model = CharLmModel.from_part(self.charlm)
@@ -67,75 +79,94 @@ class Model:
     view: View
     forms: FormFeatures
     features: WordFeatures
-    heads: list[Head[Any]]
+    tasks: list[AnyTask]
     # Divides the scores before they become confidences.
     temperature: float = 1.0
 
     @classmethod
     def from_part(cls, part: Part) -> "Model":
-        header, vectors = migrated(part.header), part.needs.get("vectors")
-        features = header["features"]
+        header, needs = read_header(part.header), part.needs
+        forms, features = header.forms, header.features
         return cls(
-            header["network"],
-            View(**header["view"]),
-            FormFeatures.from_header(header["forms"], Vectors(vectors) if vectors else None),
-            WordFeatures(
-                features["fields"],
-                part.needs.get("features"),
-                None if features["lexicon"] is None else Lexicon(features["lexicon"]),
-                {name: Vocabulary(entries) for name, entries in features["vocabularies"].items()},
-                part.needs.get("charlm"),
-                {name: Gazetteer(names) for name, names in features["gazetteers"].items()},
-                Subwords(part.needs["subwords"]) if "subwords" in part.needs else None,
-                features["mixes_charlm"],
-                features["reads_context"],
+            header.network,
+            View(**header.view),
+            FormFeatures(
+                None if forms.alphabet is None else Alphabet(forms.alphabet),
+                None if forms.words is None else Vocabulary(forms.words),
+                forms.n_buckets,
+                Vectors(needs["vectors"]) if "vectors" in needs else None,
+                forms.affixes,
+                forms.has_capitals,
+                forms.has_name_vectors,
             ),
-            [HEAD_KINDS[h["kind"]](h["field"], h["labels"], h["memory"]) for h in header["heads"]],
-            header["temperature"],
+            WordFeatures(
+                features.fields,
+                needs.get("features"),
+                None if features.lexicon is None else Lexicon(features.lexicon),
+                {name: Vocabulary(entries) for name, entries in features.vocabularies.items()},
+                needs.get("charlm"),
+                {name: Gazetteer(names) for name, names in features.gazetteers.items()},
+                Subwords(needs["subwords"]) if "subwords" in needs else None,
+                features.mixes_charlm,
+                features.reads_context,
+            ),
+            [task_named(x.kind)(x.field, x.labels, x.memory) for x in header.heads],
+            header.temperature,
         )
 
-    @property
-    def window(self) -> int:
-        """The most words that the encoder reads at once."""
-        return SHORT_WINDOW if self.network["encoder"]["kind"] == "sentence" else WINDOW
-
     def to_header(self) -> dict[str, Any]:
-        features = self.features
-        return {
-            "kind": "tagger",
-            "network": self.network,
-            "temperature": self.temperature,
-            "view": self.view._asdict(),
-            "forms": self.forms.to_header(),
-            "features": {
-                "fields": features.fields,
-                "lexicon": features.lexicon.entries if features.lexicon else None,
-                "vocabularies": {name: v.entries for name, v in features.vocabularies.items()},
-                "gazetteers": {name: g.names for name, g in features.gazetteers.items()},
-                "mixes_charlm": features.mixes_charlm,
-                "reads_context": features.reads_context,
-            },
-            "heads": [
-                {
-                    "kind": head.kind,
-                    "field": head.field,
-                    "labels": head.labels,
-                    "memory": head.memory,
-                }
-                for head in self.heads
-            ],
-        }
+        forms, features = self.forms, self.features
+        header = TaggerHeader(
+            self.network,
+            self.view._asdict(),
+            FormsHeader(
+                forms.alphabet.entries if forms.alphabet else None,
+                forms.words.entries if forms.words else None,
+                forms.n_buckets,
+                list(forms.affixes),
+                forms.has_capitals,
+                forms.has_name_vectors,
+            ),
+            FeaturesHeader(
+                features.fields,
+                features.lexicon.entries if features.lexicon else None,
+                {name: x.entries for name, x in features.vocabularies.items()},
+                {name: x.names for name, x in features.gazetteers.items()},
+                features.mixes_charlm,
+                features.reads_context,
+            ),
+            [TaskHeader(x.name, x.field, x.labels, x.memory) for x in self.tasks],
+            self.temperature,
+        )
+        return {"kind": "tagger", **msgspec.to_builtins(header)}
 
     def needs(self) -> dict[str, Part]:
-        vectors = self.forms.vectors
         parts = {
-            "vectors": vectors.part if vectors else None,
+            "vectors": self.forms.vectors.part if self.forms.vectors else None,
             "features": self.features.source,
             "charlm": self.features.charlm,
             "subwords": self.features.subwords.part if self.features.subwords else None,
         }
         return {role: part for role, part in parts.items() if part}
 
+    @property
+    def segment_length(self) -> int:
+        """The most words of a sentence that the encoder reads at once."""
+        return SHORT_SEGMENT if self.network["encoder"]["kind"] == "sentence" else SEGMENT
 
-def load_tagger_part(name: str) -> Part:
-    return load_of_kind(name, "tagger")
+    def task_like(self, other: AnyTask) -> AnyTask | None:
+        """Its task of the same kind and field."""
+        return next((x for x in self.tasks if (x.name, x.field) == (other.name, other.field)), None)
+
+    def build_network(self, for_training: bool = False) -> "TaggerNetwork":
+        from ptnlp.network.tagger import InputShape, TaggerNetwork
+
+        config, features = parse_settings(NetworkConfig, self.network), self.features
+        inputs = InputShape(
+            self.forms,
+            list(map(len, features.vocabularies.values())),
+            features.charlm_shape,
+            features.subwords.part.header["architecture"] if features.subwords else {},
+        )
+        heads = [partial(x.build_head, x.head_config(config), for_training) for x in self.tasks]
+        return TaggerNetwork(config, inputs, heads)

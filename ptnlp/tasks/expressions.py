@@ -1,26 +1,31 @@
 """Verbal multiword expressions: learned as one layer of a scheme's tags."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 from ptnlp.convert.vmwe_tags import SCHEME_KEY, read_tags, write_tags
-from ptnlp.corpus.layout import MWE, VMWE_TAGS
+from ptnlp.corpus.layout import MWE, VMWE_TAGS, Layout
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spans import Span
 from ptnlp.corpus.tag_schemes import OUTSIDE
 from ptnlp.corpus.vmwe_codes import read_expressions, write_expressions
 from ptnlp.corpus.vmwe_schemes import BIOES_WITH_GAPS, GAP, VMWE_SCHEMES, VmweScheme
 from ptnlp.features.model_input import ModelInput
+from ptnlp.files.errors import UserError
+from ptnlp.scoring.counts import ClassCounts
 from ptnlp.tasks.base import Columns
 from ptnlp.tasks.coordination import with_shared_verbs
-from ptnlp.tasks.spans import SpanHead
+from ptnlp.tasks.spans import SpanTask
 from ptnlp.tokenizer.units import Units
+from ptnlp.tokenizer.views import View
+
+# PARSEME's codes, and the tags of ptnlp-vmwe-encode.
+COLUMNS = (MWE, VMWE_TAGS)
 
 
-class VmweHead(SpanHead):
-    """Reads and writes PARSEME codes or, for a corpus from ptnlp-vmwe-encode, its tags."""
-
-    kind = "vmwe"
+class ExpressionTask(SpanTask):
+    name, options, columns, plain_field = "vmwe", ("vmwe",), COLUMNS, ""
+    has_swappable_spans = False
     scheme: VmweScheme
 
     def __init__(self, field: str, labels: list[str], memory: dict[str, Any]) -> None:
@@ -30,36 +35,83 @@ class VmweHead(SpanHead):
         if self.scheme.name == BIOES_WITH_GAPS.name and (not labels or GAP in labels):
             self.scheme = BIOES_WITH_GAPS
 
-    def learn(self, sentences: Sequence[Columns]) -> None:
-        seen = {label for columns in sentences for label in columns[self.field]}
-        if self.scheme is BIOES_WITH_GAPS:
-            seen.add(GAP)
-        self.labels = [OUTSIDE, *sorted(seen - {OUTSIDE})]
+    @classmethod
+    def default_columns(cls, option: str, sentences: Sequence[Sentence]) -> list[str]:
+        return _columns_of(sentences[0])[:1]
 
-    def classes(self) -> list[str]:
-        return sorted({span.label for x in self.labels for span in self.scheme.decode([x])})
+    @classmethod
+    def claims(cls, column: str, option: str | None, sentences: Sequence[Sentence]) -> bool:
+        return False
+
+    @classmethod
+    def untrained(cls, field: str, first: Sentence, settings: Mapping[str, Any]) -> Self:
+        name = first.comment(SCHEME_KEY) or settings[SCHEME_KEY]
+        if name not in VMWE_SCHEMES:
+            raise first.error(f"unknown {SCHEME_KEY}; the schemes are {', '.join(VMWE_SCHEMES)}")
+        return cls(field, [], {"scheme": name})
+
+    def locate(self, column: str, sentence: Sentence) -> str:
+        return (_columns_of(sentence) or COLUMNS)[0]
+
+    def annotated(
+        self, column: str, sentences: list[Sentence], option: str | None
+    ) -> list[Sentence]:
+        if not any(sentence.has(column) for sentence in sentences):
+            message = f"the file is blind, or no word has a {column}; see --target and --task"
+            raise sentences[0].error(message)
+        return sentences
+
+    def fit_view(self, inferred: View) -> View:
+        """PARSEME's Portuguese mixes conventions, and a clitic is often half of an expression."""
+        is_portuguese = inferred.contractions != "given"
+        return View("split", "split", case=inferred.case) if is_portuguese else inferred
 
     def read(self, sentence: Sentence, field: str) -> list[Span]:
-        if field == VMWE_TAGS:
-            return read_tags(
-                sentence.values(field),
-                VMWE_SCHEMES.get(sentence.comment(SCHEME_KEY) or "", self._written_scheme),
-            )
-        return read_expressions(sentence)
+        if field != VMWE_TAGS:
+            return read_expressions(sentence)
+        scheme = VMWE_SCHEMES.get(sentence.comment(SCHEME_KEY) or "", self._written_scheme)
+        return read_tags(sentence.values(field), scheme)
+
+    def check_field(self, field: str) -> None:
+        if field not in COLUMNS:
+            raise UserError(f"these labels cannot go in {field!r}; use {MWE}")
+
+    def field_in(self, layout: Layout, field: str) -> str | None:
+        return field if layout.format == "parsemetsv" else None
+
+    def write(self, sentence: Sentence, field: str, annotation: list[Span]) -> None:
+        # Whichever of the two columns were left as it was would pass for this model's answer.
+        columns = _columns_of(sentence) or [field]
+        if VMWE_TAGS in columns:
+            write_tags(sentence, annotation, self._written_scheme)
+        if MWE in columns:
+            write_expressions(sentence, annotation)
 
     def to_labels(self, annotation: list[Span], units: Units) -> list[str]:
         return self.scheme.encode_lossy(units.spans_from_words(annotation), len(units.forms))[0]
 
-    def from_labels(self, labels: list[str], reading: ModelInput) -> list[Span]:
-        spans, upos = self.scheme.decode(labels), reading.features.get("UPOS")
+    def from_labels(self, labels: list[str], given: ModelInput) -> list[Span]:
+        spans, upos = self.scheme.decode(labels), given.features.get("UPOS")
         if spans and upos and self.scheme.is_layered:
-            spans = with_shared_verbs(spans, reading.candidates, reading.units.forms, upos)
-        return list(dict.fromkeys(reading.units.spans_to_words(spans)))
+            spans = with_shared_verbs(spans, given.candidates, given.units.forms, upos)
+        return list(dict.fromkeys(given.units.spans_to_words(spans)))
 
-    def write(self, sentence: Sentence, field: str, annotation: list[Span]) -> None:
-        # Whichever of the two columns were left as it was would pass for this model's answer.
-        present = [column for column in (MWE, VMWE_TAGS) if column in sentence.layout.columns]
-        if VMWE_TAGS in (present or [field]):
-            write_tags(sentence, annotation, self._written_scheme)
-        if MWE in (present or [field]):
-            write_expressions(sentence, annotation)
+    def learn(self, gold: list[Columns], taught: list[Columns], parent: Self | None) -> None:
+        self.labels = [OUTSIDE]
+        gaps = [{self.field: [GAP]}] if self.scheme is BIOES_WITH_GAPS else []
+        self.add_labels(gold + taught + gaps)
+        if parent and parent.scheme is self.scheme and set(self.labels) <= set(parent.labels):
+            self.labels = parent.labels
+
+    def inherited_settings(self) -> dict[str, Any]:
+        return {SCHEME_KEY: self.memory["scheme"]}
+
+    def classes(self) -> list[str]:
+        return sorted({span.label for x in self.labels for span in self.scheme.decode([x])})
+
+    def count(self, counts: ClassCounts, gold: list[Span], system: list[Span]) -> None:
+        counts.add_expressions(gold, system)
+
+
+def _columns_of(sentence: Sentence) -> list[str]:
+    return [column for column in COLUMNS if column in sentence.layout.columns]

@@ -2,19 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import chain, groupby
 from operator import itemgetter
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ptnlp.corpus.labels import ClassNames
 from ptnlp.features.vectors import Vectors
-from ptnlp.tasks.base import NO_LABEL, Columns
+from ptnlp.files.cache import BoundedCache
+from ptnlp.files.errors import UserError
+from ptnlp.files.model_file import Arrays
+from ptnlp.network.config import HeadConfig
+from ptnlp.tasks.base import NO_LABEL, Columns, Decision, Decoder, Scores, Task
 from ptnlp.tasks.lemma_rules import WHOLE, Rule
-from ptnlp.tasks.per_word import PerWordHead
 from ptnlp.tokenizer.units import Units
 
 UNCHANGED = str(Rule("lower", "", ""))
@@ -25,8 +28,9 @@ COMMON_WORD_BONUS = 12.0
 REACH = 9.0
 # The part of speech of every word, in a model that does not predict one.
 ANY = "_"
-CACHED_WORDS = 20_000
-# Longer ones are their own lemmas, which keeps them out of the cache and its memory bounded.
+# For each part of speech.
+CACHED_WORDS = 8000
+# Longer words are their own lemmas.
 LONGEST_WORD = 100
 WITHOUT_ACCENTS = str.maketrans("áéíóúâêô", "aeiouaeo")
 # Numbers, codes, addresses and hashtags are their own lemmas.
@@ -42,25 +46,27 @@ class Options(NamedTuple):
 Contender = tuple[int, float, str]
 
 
-class LemmaHead(PerWordHead):
+class LemmaTask(Task[list[str]]):
     """Remembers, by part of speech, the rules of each lower-cased form."""
 
-    kind = "lemmas"
-    is_cumulative = True
+    name, options, columns = "lemmas", ("ud",), ("LEMMA",)
+    labels_follow_spelling, has_few_classes = True, False
 
     def __init__(self, field: str, labels: list[str], memory: dict[str, Any]) -> None:
         super().__init__(field, labels, memory)
-        # Both by part of speech, then by word. Threads may share them, as full ones are replaced.
-        self._options: defaultdict[str, dict[str, str | Options]] = defaultdict(dict)
-        self._bonuses: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        # Both by part of speech, then by word.
+        self._options: dict[str, BoundedCache[str | Options]] = defaultdict(_new_cache)
+        self._bonuses: dict[str, BoundedCache[float]] = defaultdict(_new_cache)
 
-    def learn(self, sentences: Sequence[Columns]) -> None:
+    def learn(self, gold: list[Columns], taught: list[Columns], parent: Self | None) -> None:
+        """The lexicon overrules the network, so a teacher's guesses stay out of it."""
+        self.inherit(parent)
         seen: set[tuple[str, str, str]] = set()
-        for columns in sentences:
+        for columns in gold:
             forms = map(str.lower, columns["FORM"])
             seen.update(zip(_parts_of_speech(columns), forms, columns[self.field], strict=True))
         self.labels = self.labels or [UNCHANGED]
-        super().learn(sentences)
+        self.add_labels(gold)
         ids = {label: index for index, label in enumerate(self.labels)}
         for upos, form, rule in sorted(seen):
             if rule != NO_LABEL:
@@ -74,19 +80,30 @@ class LemmaHead(PerWordHead):
     def classes(self) -> list[str]:
         return []
 
+    def standardised(
+        self, gold: list[str], classes: ClassNames, renames: Mapping[str, str]
+    ) -> list[str]:
+        return [renames.get(lemma, lemma) for lemma in gold]
+
     def to_labels(self, annotation: list[str], units: Units) -> list[str]:
         return [
             NO_LABEL if lemma == "_" != form else str(Rule.between(form, lemma))
             for form, lemma in zip(units.forms, units.from_words(annotation), strict=True)
         ]
 
-    def choose(
-        self, scores: NDArray[np.float32], columns: Columns, vectors: Vectors | None
-    ) -> list[str]:
+    def check_head(self, config: HeadConfig) -> None:
+        if config.decoder != "softmax":
+            reason = "each word has its own choice of rules"
+            raise UserError(f"heads.{self.name}.decoder must be softmax: {reason}")
+
+    def decoder(self, weights: Arrays, vectors: Vectors | None) -> Decoder:
+        return lambda scores, lengths, columns: Decision(
+            self._choose(scores, columns, vectors), scores, lengths
+        )
+
+    def _choose(self, scores: Scores, columns: Columns, vectors: Vectors | None) -> list[str]:
         """Gives the lemmas themselves, not their rules."""
         forms, tags = columns["FORM"], _parts_of_speech(columns)
-        if sum(map(len, list(self._options.values()))) > CACHED_WORDS:
-            self._options, self._bonuses = defaultdict(dict), defaultdict(dict)
         choices = list(map(dict.get, map(self._options.__getitem__, tags), forms))
         undecided: dict[int, Options] = {}
         for word in [i for i, choice in enumerate(choices) if type(choice) is not str]:
@@ -113,19 +130,21 @@ class LemmaHead(PerWordHead):
 
     def _weigh(self, lemmas: list[tuple[str, str]], vectors: Vectors | None) -> list[float]:
         """What each lemma, with its part of speech, gains for being a real word."""
-        bonuses = self._bonuses
-        new = [(lemma, upos) for lemma, upos in lemmas if lemma not in bonuses[upos]]
+        bonuses = {pair: self._bonuses[pair[1]].get(pair[0], -1.0) for pair in lemmas}
+        new = [pair for pair, bonus in bonuses.items() if bonus < 0]
         words = [lemma for lemma, _ in new]
         commonness = vectors.commonness(words).tolist() if vectors else [0.0] * len(words)
         for (lemma, upos), common in zip(new, commonness, strict=True):
             is_known = lemma.lower() in self._known_lemmas.get(upos, ())
-            bonuses[upos][lemma] = KNOWN_LEMMA_BONUS * is_known + COMMON_WORD_BONUS * common
-        return [bonuses[upos][lemma] for lemma, upos in lemmas]
+            bonus = KNOWN_LEMMA_BONUS * is_known + COMMON_WORD_BONUS * common
+            bonuses[lemma, upos] = self._bonuses[upos].keep(lemma, bonus)
+        return list(map(bonuses.__getitem__, lemmas))
 
     def _remember(self, form: str, upos: str) -> str | Options:
         if len(form) > LONGEST_WORD:
             return form
-        return self._options[upos].setdefault(form, self._find_options(form, upos))
+        cache = self._options[upos]
+        return cache.recall(form) or cache.keep(form, self._find_options(form, upos))
 
     def _find_options(self, form: str, upos: str) -> str | Options:
         """The lemma itself, where only one is possible."""
@@ -164,8 +183,12 @@ class LemmaHead(PerWordHead):
         }
 
 
+def _new_cache() -> BoundedCache[Any]:
+    return BoundedCache(CACHED_WORDS)
+
+
 def _within_reach(
-    scores: NDArray[np.float32], undecided: dict[int, Options]
+    scores: Scores, undecided: dict[int, Options]
 ) -> Iterable[tuple[int, float, int]]:
     """The word, score and number of each rule that is the best for its word, or near enough."""
     if not undecided:

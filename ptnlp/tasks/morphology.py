@@ -1,22 +1,24 @@
 """Morphological features, chosen as a whole bundle that fits the word's part of speech."""
 
-from collections.abc import Sequence
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ptnlp.corpus.sentence import Sentence
-from ptnlp.tasks.base import Columns
-from ptnlp.tasks.per_word import PerWordHead
+from ptnlp.tasks.base import Columns, Scores, Task
 
 
-class FeatsHead(PerWordHead):
-    kind = "feats"
-    is_cumulative = True
+class MorphologyTask(Task[list[str]]):
+    """Remembers the bundles that each part of speech has had."""
 
-    def learn(self, sentences: Sequence[Columns]) -> None:
-        super().learn(sentences)
+    name, options, columns = "feats", ("ud",), ("FEATS",)
+    has_few_classes = False
+
+    def learn(self, gold: list[Columns], taught: list[Columns], parent: Self | None) -> None:
+        self.inherit(parent)
+        self.add_labels(sentences := gold + taught)
         ids = {label: index for index, label in enumerate(self.labels)}
         with_upos = (x for x in sentences if "UPOS" in x)
         seen = {pair for x in with_upos for pair in zip(x["UPOS"], x[self.field], strict=True)}
@@ -36,7 +38,7 @@ class FeatsHead(PerWordHead):
         bundles = super().read(sentence, field)
         return ["|".join(sorted(bundle.split("|"), key=_name_order)) for bundle in bundles]
 
-    def restrict(self, scores: NDArray[np.float32], columns: Columns) -> None:
+    def restrict(self, scores: Scores, columns: Columns) -> None:
         if "UPOS" in columns:
             rows, penalties = self._penalties
             scores += penalties[[rows.get(upos, -1) for upos in columns["UPOS"]]]

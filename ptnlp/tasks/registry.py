@@ -1,20 +1,47 @@
-"""The kinds of head, by the name that a model file gives them."""
+"""The known tasks, and which of them a corpus poses."""
 
-from typing import Any
+from collections.abc import Sequence
 
-from ptnlp.tasks.base import Head
-from ptnlp.tasks.expressions import VmweHead
-from ptnlp.tasks.lemmas import LemmaHead
-from ptnlp.tasks.membership import MembershipHead
-from ptnlp.tasks.morphology import FeatsHead
-from ptnlp.tasks.spans import SpanHead
-from ptnlp.tasks.tags import TagHead
+from ptnlp.corpus.sentence import Sentence
+from ptnlp.tasks.base import AnyTask
+from ptnlp.tasks.expressions import ExpressionTask
+from ptnlp.tasks.lemmas import LemmaTask
+from ptnlp.tasks.membership import MembershipTask
+from ptnlp.tasks.morphology import MorphologyTask
+from ptnlp.tasks.roles import RoleTask
+from ptnlp.tasks.spans import SpanTask
+from ptnlp.tasks.tags import TagTask
 
-HEAD_KINDS: dict[str, type[Head[Any]]] = {
-    "spans": SpanHead,
-    "tags": TagHead,
-    "feats": FeatsHead,
-    "lemmas": LemmaHead,
-    "vmwe": VmweHead,
-    "membership": MembershipHead,
-}
+# In the order in which they are tried on a corpus. TagTask takes any column, so it comes last.
+TASKS: list[type[AnyTask]] = [
+    ExpressionTask,
+    RoleTask,
+    SpanTask,
+    MorphologyTask,
+    LemmaTask,
+    MembershipTask,
+    TagTask,
+]
+
+
+def task_named(name: str) -> type[AnyTask]:
+    return {task.name: task for task in TASKS}[name]
+
+
+def task_options() -> list[str]:
+    """The values of --task."""
+    return list(dict.fromkeys(option for task in TASKS for option in task.options))
+
+
+def default_columns(option: str | None, sentences: Sequence[Sentence]) -> list[str]:
+    for tried in [option] if option else task_options():
+        tasks = (task for task in TASKS if tried in task.options)
+        if columns := [x for task in tasks for x in task.default_columns(tried, sentences)]:
+            return columns
+    wanted = f"labels for the task {option}" if option else "labels"
+    raise sentences[0].error(f"found no {wanted}; name their field with --target or --columns")
+
+
+def task_of(column: str, option: str | None, sentences: Sequence[Sentence]) -> type[AnyTask]:
+    owners = [task for task in TASKS if column in task.columns]
+    return owners[0] if owners else next(x for x in TASKS if x.claims(column, option, sentences))

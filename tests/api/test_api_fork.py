@@ -8,9 +8,9 @@ import os, signal, time
 import ptnlp
 from ptnlp.features.type_cache import TypeCache
 
-keep = TypeCache._keep
-# The cache's lock is then sure to be held at the fork, unless the fork waits.
-TypeCache._keep = lambda *arguments: (time.sleep(0.3), keep(*arguments))
+find = TypeCache.find
+# A thread is then sure to be at work at the fork, unless the fork waits.
+TypeCache.find = lambda *arguments: time.sleep(0.3) or find(*arguments)
 ner = ptnlp.load("ner", threads=2)
 texts = [" ".join(f"Fui a Braga ver x{i}y{j}." for j in range(100)) for i in range(80)]
 results = ner.pipe(texts)

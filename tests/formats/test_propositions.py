@@ -6,9 +6,9 @@ import conllu
 import pytest
 from commands import failure, output
 
-from ptnlp.formats.propositions import PREDICATE, ROLE, by_predicate, fill_roles
 from ptnlp.formats.reader import ReadOptions, parse_text
 from ptnlp.formats.writer import SentenceWriter
+from ptnlp.tasks.roles import PREDICATE, ROLE, RoleTask
 
 
 def sentence(*words):
@@ -59,19 +59,19 @@ def test_conllu_keeps_the_roles():
 
 def test_one_sentence_per_predicate_and_back():
     plain, gold = read(NONE + TWO)
-    first, second = by_predicate(gold)
-    assert by_predicate(plain) == []
+    first, second = RoleTask.instances(gold)
+    assert RoleTask.instances(plain) == []
     assert first.values(PREDICATE) == ["-1", "0", "1", "2"]
     assert second.values(ROLE) == ["B-A0", "O", "O", "B-AM-TMP"]
     (blind,) = read(sentence("Rui _ _ _", "quer Y _ _", "ler Y _ _", "hoje _ _ _"))
-    assert by_predicate(blind)[0].values(ROLE) == ["O"] * 4
-    fill_roles(blind, [first, second])
+    assert RoleTask.instances(blind)[0].values(ROLE) == ["O"] * 4
+    RoleTask(ROLE, [], {}).gather(blind, [first, second], "model")
     assert blind.render() == TWO
 
 
 def test_distances_are_clipped():
     (long,) = read(sentence(*["já _ _"] * 25, "vai Y _", *["lá _ _"] * 25))
-    distances = by_predicate(long)[0].values(PREDICATE)
+    distances = RoleTask.instances(long)[0].values(PREDICATE)
     assert distances == ["-20"] * 5 + [str(d) for d in range(-20, 21)] + ["20"] * 5
 
 

@@ -72,6 +72,7 @@ def train_here(model, corpus, preset, settings, vectors=(), **options):
     """In this process, which has torch loaded already. Returns what went to stderr."""
     from ptnlp.formats.reader import read_sentences
     from ptnlp.tagging.model import load_tagger_part
+    from ptnlp.training.tagger.corpora import training_corpora
     from ptnlp.training.tagger.request import Request, resolve
     from ptnlp.training.tagger.run import train
 
@@ -88,5 +89,6 @@ def train_here(model, corpus, preset, settings, vectors=(), **options):
         **defaults | options,
     )
     parent = request.init_from and load_tagger_part(request.init_from)
-    train(request, *resolve(request, parent), parent)
+    config, corpora = resolve(request, parent)
+    train(request, config, training_corpora(request, config, corpora), parent)
     return notes

@@ -6,7 +6,7 @@ import random
 import pytest
 from toy_corpus import sentences
 
-from ptnlp.backends.torch_backend import TorchRuntime
+from ptnlp.backends.torch_backend import TorchBackend
 from ptnlp.features import type_cache
 from ptnlp.tagging.model import Model, load_tagger_part
 from ptnlp.tagging.tagger import Tagger, feature_reader
@@ -23,7 +23,7 @@ def sample():
 def test_onnx_and_torch_give_the_same_tags(name):
     part = load_tagger_part(name)
     model = Model.from_part(part)
-    runtime = TorchRuntime.load(model, part, "cpu")
+    runtime = TorchBackend.load(model.build_network(), part, "cpu")
     in_torch = Tagger(model, runtime, feature_reader(model.features, model.view, "cpu"))
     assert in_torch.predict_forms(sample()) == Tagger.load(part).predict_forms(sample())
 

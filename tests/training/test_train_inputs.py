@@ -11,13 +11,15 @@ from commands import FIXTURES, output
 from toy_corpus import as_columns, as_conllu, sentences
 from training_runs import TINY, entities, scores, tag_text, train_here, write
 
-from ptnlp.backends.torch_backend import TorchRuntime
+from ptnlp.backends.torch_backend import TorchBackend
 from ptnlp.charlm.embedder import CharLm
+from ptnlp.corpus.labels import ClassNames
 from ptnlp.corpus.tag_schemes import decode_spans
 from ptnlp.features.gazetteer import Gazetteer
 from ptnlp.files.model_file import load_part
 from ptnlp.formats.reader import read_sentences
 from ptnlp.network.tagger import TaggerNetwork
+from ptnlp.tagging.confidence import predict_confidently
 from ptnlp.tagging.model import Model, WordFeatures
 from ptnlp.tagging.tagger import Tagger, feature_reader
 from ptnlp.tokenizer.views import TOKENS, View
@@ -119,7 +121,7 @@ def test_a_word_with_one_spelling_keeps_it(word):
 
 def test_copies_keep_their_spans(tmp_path):
     path = str(write(tmp_path / "train", as_conllu(sentences(400, seed=1), ("NER",))))
-    corpus = load_corpus(CorpusConfig([path]), read_sentences, "gappy")
+    corpus = load_corpus(CorpusConfig([path]), read_sentences, {}, ClassNames())
     reader = feature_reader(WordFeatures([], None, None, {}), corpus.view, "cpu")
 
     def copies(**shares):
@@ -163,7 +165,7 @@ def test_a_batch_that_overflows_is_taken_in_parts_with_the_same_result(tmp_path,
 
     model, given = Model.from_part(whole), list(read_sentences(str(corpus)))
     reader = feature_reader(model.features, model.view, "cpu")
-    in_torch = Tagger(model, TorchRuntime.load(model, whole, "cpu"), reader)
+    in_torch = Tagger(model, TorchBackend.load(model.build_network(), whole, "cpu"), reader)
     assert in_torch.predict(given) == Tagger.load(whole).predict(given)
 
 
@@ -178,7 +180,7 @@ def test_a_model_that_gains_an_lm_starts_as_its_parent(tmp_path, two_layer_lm):
     given = list(read_sentences(str(corpus)))
     parent, child = (Tagger.load(load_part(tmp_path / name)) for name in ("parent", "child"))
     assert child.model.features.charlm
-    expected, found = (x.predict_confidently(given)[1][0] for x in (parent, child))
+    expected, found = (predict_confidently(x, given)[1][0] for x in (parent, child))
     np.testing.assert_allclose(np.concatenate(found), np.concatenate(expected), atol=1e-4)
 
 
@@ -199,7 +201,7 @@ def test_confidences_are_softened_where_dev_shows_the_model_too_sure(tmp_path):
         )
         tagger = Tagger.load(load_part(tmp_path / "model"))
         return np.concatenate(
-            tagger.predict_confidently(list(read_sentences(str(dev))))[1][0]
+            predict_confidently(tagger, list(read_sentences(str(dev))))[1][0]
         ).mean()
 
     assert 0.6 < mean_confidence() < 0.95 < mean_confidence("confidence_temperature=1")

@@ -69,8 +69,8 @@ def respells_afresh(corpus: Corpus, reader: FeatureReader, config: RunConfig) ->
 
     Otherwise a fixed sample is copied, with features and labels of its own.
     """
-    has_lemmas = any(target.head.kind == "lemmas" for target in corpus.targets)
-    return not (reader.has_features or config.features.lexicon or has_lemmas)
+    labels_change = any(target.task.labels_follow_spelling for target in corpus.targets)
+    return not (reader.has_features or config.features.lexicon or labels_change)
 
 
 def augmented_examples(
@@ -91,12 +91,12 @@ def augmented_examples(
         for example in read_examples(corpus, sample(share), reader, respell)
     ]
     # A tag per word has no meaning for part of a word, nor for a word from elsewhere.
-    if {target.head.kind for target in corpus.targets} <= {"spans", "vmwe"}:
+    if all(target.task.has_spans for target in corpus.targets):
         for view in VIEWS:
             recut = sample(config.recut_share / len(VIEWS))
             view = view._replace(case=corpus.view.case)
             examples += read_examples(corpus, recut, reader, view=view)
-    if config.swapped_share and [target.head.kind for target in corpus.targets] == ["spans"]:
+    if config.swapped_share and len(corpus.targets) == 1 and corpus.task.has_swappable_spans:
         if reader.reads_input:
             raise corpus.train[0].error(
                 "swapped_share cannot make up the features of a new sentence"
@@ -126,17 +126,17 @@ def _with_swapped_names(
     """Each span gives way to any other of its class, so that its context has to tell."""
     target = corpus.targets[0]
 
-    def seen(sentence: Sentence) -> tuple[list[str], list[Span]]:
+    def units_and_spans(sentence: Sentence) -> tuple[list[str], list[Span]]:
         units = corpus.view.apply(sentence)
         return units.forms, units.spans_from_words(corpus.gold(sentence, target))
 
     distinct: dict[str, set[tuple[str, ...]]] = defaultdict(set)
-    for forms, spans in map(seen, corpus.train):
+    for forms, spans in map(units_and_spans, corpus.train):
         for span in spans:
             distinct[span.label].add(tuple(forms[span.start : span.end]))
     names = {label: sorted(found) for label, found in distinct.items()}
     swapped, golds = [], []
-    for sentence, (forms, spans) in zip(sentences, map(seen, sentences), strict=True):
+    for sentence, (forms, spans) in zip(sentences, map(units_and_spans, sentences), strict=True):
         words: list[str] = []
         new_spans, done = [], 0
         for span in spans:
@@ -147,7 +147,7 @@ def _with_swapped_names(
         if spans:
             swapped.append(Sentence(WORDS, [], [[word] for word in words + forms[done:]]))
             golds.append((sentence, new_spans))
-    readings = reader.read(swapped, list(map(View().apply, swapped)))
-    for reading, (sentence, spans) in zip(readings, golds, strict=True):
-        labels = target.head.to_labels(spans, reading.units)
-        yield Example(sentence, reading, {"FORM": reading.units.forms, target.head.field: labels})
+    inputs = reader.read(swapped, list(map(View().apply, swapped)))
+    for given, (sentence, spans) in zip(inputs, golds, strict=True):
+        labels = target.task.to_labels(spans, given.units)
+        yield Example(sentence, given, {"FORM": given.units.forms, target.task.field: labels})

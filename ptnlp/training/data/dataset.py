@@ -1,4 +1,4 @@
-"""Examples as arrays, planned into batches for an epoch."""
+"""Examples as arrays, cut into batches for an epoch."""
 
 import hashlib
 from collections.abc import Sequence
@@ -14,12 +14,10 @@ from ptnlp.decoding.batching import cut_batches, lay_out, ragged_range
 from ptnlp.features.model_input import read_together
 from ptnlp.files.model_file import Arrays
 from ptnlp.tagging.model import Model
-from ptnlp.tasks.base import Head
+from ptnlp.tasks.base import AnyTask
 from ptnlp.training.config import TrainingConfig
-from ptnlp.training.data.examples import Example, Lessons
+from ptnlp.training.data.examples import CorpusExamples, Example
 
-# What torch's cross-entropy passes over.
-IGNORED = -100
 # A small corpus gets smaller batches, or an epoch would be too few steps to learn anything.
 FEWEST_BATCHES = 24
 SMALLEST_BATCH = 40
@@ -34,7 +32,7 @@ class Batch(NamedTuple):
     type_of_word: NDArray[np.int64]
     inputs: Arrays
     lengths: NDArray[np.int64]
-    # By the number of each head that the batch trains: `labels` and, from a teacher,
+    # By the number of each task that the batch trains: its gold arrays and, from a teacher,
     # `soft_labels` with their `shares`.
     gold: dict[int, Arrays]
 
@@ -43,12 +41,16 @@ class Dataset:
     """Every batch comes from one corpus, so all its sentences train the same heads."""
 
     def __init__(
-        self, model: Model, lessons: Sequence[Lessons], config: TrainingConfig, lm: CharLm | None
+        self,
+        model: Model,
+        per_corpus: Sequence[CorpusExamples],
+        config: TrainingConfig,
+        lm: CharLm | None,
     ) -> None:
         """Where the examples lack the vectors of the model's `lm`, it embeds each batch."""
         types: dict[str, int] = {}
         self._model, self._lm = model, lm
-        self._corpora = [_CorpusArrays(model, own, types, config) for own in lessons]
+        self._corpora = [_CorpusArrays(model, own, types, config) for own in per_corpus]
         self._forms = list(types)
         self._types = model.forms.describe(self._forms)
         self.batch_sentences = config.batch_sentences
@@ -80,7 +82,7 @@ class Dataset:
         rows = ragged_range(corpus.starts[sentences], lengths)
         words = corpus.spellings[np.repeat(spellings, sizes), corpus.types[rows]]
         types, type_of_word = np.unique(words, return_inverse=True)
-        inputs = lay_out(lengths, self._model.window) | _rows_of(corpus.inputs, rows)
+        inputs = lay_out(lengths, self._model.segment_length) | _rows_of(corpus.inputs, rows)
         if subwords := self._model.features.subwords:
             inputs |= subwords.describe(self._texts(words, sizes))
         if self._lm and "charlm" not in inputs:
@@ -115,14 +117,18 @@ def _rows_of(arrays: Arrays, rows: NDArray[np.int64]) -> Arrays:
 
 class _CorpusArrays:
     def __init__(
-        self, model: Model, lessons: Lessons, types: dict[str, int], training: TrainingConfig
+        self,
+        model: Model,
+        per_corpus: CorpusExamples,
+        types: dict[str, int],
+        training: TrainingConfig,
     ) -> None:
         """Adds its word types to `types`."""
-        examples, config, respellings = lessons
-        readings = [x.reading for x in examples]
+        examples, config, respellings = per_corpus
+        inputs = [x.given for x in examples]
         self.lengths = np.array([len(x.columns["FORM"]) for x in examples], np.int64)
         self.starts = self.lengths.cumsum() - self.lengths
-        self.groups = read_together(readings)
+        self.groups = read_together(inputs)
         firsts = [group[0] for group in self.groups]
         self.sizes = np.add.reduceat(self.lengths, firsts)
         forms = chain.from_iterable(x.columns["FORM"] for x in examples)
@@ -133,10 +139,10 @@ class _CorpusArrays:
             [[types.setdefault(x, len(types)) for x in map(f, own)] for f in (str, *respellings)]
         )
         self._respelled_shares = list(respellings.values())
-        self.inputs = model.features.describe(readings)
-        heads = {i: head for i, head in enumerate(model.heads) if head.field in examples[0].columns}
-        self.gold = {number: _gold_arrays(head, examples) for number, head in heads.items()}
-        field = next(iter(heads.values())).field
+        self.inputs = model.features.arrays(inputs)
+        tasks = {i: task for i, task in enumerate(model.tasks) if task.field in examples[0].columns}
+        self.gold = {number: _gold_arrays(task, examples) for number, task in tasks.items()}
+        field = next(iter(tasks.values())).field
         has_spans = np.add.reduceat([set(x.columns[field]) != {OUTSIDE} for x in examples], firsts)
         # How often each group is drawn for an epoch.
         without_spans = config.share_without_spans * training.share_without_spans
@@ -153,18 +159,17 @@ class _CorpusArrays:
         return np.stack([np.concatenate([groups, *samples]), spellings], axis=1)
 
 
-def _gold_arrays(head: Head[object], examples: list[Example]) -> Arrays:
-    ids = {label: index for index, label in enumerate(head.labels)}
-    labels = chain.from_iterable(x.columns[head.field] for x in examples)
-    arrays: Arrays = {"labels": np.array([ids.get(x, IGNORED) for x in labels], np.int64)}
-    taught = [x.soft[head.field] if x.soft else None for x in examples]
+def _gold_arrays(task: AnyTask, examples: list[Example]) -> Arrays:
+    labels = [label for example in examples for label in example.columns[task.field]]
+    arrays, ids = task.gold_arrays(labels), {label: i for i, label in enumerate(task.labels)}
+    taught = [x.soft[task.field] if x.soft else None for x in examples]
     if first := next(filter(None, taught), None):
-        shape = len(arrays["labels"]), first.ids.shape[1]
-        theirs, shares, end = np.zeros(shape, np.uint16), np.zeros(shape, np.float16), 0
+        shape = len(labels), first.ids.shape[1]
+        teacher_ids, shares, end = np.zeros(shape, np.uint16), np.zeros(shape, np.float16), 0
         for example, soft in zip(examples, taught, strict=True):
             start, end = end, end + len(example.columns["FORM"])
             if soft:
-                theirs[start:end], shares[start:end] = soft.ids, soft.shares
-        ours = np.array([ids.get(name, -1) for name in first.names], np.int32)[theirs]
-        arrays |= {"soft_labels": np.maximum(ours, 0), "shares": shares * (ours >= 0)}
+                teacher_ids[start:end], shares[start:end] = soft.ids, soft.shares
+        student_ids = np.array([ids.get(name, -1) for name in first.names], np.int32)[teacher_ids]
+        arrays |= {"soft_labels": np.maximum(student_ids, 0), "shares": shares * (student_ids >= 0)}
     return arrays

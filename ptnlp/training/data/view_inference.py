@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.tokenizer.multiword_tokens import join_contraction, possible_words
 from ptnlp.tokenizer.views import INNER_HYPHEN, View
-from ptnlp.tokenizer.words import join_contraction, possible_words
 
 # Common in Portuguese, and rare in the languages that look most like it.
 PORTUGUESE_WORDS = ("não", "uma", "um", "é", "em", "com", "ao", "os", "são", "foi", "também", "na")
@@ -15,8 +15,7 @@ PRONOUNS = ("se", "me", "lhe", "lhes", "lo", "la", "los", "las")
 SAMPLE_SENTENCES = 20_000
 
 
-def infer_view(sentences: Sequence[Sentence], kind: str) -> View:
-    """`kind` is that of the model's first head."""
+def infer_view(sentences: Sequence[Sentence]) -> View:
     sample = sentences[:: len(sentences) // SAMPLE_SENTENCES + 1]
     forms = [form for sentence in sample for form in sentence.forms()]
     words = list(map(str.lower, forms))
@@ -24,9 +23,6 @@ def infer_view(sentences: Sequence[Sentence], kind: str) -> View:
     view = View(case="lower" if _is_lower_cased(forms) else "given")
     if not _is_portuguese(counts):
         return view
-    if kind == "vmwe":
-        # These corpora mix conventions, and a clitic is often half of an expression.
-        return view._replace(contractions="split", clitics="split")
     pairs = list(pairwise(words))
     n_split = sum(join_contraction(*pair) is not None for pair in pairs)
     is_split = n_split > sum(counts[word] for word in WHOLE_CONTRACTIONS)
@@ -42,10 +38,8 @@ def infer_view(sentences: Sequence[Sentence], kind: str) -> View:
     else:
         view = view._replace(clitics="split" if is_split or n_alone > 100 else "whole")
 
-    if len(hyphenated) - n_whole < (counts["-"] - n_apart) / 50 and counts["-"] > 100:
-        return view._replace(hyphens="apart")
-    # A tag per word is owed to a hyphen too, so only spans may join a compound's words.
-    return view._replace(hyphens="whole" if kind == "spans" else "given")
+    is_apart = len(hyphenated) - n_whole < (counts["-"] - n_apart) / 50 and counts["-"] > 100
+    return view._replace(hyphens="apart" if is_apart else "whole")
 
 
 def _is_lower_cased(forms: list[str]) -> bool:

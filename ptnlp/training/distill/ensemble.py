@@ -1,15 +1,17 @@
 """Several taggers of one shape as one, which is better than any of them."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ptnlp.backends.onnx_backend import Runtime
+from ptnlp.backends.base import Backend, Stage
+from ptnlp.backends.choice import load_backend
 from ptnlp.files.errors import UserError
 from ptnlp.files.model_file import Arrays, Part
 from ptnlp.tagging.model import Model, load_tagger_part
-from ptnlp.tagging.tagger import Tagger, feature_reader, load_runtime
+from ptnlp.tagging.tagger import Tagger, feature_reader
 
 
 def load_members(names: Sequence[str]) -> list[Part]:
@@ -17,16 +19,16 @@ def load_members(names: Sequence[str]) -> list[Part]:
         raise UserError("teacher.model names no model")
     parts = list(map(load_tagger_part, names))
     for name, part in zip(names[1:], parts[1:], strict=True):
-        ours, theirs = _shape(part), _shape(parts[0])
-        if unlike := ", ".join(key for key in ours if ours[key] != theirs[key]):
+        shape, first = _shape(part), _shape(parts[0])
+        if unlike := ", ".join(key for key in shape if shape[key] != first[key]):
             raise UserError(f"differs from {names[0]} in {unlike}, so cannot be averaged", name)
     return parts
 
 
 def averaged_tagger(parts: Sequence[Part], device: str) -> Tagger:
     model = Model.from_part(parts[0])
-    runtime = _Averaged([load_runtime(model, part, device) for part in parts])
-    return Tagger(model, runtime, feature_reader(model.features, model.view, device))
+    backend = _Averaged([load_backend(part, device, model.build_network) for part in parts])
+    return Tagger(model, backend, feature_reader(model.features, model.view, device))
 
 
 def _shape(part: Part) -> dict[str, object]:
@@ -39,28 +41,37 @@ def _shape(part: Part) -> dict[str, object]:
         "token view": header["view"],
         "vocabularies": (header["forms"], header["features"]),
         "embeddings or decoders": (model.network["embeddings"], model.network["heads"]),
-        "longest input": model.window,
+        "longest input": model.segment_length,
         "pretrained parts": needs,
     }
 
 
 class _Averaged:
-    """The mean of the members' scores. A type's vector is theirs side by side."""
+    """The mean of the members' scores. A type's vector is first side by side."""
 
-    def __init__(self, members: list[Runtime]) -> None:
-        self._members = members
-        self.batch_cells = members[0].batch_cells
+    def __init__(self, members: list[Backend]) -> None:
+        self._members, first = members, members[0]
+        self.batch_cells, self.lm_rows, self.can_fork = first.batch_cells, first.lm_rows, False
 
-    def embed_types(self, inputs: Arrays) -> NDArray[np.float32]:
-        return np.hstack([member.embed_types(inputs) for member in self._members])
+    def stage(self, name: str) -> Stage:
+        stages = [member.stage(name) for member in self._members]
+        if name == "types":
+            return lambda inputs: [np.hstack([stage(inputs)[0] for stage in stages])]
+        return partial(_mean_scores, stages)
 
-    def score_words(self, inputs: Arrays) -> list[NDArray[np.float32]]:
-        given = [inputs] * len(self._members)
-        if "words" in inputs:
-            given = [inputs | {"words": x.copy()} for x in np.hsplit(inputs["words"], len(given))]
-        scores = [member.score_words(x) for member, x in zip(self._members, given, strict=True)]
-        return [np.mean(of_head, axis=0) for of_head in zip(*scores, strict=True)]
+    def weights(self, prefix: str) -> Arrays:
+        tables = [member.weights(prefix) for member in self._members]
+        alike = [
+            k
+            for k, x in tables[0].items()
+            if all(np.shape(t.get(k, ())) == x.shape for t in tables)
+        ]
+        return {name: np.mean([table[name] for table in tables], axis=0) for name in alike}
 
-    def transitions(self, head: int) -> NDArray[np.float32] | None:
-        own = [x for member in self._members if (x := member.transitions(head)) is not None]
-        return np.mean(own, axis=0) if own else None
+
+def _mean_scores(stages: list[Stage], inputs: Arrays) -> list[NDArray[np.float32]]:
+    given = [inputs] * len(stages)
+    if "words" in inputs:
+        given = [inputs | {"words": x.copy()} for x in np.hsplit(inputs["words"], len(stages))]
+    scores = [stage(x) for stage, x in zip(stages, given, strict=True)]
+    return [np.mean(of_head, axis=0) for of_head in zip(*scores, strict=True)]

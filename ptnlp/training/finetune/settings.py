@@ -3,42 +3,38 @@
 from ptnlp.files.errors import UserError
 from ptnlp.files.model_file import Part
 from ptnlp.files.settings import parse_settings
-from ptnlp.formats.propositions import PREDICATE
-from ptnlp.tasks.membership import MembershipHead
+from ptnlp.tagging.model import Model
+from ptnlp.tasks.membership import MEMBERSHIP_FIELD
 from ptnlp.training.config import DEFAULT_PRESET, RunConfig, Table
 from ptnlp.training.data.corpus import Corpus
 
 KEPT = ("embeddings", "charlm", "transformer", "encoder")
 
 
-def inherited_scheme(parent: Part) -> Table:
-    schemes = [h["memory"]["scheme"] for h in parent.header["heads"] if h["kind"] == "vmwe"]
-    return {"vmwe_scheme": schemes[0]} if schemes else {}
-
-
 def first_phase_of(parent: Part) -> Part:
     source = parent.needs.get("features")
-    if not source or source.header["heads"][0]["kind"] != MembershipHead.kind:
+    if not source or Model.from_part(source).tasks[0].field != MEMBERSHIP_FIELD:
         raise UserError(
             "--init-from keeps that model's network, which has one phase; see two_phase"
         )
     return source
 
 
-def is_same_task(kind: str, fields: list[str], corpus: Corpus) -> bool:
-    """By a model's first head and its input fields. Another task has other uses for features."""
-    return kind == corpus.targets[0].head.kind and (PREDICATE in fields) == corpus.has_roles
+def keeps_features(parent: Model, corpus: Corpus) -> bool:
+    """Another task has other uses for input features."""
+    return parent.tasks[0].name == corpus.task.name
 
 
 def inherited_settings(
-    parent: Part, preset: Table, preset_name: str, changes: Table, corpora: list[Corpus]
+    parent: Model, preset: Table, preset_name: str, changes: Table, corpora: list[Corpus]
 ) -> Table:
     """The preset with the parent's network. `changes` are the user's own settings."""
-    network, kinds = parent.header["network"], [head["kind"] for head in parent.header["heads"]]
+    network = parent.network
     settings = preset | {key: network.get(key) for key in KEPT}
-    settings["heads"] = preset.get("heads", {}) | {kind: network["heads"][kind] for kind in kinds}
+    tables = [task.head_settings or task.name for task in parent.tasks]
+    settings["heads"] = preset.get("heads", {}) | {x: network["heads"].get(x, {}) for x in tables}
     fixed = {"charlm": ["model"], "transformer": ["model", "window"]}
-    if is_same_task(kinds[0], parent.header["features"]["fields"], corpora[0]):
+    if keeps_features(parent, corpora[0]):
         settings["features"] = network["features"]
         fixed["features"] = ["fields", "source", "lexicon", "gazetteers"]
     for part, keys in fixed.items():
@@ -46,10 +42,9 @@ def inherited_settings(
             raise UserError(f"--init-from keeps that model's {part}; drop the setting")
     if preset_name != DEFAULT_PRESET and _shape(preset) != _shape(settings):
         raise UserError(f"--init-from keeps that model's network, which is not {preset_name}'s")
-    case = parent.header["view"]["case"]
     for corpus in corpora:
         if corpus.view.case == "given" and not corpus.config.view.case:
-            corpus.view = corpus.view._replace(case=case)
+            corpus.view = corpus.view._replace(case=parent.view.case)
     return settings
 
 

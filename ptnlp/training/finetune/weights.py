@@ -2,7 +2,7 @@
 
 import torch
 
-from ptnlp.backends.onnx_backend import read_weights
+from ptnlp.backends.base import read_weights
 from ptnlp.files.errors import UserError
 from ptnlp.files.model_file import Part
 from ptnlp.network.tagger import TaggerNetwork
@@ -15,7 +15,8 @@ def inherit_weights(network: TaggerNetwork, model: Model, parent: Part) -> None:
     new = network.state_dict()
     if _under(old, "encoder.").keys() != _under(new, "encoder.").keys():
         raise UserError("the settings change the layers of the encoder, which --init-from keeps")
-    old_entries = parent.header["features"]["vocabularies"]
+    parent_model = Model.from_part(parent)
+    old_entries = {name: x.entries for name, x in parent_model.features.vocabularies.items()}
     keeps_features = list(old_entries) == list(model.features.vocabularies) and all(
         vocabulary.entries[: len(old_entries[name])] == old_entries[name]
         for name, vocabulary in model.features.vocabularies.items()
@@ -30,19 +31,18 @@ def inherit_weights(network: TaggerNetwork, model: Model, parent: Part) -> None:
         if rows.shape != old[name].shape:
             raise UserError(f"the settings change the shape of {name}, which --init-from keeps")
         rows.copy_(old[name])
-    parent_heads = {(h["field"], h["kind"]): (i, h) for i, h in enumerate(parent.header["heads"])}
-    for number, head in enumerate(model.heads):
-        if found := parent_heads.get((head.field, head.kind)):
-            old_head = _under(old, f"heads.{found[0]}.")
+    for number, task in enumerate(model.tasks):
+        if old_task := parent_model.task_like(task):
+            old_head = _under(old, f"heads.{parent_model.tasks.index(old_task)}.")
             new_head = _under(new, f"heads.{number}.")
             if adds_charlm:
                 first = "hidden.0.weight" if "hidden.0.weight" in old_head else "labels.weight"
                 new_head[first] = _first_columns(new_head[first], old_head[first].shape[1])
-            _inherit_head(new_head, head.labels, old_head, found[1]["labels"])
+            _inherit_head(new_head, task.labels, old_head, old_task.labels)
 
 
 def _first_columns(weight: torch.Tensor, count: int) -> torch.Tensor:
-    """The others read an LM that the parent lacked. At zero, the model starts as its parent."""
+    """The other columns read an LM that the parent lacked, and start at zero."""
     weight[:, count:] = 0
     return weight[:, :count]
 

@@ -1,19 +1,19 @@
 """Scoring a tagger on held-out sentences, through the same path that tags."""
 
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.scoring.counts import ClassCounts, format_table
 from ptnlp.tagging.feature_reader import FeatureReader
 from ptnlp.tagging.tagger import Tagger
-from ptnlp.tasks.base import Head
+from ptnlp.tasks.base import AnyTask
 from ptnlp.training.data.corpus import Corpus
 from ptnlp.training.tagger.calibration import fit_temperature
 
 
 class Score(NamedTuple):
-    head: Head[Any]
+    task: AnyTask
     counts: ClassCounts
 
     @property
@@ -26,24 +26,24 @@ class HeldOut:
     """Read once and scored often."""
 
     def __init__(self, corpus: Corpus, sentences: list[Sentence], reader: FeatureReader) -> None:
-        self._readings = reader.read(sentences, list(map(corpus.view.apply, sentences)))
-        self._gold = {t.head.field: [corpus.gold(s, t) for s in sentences] for t in corpus.targets}
+        self._inputs = reader.read(sentences, list(map(corpus.view.apply, sentences)))
+        self._gold = {t.task.field: [corpus.gold(s, t) for s in sentences] for t in corpus.targets}
 
     def score(self, tagger: Tagger) -> list[Score]:
         scores = []
-        predictions = tagger.predict_readings(self._readings)[0]
-        for head, annotations in zip(tagger.model.heads, predictions, strict=True):
-            if head.field in self._gold:
-                scores.append(Score(head, ClassCounts()))
-                for gold, system in zip(self._gold[head.field], annotations, strict=True):
-                    head.count(scores[-1].counts, gold, system)
+        predictions = tagger.predict_inputs(self._inputs)[0]
+        for task, annotations in zip(tagger.model.tasks, predictions, strict=True):
+            if task.field in self._gold:
+                scores.append(Score(task, ClassCounts()))
+                for gold, system in zip(self._gold[task.field], annotations, strict=True):
+                    task.count(scores[-1].counts, gold, system)
         return scores
 
     def temperature(self, tagger: Tagger) -> float | None:
-        """For its first head of spans."""
-        for number, head in enumerate(tagger.model.heads):
-            if head.scheme and head.field in self._gold:
-                return fit_temperature(tagger, number, self._readings, self._gold[head.field])
+        """For its first task of spans."""
+        for number, task in enumerate(tagger.model.tasks):
+            if task.gives_confidence and task.field in self._gold:
+                return fit_temperature(tagger, number, self._inputs, self._gold[task.field])
         return None
 
 
@@ -52,13 +52,12 @@ def mean_score(scores: list[Score]) -> float:
 
 
 def summarise(scores: list[Score]) -> str:
-    return ", ".join(f"{s.head.field} {s.head.metric} {s.value:.2f}" for s in scores)
+    return ", ".join(f"{s.task.field} {s.task.metric} {s.value:.2f}" for s in scores)
 
 
 def class_tables(scores: list[Score]) -> str:
-    """Features and lemmas have too many classes to list."""
     tables = []
-    for head, counts in scores:
-        by_class = {} if head.kind in ("feats", "lemmas") else counts.by_class()
-        tables.append(format_table([*by_class.items(), ("overall", counts.overall())], head.field))
+    for task, counts in scores:
+        by_class = counts.by_class() if task.has_few_classes else {}
+        tables.append(format_table([*by_class.items(), ("overall", counts.overall())], task.field))
     return "\n\n".join(tables)

@@ -7,18 +7,17 @@ from ptnlp.features.gazetteer import Gazetteer
 from ptnlp.features.vectors import Vectors
 from ptnlp.files.errors import UserError
 from ptnlp.files.model_file import Part, load_of_kind
-from ptnlp.formats.propositions import PREDICATE
 from ptnlp.network.config import FeaturesConfig
 from ptnlp.tagging.model import Model, WordFeatures, load_tagger_part
 from ptnlp.training.config import RunConfig
 from ptnlp.training.data.corpus import Corpus
-from ptnlp.training.finetune.settings import is_same_task
+from ptnlp.training.finetune.settings import keeps_features
 from ptnlp.training.tagger.request import Request
 from ptnlp.training.word_vectors.vector_file import load_vectors
 
 BUNDLED_VECTORS = "vectors"
 DEFAULT_FEATURE_MODEL = "pos"
-ITS_FIELDS = {"LEMMA", "UPOS", "FEATS"}
+DEFAULT_MODEL_FIELDS = {"LEMMA", "UPOS", "FEATS"}
 
 
 def choose_vectors(request: Request, config: RunConfig, parent: Model | None) -> Vectors | None:
@@ -37,39 +36,45 @@ def choose_vectors(request: Request, config: RunConfig, parent: Model | None) ->
 def choose_features(
     request: Request, config: RunConfig, corpora: list[Corpus], parent: Model | None
 ) -> WordFeatures:
-    learned = {target.head.field for corpus in corpora for target in corpus.targets}
+    """Without what is learned from the corpora: the vocabularies and the lexicon are a parent's."""
+    learned = {target.task.field for corpus in corpora for target in corpus.targets}
     if names := ", ".join(sorted(learned & set(config.features.fields))):
         raise UserError(
             f"the model would read {names}, which it is to predict; see features.fields"
         )
-    if parent and is_same_task(parent.heads[0].kind, parent.features.fields, corpora[0]):
-        features = replace(parent.features, vocabularies=dict(parent.features.vocabularies))
+    if parent and keeps_features(parent, corpora[0]):
+        features = parent.features
     else:
-        features = WordFeatures(*_choose_fields(request, config.features, corpora), None, {})
+        fields, source = _choose_fields(request, config.features, corpora)
         paths = config.features.gazetteers.items()
-        features.gazetteers = {name: Gazetteer.read(path, corpora[0].view) for name, path in paths}
-    features.charlm = _choose_charlm(config, parent)
-    features.mixes_charlm = bool(config.charlm and config.charlm.mix)
-    # The neighbours of a predicate's sentence are mostly copies of it.
+        gazetteers = {name: Gazetteer.read(path, corpora[0].view) for name, path in paths}
+        features = WordFeatures(fields, source, gazetteers=gazetteers)
     wants_context = bool(config.transformer and config.transformer.context)
-    features.reads_context = wants_context and not corpora[0].has_roles
-    features.subwords = parent.features.subwords if parent and config.transformer else None
-    return features
+    return replace(
+        features,
+        charlm=_choose_charlm(config, parent),
+        mixes_charlm=bool(config.charlm and config.charlm.mix),
+        # The neighbours of an instance with inputs of its own are mostly copies of it.
+        reads_context=wants_context and not corpora[0].task.own_inputs,
+        subwords=parent.features.subwords if parent and config.transformer else None,
+    )
 
 
 def _choose_fields(
     request: Request, config: FeaturesConfig, corpora: list[Corpus]
 ) -> tuple[list[str], Part | None]:
     wanted, source = config.fields, config.source
-    if corpora[0].has_roles:
-        wanted, source = list(dict.fromkeys([*wanted, PREDICATE])), "input"
+    if own_inputs := corpora[0].task.own_inputs:
+        wanted, source = list(dict.fromkeys([*wanted, *own_inputs])), "input"
     if not wanted:
         return [], None
     sentences = (sentence for corpus in corpora for sentence in corpus.train)
     lacking = next(((s, field) for s in sentences for field in wanted if not s.has(field)), None)
     if source == "auto" and not lacking:
         source = "input"
-    elif lacking and (source == "input" or (source == "auto" and set(wanted) - ITS_FIELDS)):
+    elif lacking and (
+        source == "input" or (source == "auto" and set(wanted) - DEFAULT_MODEL_FIELDS)
+    ):
         sentence = lacking[0]
         names = ", ".join(field for field in wanted if not sentence.has(field))
         remedy = "fill or name the column (--columns), or see features.fields"
@@ -85,9 +90,10 @@ def _choose_fields(
     if source == "input":
         return wanted, None
     part = load_tagger_part(source)
-    predicted = [h["field"] for h in part.header["heads"] if h["kind"] not in ("spans", "vmwe")]
-    reads_input = part.header["features"]["fields"] and "features" not in part.needs
-    if reads_input or "subwords" in part.needs or not set(wanted) <= set(predicted):
+    model = Model.from_part(part)
+    predicted = {task.field for task in model.tasks if not task.has_spans}
+    reads_input = model.features.fields and not model.features.source
+    if reads_input or model.features.subwords or not set(wanted) <= predicted:
         raise UserError(
             f"cannot give {', '.join(wanted)} from forms alone, or is a transformer", source
         )

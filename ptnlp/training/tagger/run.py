@@ -1,18 +1,20 @@
 """One run of `ptnlp-train`, from the request to the saved model."""
 
 import math
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
+from msgspec import to_builtins
 
 from ptnlp import __version__
-from ptnlp.backends.torch_backend import TorchRuntime, build_network, find_device
+from ptnlp.backends.torch_backend import TorchBackend, find_device
 from ptnlp.files.model_file import Part, save_part
 from ptnlp.network.tagger import TaggerNetwork
 from ptnlp.tagging.model import Model
 from ptnlp.tagging.tagger import Tagger, feature_reader
+from ptnlp.tasks.membership import MEMBERSHIP_FIELD
 from ptnlp.training.config import RunConfig
 from ptnlp.training.data.corpus import Corpus
 from ptnlp.training.data.dataset import Dataset
@@ -55,7 +57,7 @@ def train(request: Request, config: RunConfig, corpora: list[Corpus], parent: Pa
         ).part
     part, epoch, scores = _fit(request, config, corpora, parent, first_phase)
     card = _card(request, config, corpora, scores, epoch)
-    part = part.with_header(card=card, training=asdict(config.training))
+    part = part.with_header(card=card, training=to_builtins(config.training))
     save_part(part, request.output, self_contained=not config.card.bundled)
     for output in (request.output, first_output):
         checkpoint_path(output).unlink(missing_ok=True)
@@ -75,30 +77,32 @@ def _fit(
     vectors = choose_vectors(request, config, parent)
     features = choose_features(request, config, corpora, parent)
     if first_phase:
-        features.fields, features.source = [first_phase.header["heads"][0]["field"]], first_phase
+        features = replace(features, fields=[MEMBERSHIP_FIELD], source=first_phase)
     pretrained: dict[str, torch.Tensor] = {}
     if config.transformer and not features.subwords:
-        features.subwords, pretrained = fetch_pretrained(config.transformer)
-    reader = feature_reader(features, corpora[0].view, request.device)
-    example_reader = reader
+        subwords, pretrained = fetch_pretrained(config.transformer)
+        features = replace(features, subwords=subwords)
+    # A parent's lexicon is only the start of this model's, and must not mark the examples.
+    unmarked, view = replace(features, lexicon=None), corpora[0].view
     n_words = sum(len(sentence.words) for corpus in corpora for sentence in corpus.train)
     if n_words * math.prod(features.charlm_shape) > MOST_KEPT_LM_VALUES:
-        without_lm = replace(features, charlm=None, lexicon=None)
-        example_reader = feature_reader(without_lm, corpora[0].view, request.device)
-    full_model, lessons = assemble(config, corpora, vectors, features, example_reader, parent)
-    dataset = Dataset(full_model, lessons, config.training, reader.lm)
-    del lessons
+        unmarked = replace(unmarked, charlm=None)
+    reader = feature_reader(unmarked, view, request.device)
+    full_model, per_corpus = assemble(config, corpora, vectors, features, reader, parent)
+    reader = feature_reader(full_model.features, view, request.device)
+    dataset = Dataset(full_model, per_corpus, config.training, reader.lm)
+    del per_corpus
 
-    n_heads = len({t.head.field for corpus in corpora for t in corpus.targets if t.is_kept})
-    model = replace(full_model, heads=full_model.heads[:n_heads])
+    n_kept = len({t.task.field for corpus in corpora for t in corpus.targets if t.is_kept})
+    model = replace(full_model, tasks=full_model.tasks[:n_kept])
     dev_sets = [HeldOut(corpus, corpus.dev, reader) for corpus in corpora if corpus.dev]
     test_sets = [HeldOut(corpus, corpus.test, reader) for corpus in corpora if corpus.test]
 
     def evaluate(network: TaggerNetwork) -> list[Score]:
-        return _score(dev_sets, Tagger(model, TorchRuntime(network, device), reader))
+        return _score(dev_sets, Tagger(model, TorchBackend(network, device), reader))
 
     torch.manual_seed(config.training.seed)
-    network = build_network(full_model, for_training=True)
+    network = full_model.build_network(for_training=True)
     if config.training.xavier:
         for weight in (x for x in network.parameters() if x.dim() > 1 and x.requires_grad):
             torch.nn.init.xavier_uniform_(weight)
@@ -112,7 +116,7 @@ def _fit(
     start = parent_part and parent_part.digest
     identity = (model.network, [x.view for x in corpora], config.training, teaching, dev, start)
     checkpoint = Checkpoint.beside(request.output, (identity, dataset.digest()))
-    objective = TaggerObjective(dataset, config, device, evaluate)
+    objective = TaggerObjective(dataset, full_model.tasks, config, device, evaluate)
     trainer = Trainer(network.to(device), objective, config.training, checkpoint, request.note)
     part = export(model, trainer.run(), is_compact=config.card.bundled)
 
