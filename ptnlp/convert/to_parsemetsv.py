@@ -13,6 +13,7 @@ from ptnlp.files.errors import excerpt
 from ptnlp.formats.remarks import Remarks
 
 MISC = CONLLU_COLUMNS.index("MISC")
+REMEDY = "give the companion of this very file"
 
 
 def to_parsemetsv(
@@ -41,9 +42,8 @@ def join_companion(
     pairs = zip_longest((s for s in sentences if s.words), (s for s in companions if s.words))
     for sentence, companion in pairs:
         if sentence is None or companion is None:
-            raise (sentence or companion).error(
-                "the other file ends before this sentence; give the companion of this very file"
-            )
+            message = f"the other file ends before this sentence; {REMEDY}"
+            raise (sentence or companion).error(message)
         if sentence.layout != PARSEMETSV:
             raise sentence.error("not parsemetsv, so it has no companion; drop --companion")
         if not companion.layout.has_conllu_columns:
@@ -68,11 +68,8 @@ def _check_same_words(sentence: Sentence, companion: Sentence) -> None:
                 excerpt(form) if form else "the end of the sentence" for form in forms
             )
             line = companion.line_of(min(position, len(companion.words) - 1))
-            raise sentence.error(
-                f"{found}, but {companion.source}:{line} has {expected};"
-                " give the companion of this very file",
-                min(position, len(sentence.words) - 1),
-            )
+            message = f"{found}, but {companion.source}:{line} has {expected}; {REMEDY}"
+            raise sentence.error(message, min(position, len(sentence.words) - 1))
 
 
 def _copy_spacing(sentence: Sentence, joined: Sentence) -> None:

@@ -43,9 +43,8 @@ class Layout(NamedTuple):
         return self.with_columns((*self.columns, name))
 
     def renamed(self, old: str, new: str) -> "Layout":
-        if old not in self.columns:
-            return self
-        return self.with_columns(tuple(new if name == old else name for name in self.columns))
+        columns = tuple(new if name == old else name for name in self.columns)
+        return self.with_columns(columns) if old in self.columns else self
 
     def with_columns(self, columns: tuple[str, ...]) -> "Layout":
         """A format of fixed columns becomes CoNLL-U Plus, whose header can name any others."""
@@ -60,13 +59,7 @@ PARSEMETSV = Layout("parsemetsv", ("ID", "FORM", "NSP", MWE))
 WORDTAG = Layout("wordtag", ("FORM", TAG), "_")
 # The layout of a sentence without predicates; `with_roles` adds a column for each.
 PROPOSITIONS = Layout("propositions", (*CONLLU_COLUMNS[:8], FILLPRED, "SENSE"))
-FIXED_LAYOUTS = {
-    "conllu": CONLLU,
-    "cupt": CUPT,
-    "parsemetsv": PARSEMETSV,
-    "wordtag": WORDTAG,
-    "propositions": PROPOSITIONS,
-}
+FIXED_LAYOUTS = {x.format: x for x in (CONLLU, PARSEMETSV, WORDTAG, PROPOSITIONS)} | {"cupt": CUPT}
 
 
 @cache

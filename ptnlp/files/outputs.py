@@ -31,19 +31,16 @@ def locked(output: Path) -> Iterator[None]:
         message = "cannot be written; name a file in a writable folder"
         raise UserError(message, str(output)) from None
     with open(descriptor):
-        if not _try_lock(descriptor) or identify(descriptor) != identify(str(path)):
+        is_taken = False
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
+            # Some network file systems have no locks at all.
+            is_taken = isinstance(error, BlockingIOError)
+        if is_taken or identify(descriptor) != identify(str(path)):
             raise UserError("another run is writing this; choose another name", str(output))
         try:
             yield
         finally:
             with suppress(OSError):
                 path.unlink()
-
-
-def _try_lock(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        # Some network file systems have no locks at all.
-        return not isinstance(error, BlockingIOError)
-    return True

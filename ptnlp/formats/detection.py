@@ -16,16 +16,7 @@ from ptnlp.corpus.layout import (
 from ptnlp.corpus.sentence import Row
 from ptnlp.files.errors import UserError
 from ptnlp.files.other_formats import markup_format
-from ptnlp.formats.column_guessing import (
-    are_spreadsheet_rows,
-    are_tags_first,
-    first_word_column,
-    has_word_ids,
-    is_header,
-    is_title,
-    name_columns,
-    starts_with_sentence_ids,
-)
+from ptnlp.formats import column_guessing as guess
 from ptnlp.formats.columns import unquoted
 from ptnlp.formats.conllu import lacks_a_column
 from ptnlp.formats.cupt import is_headerless_cupt, parse_header
@@ -77,22 +68,22 @@ def _detect_layout(lines: list[str], source: str, as_columns: bool) -> Layout:
     widths = Counter(len(row) for row in rows if len(row) > 1 or separator == " ")
     width = widths.most_common(1)[0][0]
     regular = [row for row in rows if len(row) == width]
-    if is_header(rows[0]):
+    if guess.is_header(rows[0]):
         message = f"this line names the columns; {TITLE_REMEDY}"
         raise UserError(message, source, numbers[0])
-    has_sentence_ids = starts_with_sentence_ids(rows, numbers)
-    has_ids = width > 1 and not has_sentence_ids and has_word_ids(rows)
-    form = first_word_column(regular, int(has_ids or has_sentence_ids))
+    has_sentence_ids = guess.starts_with_sentence_ids(rows, numbers)
+    has_ids = width > 1 and not has_sentence_ids and guess.has_word_ids(rows)
+    form = guess.first_word_column(regular, int(has_ids or has_sentence_ids))
     if not as_columns:
         if has_ids and separator == " " and width == len(CONLLU.columns) and "_" in rows[0]:
             raise UserError("CoNLL-U needs tabs between columns, not spaces", source, numbers[0])
         if has_ids and separator == "\t" and (layout := _standard_layout(rows, widths)):
             return layout
-        if width == 1 and are_spreadsheet_rows(data):
+        if width == 1 and guess.are_spreadsheet_rows(data):
             raise UserError("part columns with tabs or spaces, not `,` or `;`", source, numbers[0])
         if separator == " " and are_word_tag_lines(data):
             return WORDTAG
-        if width > 1 and are_tags_first(regular):
+        if width > 1 and guess.are_tags_first(regular):
             message = "the tags come before the words; name the columns, as in --columns TAG,FORM"
             raise UserError(message, source, numbers[0])
         if is_prose([row[form:] or row for row in rows], numbers, separator):
@@ -100,10 +91,10 @@ def _detect_layout(lines: list[str], source: str, as_columns: bool) -> Layout:
                 raise other.error(source, AS_COLUMNS)
             message = f"this looks like raw text, not columns; {RAW_TEXT_REMEDY} (or give --format)"
             raise UserError(message, source, numbers[0])
-        if separator == "\t" and is_title(rows):
+        if separator == "\t" and guess.is_title(rows):
             message = f"this line has no tag; give it one or, if it is a title, {TITLE_REMEDY}"
             raise UserError(message, source, numbers[0])
-    columns = name_columns(regular, form, has_ids, has_sentence_ids)
+    columns = guess.name_columns(regular, form, has_ids, has_sentence_ids)
     return Layout("columns", columns, separator if width > 1 else "\t")
 
 

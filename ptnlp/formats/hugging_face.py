@@ -79,11 +79,8 @@ def _as_cell(text: str) -> str:
 
 def _list_key(record: Record, keys: Iterable[str]) -> str | None:
     """The first of the keys that holds a list of scalars."""
-    for key in keys:
-        value = record.get(key)
-        if isinstance(value, list) and not any(isinstance(v, list | dict) for v in value):
-            return key
-    return None
+    lists = (key for key in keys if isinstance(record.get(key), list))
+    return next((k for k in lists if not any(isinstance(v, list | dict) for v in record[k])), None)
 
 
 def _sentence(forms: list[str], entry: JsonRecord, options: DocumentOptions) -> Sentence:

@@ -4,15 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from ptnlp.corpus.tag_schemes import OUTSIDE
 from ptnlp.files.errors import excerpt
+from ptnlp.formats import json_entities
 from ptnlp.formats.document import Document, DocumentOptions, Entity
 from ptnlp.formats.hugging_face import holds_tokens
-from ptnlp.formats.json_entities import (
-    ENTITY_KEYS,
-    entity_key,
-    has_empty_entity_key,
-    joined_words,
-    stated_entities,
-)
 from ptnlp.formats.json_offsets import OffsetReader
 from ptnlp.formats.json_records import JsonRecord
 from ptnlp.formats.jsonl import record_text
@@ -29,9 +23,9 @@ def read_json_documents(
         if holds_tokens(entry, options):
             message = "tokens rather than offsets, unlike the records before; convert apart"
             raise entry.error(message)
-        key = entity_key(entry.record)
-        is_labelled = is_labelled or key is not None or has_empty_entity_key(entry.record)
-        if key is not None and key not in ENTITY_KEYS:
+        key = json_entities.entity_key(entry.record)
+        is_labelled |= key is not None or json_entities.has_empty_entity_key(entry.record)
+        if key is not None and key not in json_entities.ENTITY_KEYS:
             report.remark(f"the entities are those under the key {excerpt(key)}")
         yield _document(entry, key, offsets, options)
     if first and not is_labelled:
@@ -44,11 +38,11 @@ def _document(
     record, text_key, id_key = entry.record, entry.text_key(options), entry.id_key(options)
     text = record_text(record, text_key, *entry.place(), "see --text-key")
     try:
-        stated = [] if key is None else stated_entities(record[key])
+        stated = [] if key is None else json_entities.stated_entities(record[key])
         found = offsets.entities(stated, text, entry.unit)
     except ValueError as error:
         raise entry.error(f"in {excerpt(key or '')}, {error}") from None
-    whole = joined_words(sorted(set(found)), text)
+    whole = json_entities.joined_words(sorted(set(found)), text)
     mapped = {Entity(start, end, options.label(label)) for start, end, label in whole}
     entities = sorted(entity for entity in mapped if entity.label != OUTSIDE)
     extras = {
@@ -56,7 +50,7 @@ def _document(
         for name, value in record.items()
         if name not in (text_key, key)
         and (name == id_key or name != "id")
-        and (value or name not in ENTITY_KEYS)
+        and (value or name not in json_entities.ENTITY_KEYS)
     }
     line = None if entry.number else entry.line
     return Document(entry.name(options), text, entities, entry.source, line, extras)

@@ -26,9 +26,7 @@ class SentenceWriter:
         self._layout: Layout | None = None
 
     def write(self, sentence: Sentence) -> None:
-        if sentence.layout != self._layout:
-            self._change_layout(sentence)
-        self._stream.write(sentence.render().encode())
+        self.write_rendered([(sentence, sentence.render().encode())])
 
     def write_rendered(self, runs: Iterable[Rendered]) -> None:
         for first, data in runs:
