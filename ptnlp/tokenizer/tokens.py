@@ -42,8 +42,8 @@ _MAY_END_SENTENCE = FINAL_PUNCTUATION + CLOSERS + NOTE_MARKS + "*_~`"
 _FIRST_EMOJI = "\u231a"
 # Endings that may close a sentence though their last character is not final punctuation.
 _NOTE_NUMBER_OR_EMOTICON = re.compile(r"[^\W\d]{3}\.\d{1,3}$|^(?:[:;=]-?[(DPp]+|<3)$")
-# About the vocabulary of a book, so a corpus takes no more memory than a book.
-CACHED_TYPES = 50_000
+# Bounds the memory that a corpus takes. A smaller cache is measurably slower on mixed text.
+CACHED_TYPES = 70_000
 LONGEST_CACHED = 40
 
 
@@ -142,6 +142,8 @@ class _TokensOfRun(BoundedCache[tuple[Token, ...]]):
         self._pretokenized = pretokenized
 
     def __missing__(self, key: str) -> tuple[Token, ...]:
+        if older := self.recall(key):
+            return older
         if older := self.recall(key):
             return older
         run = key.rstrip(" \n")
