@@ -18,13 +18,13 @@ BATCH_SIZES = (32, 128, 512, 2048)
 
 
 def ours(path: str):
-    from ptnlp.backends.onnx_backend import read_weights
+    from ptnlp.backends.base import read_weights
     from ptnlp.decoding.viterbi import Viterbi, legal_transitions
     from ptnlp.formats.reader import read_sentences
     from ptnlp.tagging.model import Model, load_tagger_part
 
     part = load_tagger_part("ner")
-    head = Model.from_part(part).heads[0]
+    head = Model.from_part(part).tasks[0]
     legal = legal_transitions(head.labels, head.scheme)
     viterbi = Viterbi(read_weights(part)["heads.0.crf.transitions"], legal)
     lengths = sorted(len(sentence.forms()) for sentence in read_sentences(path))

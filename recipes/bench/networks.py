@@ -12,7 +12,8 @@ import timeit
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from ptnlp.backends.onnx_backend import GRAPHS, OnnxGraphs, read_weights
+from ptnlp.backends.base import GRAPHS, read_weights
+from ptnlp.backends.onnx_backend import OnnxBackend
 from ptnlp.charlm.model import FORWARD, CharLmModel
 from ptnlp.files.model_file import Part
 from ptnlp.formats.reader import read_sentences
@@ -22,14 +23,14 @@ SIDE = 1536
 
 
 def peak() -> float:
-    """ONNX Runtime's product: NumPy's library does not use every CPU's widest instructions."""
+    """Time ONNX Runtime's product, since NumPy's does not use every CPU's widest instructions."""
     matrix, other = np.random.default_rng(1).random((2, SIDE, SIDE), np.float32)
     x, y = (helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in "xy")
     product = helper.make_node("MatMul", ["x", "w"], ["y"])
     graph = helper.make_graph([product], "peak", [x], [y], [numpy_helper.from_array(other, "w")])
     model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
     serialised = np.frombuffer(model.SerializeToString(), np.uint8)
-    run = OnnxGraphs(Part({"graph_weights": {"peak": []}}, {f"{GRAPHS}peak": serialised})).runner(
+    run = OnnxBackend(Part({"graph_weights": {"peak": []}}, {f"{GRAPHS}peak": serialised})).stage(
         "peak"
     )
     return 2 * SIDE**3 / min(timeit.repeat(lambda: run({"x": matrix}), number=1, repeat=8))
@@ -43,7 +44,7 @@ def per_step(part: Part, *graphs: str) -> int:
 
 
 def operations(name: str, path: str) -> int:
-    """The least that will do: no padding, and each form's own stage once."""
+    """Count the fewest operations needed: no padding, and each word type encoded once."""
     part = load_tagger_part(name)
     view = Model.from_part(part).view
     forms = [form for sentence in read_sentences(path) for form in view.apply(sentence).forms]
@@ -63,7 +64,7 @@ def sizes() -> str:
         "input_width": network["embeddings"]["width"] + network["charlm"]["width"],
         "hidden_width": network["encoder"]["hidden_width"],
         "n_layers": network["encoder"]["n_layers"],
-        "labels": model.heads[0].labels,
+        "labels": model.tasks[0].labels,
     }
     shape = {key: lm[key] for key in ("embedding_width", "hidden_width", "n_layers")}
     return json.dumps({"network": shape, "tagger": tagger})

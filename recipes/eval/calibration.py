@@ -5,6 +5,7 @@ from bisect import bisect_right
 
 from ptnlp.corpus.layout import TAG
 from ptnlp.formats.reader import read_sentences
+from ptnlp.tagging.confidence import predict_confidently
 from ptnlp.tagging.model import load_tagger_part
 from ptnlp.tagging.tagger import Tagger
 
@@ -12,8 +13,8 @@ EDGES = (0, 0.5, 0.7, 0.9, 0.99)
 
 if __name__ == "__main__":
     tagger = Tagger.load(load_tagger_part(sys.argv[1]))
-    head, sentences = tagger.model.heads[0], list(read_sentences(sys.argv[2]))
-    (predicted,), (confidences,) = tagger.predict_confidently(sentences)
+    head, sentences = tagger.model.tasks[0], list(read_sentences(sys.argv[2]))
+    (predicted,), (confidences,) = predict_confidently(tagger, sentences)
     bins: list[list[tuple[float, bool]]] = [[] for _ in EDGES]
     for sentence, spans, own in zip(sentences, predicted, confidences, strict=True):
         gold = head.read(sentence, TAG if TAG in sentence.layout.columns else head.field)

@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 from in_process import run_here
 
+from ptnlp.corpus.labels import ClassNames
 from ptnlp.formats.reader import ReadOptions, parse_text
 from ptnlp.training.config import CorpusConfig
 from ptnlp.training.data.corpus import load_corpus
@@ -56,9 +57,14 @@ def on(tmp_path):
 
 def learned(text):
     config = CorpusConfig(train=["file"])
-    corpus = load_corpus(config, lambda name: parse_text([text], name, ReadOptions()), "bioes")
+    corpus = load_corpus(
+        config,
+        lambda name: parse_text([text], name, ReadOptions()),
+        {"vmwe_scheme": "bioes"},
+        ClassNames(),
+    )
     (target,) = corpus.targets
-    return target.head.kind, [corpus.gold(sentence, target) for sentence in corpus.train]
+    return target.task.name, [corpus.gold(sentence, target) for sentence in corpus.train]
 
 
 def entities(on, text):

@@ -7,6 +7,7 @@ import pytest
 from ptnlp.corpus.layout import Layout
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spans import Span
+from ptnlp.tasks.registry import task_named
 from ptnlp.tokenizer.stream import tokenize
 from ptnlp.tokenizer.views import View
 from ptnlp.training.data.view_inference import infer_view
@@ -20,6 +21,10 @@ SEEN = {
     BOSQUE: "Ela refere se a o clube norte-americano",
     APART: "ela refere - se a o clube norte - americano",
 }
+
+
+def fitted(view, task):
+    return task_named(task)("field", [], {"scheme": "gappy"}).fit_view(view)
 
 
 def from_words(text):
@@ -87,10 +92,10 @@ def test_every_word_has_a_unit_and_order_is_kept(view):
     ],
 )
 def test_the_view_is_inferred_from_the_corpus(text, kind, view):
-    assert infer_view([from_words(text)] * 200, kind) == view
+    assert fitted(infer_view([from_words(text)] * 200), kind) == view
 
 
 @pytest.mark.parametrize(("rare", "case"), [("É", "lower"), ("Ana", "given")])
 def test_a_corpus_is_lower_cased_even_if_its_accented_capitals_were_missed(rare, case):
     corpus = [from_words("ela não tem uma casa")] * 200 + [from_words(rare)]
-    assert infer_view(corpus, "vmwe").case == case
+    assert infer_view(corpus).case == case
