@@ -39,6 +39,10 @@ class Layout(NamedTuple):
     def has_conllu_columns(self) -> bool:
         return self.is_conllu and self.columns[: len(CONLLU_COLUMNS)] == CONLLU_COLUMNS
 
+    def holds(self, field: str) -> bool:
+        """As a column or a key of MISC. By CoNLL-U Plus, a name with a colon is never a key."""
+        return field in self.columns or ("MISC" in self.columns and ":" not in field)
+
     def with_column(self, name: str) -> "Layout":
         return self.with_columns((*self.columns, name))
 

@@ -23,6 +23,12 @@ def prefixes_in(miscs: Iterable[str], key: str) -> list[str]:
     return sorted(set(found), key=lambda prefix: (prefix != f"{key}=", -len(prefix), prefix))
 
 
+def misc_values(miscs: list[str], key: str) -> list[str]:
+    """The key's value in each cell, or `_`."""
+    prefix = f"|{key}="
+    return [f"|{x}{prefix}_".partition(prefix)[2].partition("|")[0] for x in miscs]
+
+
 def misc_value(misc: str, prefixes: list[str]) -> str:
     for prefix in prefixes:
         _, found, rest = f"|{misc}".partition(f"|{prefix}")

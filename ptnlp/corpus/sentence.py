@@ -3,12 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
+from operator import itemgetter
 
 from ptnlp.corpus.layout import DOCSTART, MWE, NER, Layout
 from ptnlp.corpus.misc import (
     MISJOINED_ENTITY,
     append_item,
     misc_value,
+    misc_values,
     prefixes_in,
     with_item,
     without_items,
@@ -60,13 +62,19 @@ class Sentence:
 
     def values(self, field: str) -> list[str]:
         """One value per word, `_` where MISC lacks the key."""
+        values = self.stated_values(field)
+        if field == NER and "_" in values and NER not in self.layout.columns:
+            return self._entity_tags(self.layout.columns.index("MISC"))
+        return values
+
+    def stated_values(self, field: str) -> list[str]:
+        """The same, but only under exactly that name, and on the words themselves."""
         columns = self.layout.columns
         if field in columns:
-            index = columns.index(field)
-            return [word[index] for word in self.words]
+            return list(map(itemgetter(columns.index(field)), self.words))
         if "MISC" not in columns:
             raise self.error(f"no {field} column among {' '.join(columns)}; see --columns")
-        return self._misc_values(field)
+        return misc_values(self.stated_values("MISC"), field)
 
     def has(self, field: str) -> bool:
         """Whether some word has a value in the field."""
@@ -74,17 +82,11 @@ class Sentence:
         return readable and any(value != "_" for value in self.values(field))
 
     def fill(self, field: str, values: Sequence[str]) -> None:
-        """Set the field on every word, adding a column where the layout has no place for it.
-
-        A name with a colon is a column by the convention of CoNLL-U Plus, never a key of MISC.
-        """
-        columns = self.layout.columns
-        if field not in columns and (":" in field or "MISC" not in columns):
+        """Set the field on every word, adding a column where the layout has no place for it."""
+        if not self.layout.holds(field):
             self.append_column(field, values)
-        elif field in columns:
-            index = columns.index(field)
-            for word, value in zip(self.words, values, strict=True):
-                word[index] = value
+        elif field in self.layout.columns:
+            self._set_column(self.layout.columns.index(field), values)
         else:
             self._fill_misc(field, values)
 
@@ -111,8 +113,7 @@ class Sentence:
         blank = "*" if name == MWE else "_"
         for row in self.rows:
             row.append(blank)
-        for word, value in zip(self.words, values, strict=True):
-            word[-1] = value
+        self._set_column(-1, values)
 
     def fit_docstart(self, added: list[str]) -> None:
         """conlleval takes a -DOCSTART- line for a word, and stops unless it is as wide as one."""
@@ -177,11 +178,9 @@ class Sentence:
             lines = list(map(_respace, self.rows, self.aligned_lines))
         return "\n".join(self.comments + lines) + "\n\n"
 
-    def _misc_values(self, key: str) -> list[str]:
-        index, prefix = self.layout.columns.index("MISC"), f"|{key}="
-        parts = [f"|{word[index]}".partition(prefix) for word in self.words]
-        values = [rest.partition("|")[0] if found else "_" for _, found, rest in parts]
-        return self._entity_tags(index) if key == NER and "_" in values else values
+    def _set_column(self, index: int, values: Sequence[str]) -> None:
+        for word, value in zip(self.words, values, strict=True):
+            word[index] = value
 
     def _entity_tags(self, index: int) -> list[str]:
         """NER under any spelling of the key. Stanza tags a multiword token, not its words."""
@@ -203,16 +202,14 @@ class Sentence:
     def _fill_misc(self, key: str, values: Sequence[str]) -> None:
         """Replace old values, also those under another spelling or on a multiword token."""
         index, prefix = self.layout.columns.index("MISC"), f"{key}="
-        old = tuple(prefixes_in({row[index] for row in self.rows}, key))
-        for word, value in zip(self.words, values, strict=True):
-            misc = word[index]
-            if misc == "_":
-                word[index] = prefix + value
-            elif not old:
-                word[index] = f"{misc}|{prefix}{value}"
-            else:
-                word[index] = with_item(misc, prefix + value, old)
-        if old and key.upper() == NER and self.ranges():
+        old = tuple(prefixes_in(map(itemgetter(index), self.rows), key))
+        pairs = zip(self.stated_values("MISC"), values, strict=True)
+        if old:
+            miscs = [with_item(misc, prefix + value, old) for misc, value in pairs]
+        else:
+            miscs = [prefix + v if misc == "_" else f"{misc}|{prefix}{v}" for misc, v in pairs]
+        self._set_column(index, miscs)
+        if old and key.upper() == NER and len(self.rows) > len(self.words):
             for token in (row for row in self.rows if "-" in row[0]):
                 token[index] = without_items(token[index], old)
 
