@@ -23,10 +23,9 @@ Halves = NDArray[np.float16]
 
 def embed_words(lm: CharLm, sentences: Sequence[Sentence], view: str) -> list[NDArray[np.float32]]:
     """[n_words, width] for each sentence. The words of one token share its vector."""
-    units = list(map(VIEWS[view].apply, sentences))
-    vectors = lm.embed([seen.forms for seen in units])
-    bounds = pairwise([0, *accumulate(len(seen.forms) for seen in units)])
-    return [vectors[seen.to_words(list(range(*b)))] for seen, b in zip(units, bounds, strict=True)]
+    units = VIEWS[view].apply(*sentences)
+    vectors = lm.embed(units.split(units.forms))[units.to_words(list(range(len(units.forms))))]
+    return [vectors[start:end] for start, end in pairwise(units.word_bounds)]
 
 
 def add_column(lm: CharLm, sentences: Sequence[Sentence], view: str) -> Sequence[Sentence]:
@@ -54,20 +53,20 @@ def _checksum(sentence: Sentence) -> str:
     return f"{binascii.crc32(text.encode()):08x}"
 
 
-def unit_vectors(
-    lm: CharLm, view: View, sentences: Sequence[Sentence], units: list[Units]
-) -> list[Halves]:
-    """[n_units, width] for each sentence: the input's own where they fit, else computed.
+def unit_vectors(lm: CharLm, view: View, sentences: Sequence[Sentence], units: Units) -> Halves:
+    """[n_units, width]: the input's own vectors where they fit, else computed.
 
     They are float16 either way, so that the tags are the same. `sentences` may be empty.
     """
+    texts = units.split(units.forms)
+    if not any(COLUMN in sentence.layout.columns for sentence in sentences):
+        return lm.embed(texts).astype(np.float16)
     name = "tokens" if view.contractions == "whole" else "words"
-    given = [_read_column(*pair, lm, name) for pair in zip(sentences, units, strict=False)]
-    given += [None] * (len(units) - len(given))
-    missing = [seen.forms for seen, vectors in zip(units, given, strict=True) if vectors is None]
+    given = [_read_column(*x, lm, name) for x in zip(sentences, units.by_sentence(), strict=True)]
+    missing = [forms for forms, vectors in zip(texts, given, strict=True) if vectors is None]
     cuts = list(accumulate(map(len, missing)))
     computed = iter(np.split(lm.embed(missing).astype(np.float16), cuts))
-    return [next(computed) if vectors is None else vectors for vectors in given]
+    return np.concatenate([next(computed) if vectors is None else vectors for vectors in given])
 
 
 def _read_column(sentence: Sentence, units: Units, lm: CharLm, view: str) -> Halves | None:

@@ -16,6 +16,9 @@ class Span(NamedTuple):
     def over(cls, label: str, start: int, end: int) -> "Span":
         return cls(label, tuple(range(start, end)))
 
+    def shifted(self, offset: int) -> "Span":
+        return Span(self.label, tuple(position + offset for position in self.positions))
+
     @property
     def start(self) -> int:
         return self.positions[0]

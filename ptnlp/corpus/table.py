@@ -1,12 +1,14 @@
 """A window's sentences end to end, so that a field is read or filled in a few builtin calls."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
 from typing import TypeVar
 
-from ptnlp.corpus.layout import NER
+from ptnlp.corpus.layout import NER, Layout
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.spans import Span
 
 Values = TypeVar("Values", bound=Sequence[object])
 
@@ -24,9 +26,17 @@ class Table:
         """A value for each word, cut into sentences."""
         return (values[start:end] for start, end in pairwise(self.bounds))  # type: ignore[misc]
 
+    def split_spans(self, spans: Iterable[Span]) -> list[list[Span]]:
+        """Each sentence's spans, with positions in that sentence."""
+        by_sentence: list[list[Span]] = [[] for _ in self.sentences]
+        for span in spans:
+            number = bisect_right(self.bounds, span.start) - 1
+            by_sentence[number].append(span.shifted(-self.bounds[number]))
+        return by_sentence
+
     def values(self, field: str) -> list[str]:
         """As `Sentence.values`."""
-        if whole := self._whole(field):
+        if (whole := self._whole(field)) is not None:
             values = whole.stated_values(field)
             # Entities may also stand under other keys, or on a multiword token.
             if field != NER or "_" not in values:
@@ -35,7 +45,7 @@ class Table:
 
     def fill(self, field: str, values: Sequence[str]) -> None:
         """As `Sentence.fill`."""
-        if whole := self._whole(field):
+        if (whole := self._whole(field)) is not None:
             whole.fill(field, values)
         else:
             for sentence, some in zip(self.sentences, self.split(values), strict=True):
@@ -43,14 +53,19 @@ class Table:
 
     def remove_from_misc(self, prefixes: tuple[str, ...]) -> None:
         whole = self._whole("MISC")
-        for sentence in [whole] if whole else self.sentences:
+        for sentence in self.sentences if whole is None else [whole]:
             sentence.remove_from_misc(prefixes)
 
-    def _whole(self, field: str) -> Sentence | None:
-        """All the rows as one sentence, if they have one layout with a place for the field."""
+    @property
+    def layout(self) -> Layout | None:
+        """The layout of all the sentences, if they have the same."""
         layouts = [sentence.layout for sentence in self.sentences]
-        if layouts and layouts.count(layouts[0]) == len(layouts) and layouts[0].holds(field):
-            self._joined.layout = layouts[0]
+        return layouts[0] if layouts and layouts.count(layouts[0]) == len(layouts) else None
+
+    def _whole(self, field: str) -> Sentence | None:
+        """All the rows as one sentence, if their layout has a place for the field."""
+        if (layout := self.layout) and layout.holds(field):
+            self._joined.layout = layout
             return self._joined
         return None
 

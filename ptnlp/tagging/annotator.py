@@ -1,13 +1,14 @@
 """Several models over the same sentences, each writing where the format has a place for it."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from ptnlp.corpus.confidence import confidence_key, write_confidences
 from ptnlp.corpus.fields import field_named
 from ptnlp.corpus.layout import TAG
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.table import Table
 from ptnlp.files.errors import UserError
 from ptnlp.tagging.confidence import predict_confidently
 from ptnlp.tagging.model import load_tagger_part
@@ -85,20 +86,25 @@ class Annotator:
 
 
 def _annotate(step: Step, sentences: Sequence[Sentence], with_confidence: bool) -> None:
-    tagger, tasks = step.tagger, step.tagger.model.tasks
-    if with_confidence:
-        predictions, probabilities = predict_confidently(tagger, sentences)
-    else:
-        predictions, probabilities = tagger.predict(sentences), [[]] * len(tasks)
-    outdated = tuple(f"{confidence_key(field)}=" for field in step.fields.values())
+    tasks, table, given = step.tagger.model.tasks, Table(sentences), step.tagger.read(sentences)
+    predict = predict_confidently if with_confidence else Tagger.predict_window
+    predictions, probabilities = predict(step.tagger, given)
+    table.remove_from_misc(tuple(f"{confidence_key(field)}=" for field in step.fields.values()))
+    if (layout := table.layout) and layout.is_conllu and not with_confidence:
+        for number, field in step.fields.items():
+            tasks[number].write(table, field, predictions[number])
+        return
+    # The labels' place may differ from sentence to sentence.
+    annotations = {n: tasks[n].split(table, predictions[n]) for n in step.fields}
+    chances = {n: iter(probabilities[n].ravel().tolist()) for n in step.fields}
     for index, sentence in enumerate(sentences):
-        sentence.remove_from_misc(outdated)
         fields = step.fields if sentence.layout.is_conllu else _other_places(step, sentence)
         for number, field in fields.items():
-            tasks[number].write(sentence, field, predictions[number][index])
-            if probabilities[number]:
-                chances = probabilities[number][index]
-                write_confidences(sentence, field, predictions[number][index], chances)
+            tasks[number].write(Table([sentence]), field, labels := annotations[number][index])
+            if with_confidence and tasks[number].gives_confidence:
+                write_confidences(
+                    sentence, field, labels, list(islice(chances[number], len(labels)))
+                )
 
 
 def _choose_fields(name: str, tagger: Tagger, wanted: str) -> dict[int, str]:

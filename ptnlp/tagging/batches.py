@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +19,8 @@ HeadScores = list[NDArray[np.float32]]
 
 
 class ScoredBatch(NamedTuple):
-    # The numbers of its sentences.
-    sentences: list[int]
+    # The places of its units in the window.
+    rows: NDArray[np.int64]
     lengths: NDArray[np.int64]
     # [n_units, n_labels] for each head.
     scores: HeadScores
@@ -44,9 +43,9 @@ def joined(batches: Iterable[ScoredBatch], n_scores: int) -> Iterator[ScoredBatc
 def _join(batches: list[ScoredBatch]) -> ScoredBatch:
     if len(batches) == 1:
         return batches[0]
-    numbers, lengths, scores = zip(*batches, strict=True)
+    rows, lengths, scores = zip(*batches, strict=True)
     by_head = list(map(np.concatenate, zip(*scores, strict=True)))
-    return ScoredBatch(list(chain.from_iterable(numbers)), np.concatenate(lengths), by_head)
+    return ScoredBatch(np.concatenate(rows), np.concatenate(lengths), by_head)
 
 
 class BatchScorer:
@@ -57,16 +56,15 @@ class BatchScorer:
             embed_types = backend.stage("types")
             self._types = TypeCache(lambda forms: embed_types(model.forms.describe(forms))[0])
 
-    def batches(self, inputs: list[ModelInput]) -> Iterator[ScoredBatch]:
+    def batches(self, given: ModelInput) -> Iterator[ScoredBatch]:
         """Sentences of similar length go together. Those without words are left out."""
-        model, sentences = self._model, [given.units.forms for given in inputs]
-        if not (groups := read_together(inputs)):
+        model, forms, bounds = self._model, given.units.forms, np.array(given.units.bounds)
+        starts, lengths = bounds[:-1], np.diff(bounds)
+        if not (groups := read_together(lengths.tolist(), given.continues)):
             return
-        per_unit = model.features.arrays(inputs)
+        per_unit = model.features.arrays([given])
         if model.forms:
-            table, types = self._types.find(list(chain.from_iterable(sentences)))
-        lengths = np.array(list(map(len, sentences)), np.int64)
-        starts = lengths.cumsum() - lengths
+            table, types = self._types.find(forms)
 
         def run(
             rows: NDArray[np.int64], sizes: NDArray[np.int64], texts: Iterator[list[str]]
@@ -79,21 +77,20 @@ class BatchScorer:
                 arrays |= subwords.describe(list(texts))
             return list(self._score_words(arrays))
 
-        def run_long(number: int) -> HeadScores:
-            pieces = []
-            for start, end, first, last in segments(lengths[number], model.segment_length):
-                rows = starts[number] + np.arange(start, end)
-                scores = run(rows, np.array([end - start]), iter([sentences[number][start:end]]))
+        def scored_in_segments(number: int) -> ScoredBatch:
+            rows, pieces = ragged_range(starts[[number]], lengths[[number]]), []
+            for start, end, first, last in segments(len(rows), model.segment_length):
+                text = forms[rows[start] : rows[end - 1] + 1]
+                scores = run(rows[start:end], np.array([end - start]), iter([text]))
                 pieces.append([x[first - start : last - start] for x in scores])
-            return list(map(np.concatenate, zip(*pieces, strict=True)))
+            by_head = list(map(np.concatenate, zip(*pieces, strict=True)))
+            return ScoredBatch(rows, lengths[[number]], by_head)
 
         def scored(batch: list[int]) -> ScoredBatch:
             numbers = [number for index in batch for number in groups[index]]
-            sizes = lengths[numbers]
-            texts = ([form for i in groups[index] for form in sentences[i]] for index in batch)
-            return ScoredBatch(
-                numbers, sizes, run(ragged_range(starts[numbers], sizes), sizes, texts)
-            )
+            rows, sizes = ragged_range(starts[numbers], lengths[numbers]), lengths[numbers]
+            texts = (forms[bounds[groups[i][0]] : bounds[groups[i][-1] + 1]] for i in batch)
+            return ScoredBatch(rows, sizes, run(rows, sizes, texts))
 
         def scored_in_parts(batch: list[int], n_cells: int) -> list[ScoredBatch]:
             return list(map(scored, cut_batches(batch, totals, n_cells)))
@@ -101,7 +98,6 @@ class BatchScorer:
         totals = np.add.reduceat(lengths, [group[0] for group in groups]).tolist()
         order = sorted(range(len(groups)), key=totals.__getitem__)
         while order and totals[order[-1]] > model.segment_length:
-            for number in groups[order.pop()]:
-                yield ScoredBatch([number], lengths[[number]], run_long(number))
+            yield from map(scored_in_segments, groups[order.pop()])
         for batch in cut_batches(order, totals, self._cells.size):
             yield from self._cells.run(partial(scored_in_parts, batch))

@@ -1,20 +1,22 @@
 """A model's inputs besides the forms: fields, the marks of word lists, and an LM's vectors."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain, product
 
 from ptnlp.charlm.embedder import CharLm
 from ptnlp.charlm.vector_column import unit_vectors
 from ptnlp.corpus.documents import in_contexts
 from ptnlp.corpus.sentence import Sentence
-from ptnlp.features.expression_lexicon import Lexicon, mark_words
+from ptnlp.corpus.table import Table
+from ptnlp.features.expression_lexicon import MARKS, Lexicon, mark_words
 from ptnlp.features.model_input import ModelInput
 from ptnlp.tagging.model import WordFeatures
 from ptnlp.tasks.base import Columns
 from ptnlp.tokenizer.units import Units
 from ptnlp.tokenizer.views import View
 
-# A model that gives the fields of sentences from their forms alone.
-FieldSource = Callable[[list[list[str]]], list[Columns]]
+# A model that gives the fields of a window from its forms and the bounds of its sentences.
+FieldSource = Callable[[list[str], Sequence[int]], Columns]
 
 
 class FeatureReader:
@@ -32,30 +34,25 @@ class FeatureReader:
         self.reads_input = bool(features.fields) and not source
         self.has_features = bool(features.fields or features.gazetteers or features.charlm)
 
-    def read(self, sentences: Sequence[Sentence], units: list[Units]) -> list[ModelInput]:
-        fields = self._features.fields
+    def read(self, sentences: Sequence[Sentence], units: Units) -> ModelInput:
+        """`units` are those of the sentences. A model that reads no column needs only those."""
+        fields, n_sentences = self._features.fields, len(units.bounds) - 1
+        values: Columns = {}
         if self._source:
-            predicted = self._source([x.forms for x in units])
-            values = [{field: columns[field] for field in fields} for columns in predicted]
+            predicted = self._source(units.forms, units.bounds)
+            values = {field: predicted[field] for field in fields}
         elif fields:
-            values = [_input_fields(*pair, fields) for pair in zip(sentences, units, strict=True)]
-        else:
-            values = [{} for _ in units]
-        vectors = (
-            unit_vectors(self.lm, self._view, sentences, units) if self.lm else [None] * len(units)
-        )
+            _require_fields(sentences, fields)
+            values = {field: units.from_words(Table(sentences).values(field)) for field in fields}
         for name, gazetteer in self._features.gazetteers.items():
-            for columns, x in zip(values, units, strict=True):
-                columns[gazetteer_feature(name)] = gazetteer.mark(x.forms)
-        continues = [False] * len(units)
+            marks = map(gazetteer.mark, units.split(units.forms))
+            values[gazetteer_feature(name)] = list(chain.from_iterable(marks))
+        vectors = unit_vectors(self.lm, self._view, sentences, units) if self.lm else None
+        continues = [False] * n_sentences
         if self.reads_context and sentences:
             continues = [i > 0 for run in in_contexts(sentences) for i in range(len(run))]
-        inputs = [
-            ModelInput(x, values[i], [], vectors[i], continues[i]) for i, x in enumerate(units)
-        ]
-        if lexicon := self._features.lexicon:
-            return [with_lexicon(given, lexicon) for given in inputs]
-        return inputs
+        given = ModelInput(units, values, [[]] * n_sentences, vectors, continues)
+        return with_lexicon(given, lexicon) if (lexicon := self._features.lexicon) else given
 
 
 def gazetteer_feature(name: str) -> str:
@@ -67,14 +64,15 @@ def lexicon_keys(given: ModelInput) -> list[str]:
 
 
 def with_lexicon(given: ModelInput, lexicon: Lexicon) -> ModelInput:
-    candidates = lexicon.find(lexicon_keys(given))
-    marks = mark_words(candidates, len(given.units.forms))
-    return given._replace(features=given.features | marks, candidates=candidates)
+    keys = given.units.split(lexicon_keys(given))
+    candidates = list(map(lexicon.find, keys))
+    marks = list(map(mark_words, candidates, map(len, keys)))
+    columns = {name: [mark for sentence in marks for mark in sentence[name]] for name in MARKS}
+    return given._replace(features=given.features | columns, candidates=candidates)
 
 
-def _input_fields(sentence: Sentence, units: Units, fields: list[str]) -> Columns:
-    for field in fields:
+def _require_fields(sentences: Sequence[Sentence], fields: list[str]) -> None:
+    for sentence, field in product(sentences, fields):
         if sentence.words and not sentence.has(field):
             remedy = "--model pos" if field in ("LEMMA", "UPOS") else "another tool"
             raise sentence.error(f"the model reads {field}, which is empty; fill it with {remedy}")
-    return {f: units.from_words(sentence.values(f)) if sentence.words else [] for f in fields}

@@ -1,14 +1,15 @@
 """Sentences through one model."""
 
 from collections.abc import Callable, Sequence
-from itertools import chain
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ptnlp.backends.base import Backend
 from ptnlp.backends.choice import load_backend
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.table import Table
 from ptnlp.features.model_input import ModelInput
 from ptnlp.files.model_file import Part
 from ptnlp.tagging.batches import BatchScorer, joined
@@ -25,7 +26,7 @@ SCORES_AT_ONCE = 300_000
 
 # Computes something more from a decision, with a row per unit.
 Detail = Callable[[Decision], NDArray[Any]]
-# For each task, a value for each sentence.
+# For each task, its annotation of a window, or of each sentence in turn.
 ByTask = list[list[Any]]
 
 
@@ -54,47 +55,43 @@ class Tagger:
         n_words = BATCHES_PER_WINDOW * self.backend.batch_cells
         return min(max(n_words, SMALLEST_WINDOW), LARGEST_WINDOW)
 
-    def read(self, sentences: Sequence[Sentence]) -> list[ModelInput]:
-        return self._features.read(sentences, list(map(self.model.view.apply, sentences)))
+    def read(self, sentences: Sequence[Sentence]) -> ModelInput:
+        return self._features.read(sentences, self.model.view.apply(*sentences))
 
     def predict(self, sentences: Sequence[Sentence]) -> ByTask:
         """For each task, its annotation of each sentence."""
-        return self.predict_inputs(self.read(sentences))[0]
+        pairs = zip(self.model.tasks, self.predict_window(self.read(sentences))[0], strict=True)
+        return [task.split(Table(sentences), annotation) for task, annotation in pairs]
 
-    def predict_forms(self, sentences: Sequence[list[str]]) -> list[Columns]:
-        """For bare words, if the model reads no other column: each sentence's labels, by field."""
-        units = list(map(self.model.view.apply_to_forms, sentences))
-        predictions = self.predict_inputs(self._features.read([], units))[0]
+    def predict_forms(self, forms: list[str], bounds: Sequence[int] = ()) -> Columns:
+        """The annotations of bare words by field, if the model reads no other column."""
+        given = self._features.read([], self.model.view.apply_to_forms(forms, bounds))
         fields = [task.field for task in self.model.tasks]
-        return [dict(zip(fields, x, strict=True)) for x in zip(*predictions, strict=True)]
+        return dict(zip(fields, self.predict_window(given)[0], strict=True))
 
-    def predict_inputs(
-        self, inputs: list[ModelInput], detail: Detail | None = None
-    ) -> tuple[ByTask, ByTask]:
-        """The annotations, and the rows of `detail` for each sentence that has words."""
-        tasks = self.model.tasks
-        labels: ByTask = [[[]] * len(inputs) for _ in tasks]
-        details: ByTask = [[None] * len(inputs) for _ in tasks]
-        for numbers, lengths, scores in joined(self._scorer.batches(inputs), SCORES_AT_ONCE):
-            columns = {"FORM": list(chain.from_iterable(inputs[i].units.forms for i in numbers))}
-            ends = lengths.cumsum().tolist()
-            places = list(zip(numbers, map(slice, [0, *ends], ends), strict=True))
-            for index, task in enumerate(tasks):
-                decision = self._decoders[index](scores[index], lengths, columns)
+    def predict_window(
+        self, given: ModelInput, detail: Detail | None = None
+    ) -> tuple[ByTask, list[NDArray[Any]]]:
+        """For each task, its annotation of the whole window, and `detail` with a row per unit."""
+        tasks, forms = self.model.tasks, np.array(given.units.forms, object)
+        labels = np.empty((len(tasks), len(forms)), object)
+        details = [np.empty(0)] * len(tasks)
+        for rows, lengths, scores in joined(self._scorer.batches(given), SCORES_AT_ONCE):
+            columns = {"FORM": forms[rows].tolist()}
+            for number, task in enumerate(tasks):
+                decision = self._decoders[number](scores[number], lengths, columns)
                 # Later tasks fit their labels to these.
                 columns[task.field] = decision.labels
-                _split(decision.labels, places, labels[index])
+                labels[number, rows] = np.fromiter(decision.labels, object, len(rows))
                 if detail:
-                    _split(detail(decision), places, details[index])
-        pairs = zip(tasks, labels, strict=True)
-        return [list(map(task.from_labels, x, inputs)) for task, x in pairs], details
+                    values = detail(decision)
+                    if not len(details[number]):
+                        details[number] = np.empty((len(forms), *values.shape[1:]), values.dtype)
+                    details[number][rows] = values
+        pairs = zip(tasks, labels.tolist(), strict=True)
+        return [task.from_labels(chosen, given) for task, chosen in pairs], details
 
 
 def feature_reader(features: WordFeatures, view: View, device: str) -> FeatureReader:
     source = Tagger.load(features.source, device).predict_forms if features.source else None
     return FeatureReader(features, view, device, source)
-
-
-def _split(per_unit: Any, places: list[tuple[int, slice]], per_sentence: list[Any]) -> None:
-    for number, place in places:
-        per_sentence[number] = per_unit[place]

@@ -12,6 +12,7 @@ from ptnlp.corpus.fields import check_writable
 from ptnlp.corpus.labels import ClassNames, plain_label, plain_labels
 from ptnlp.corpus.layout import Layout
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.table import Table
 from ptnlp.corpus.tag_schemes import Transitions
 from ptnlp.decoding.viterbi import Viterbi, legal_transitions
 from ptnlp.features.model_input import ModelInput
@@ -25,7 +26,7 @@ from ptnlp.tokenizer.views import View
 if TYPE_CHECKING:
     from ptnlp.network.head import Head
 
-# A task's labels on the words of one sentence: a list of tags, or of spans.
+# A task's labels on the words of one sentence, or of a window: a list of tags, or of spans.
 Annotation = TypeVar("Annotation", bound=list[Any])
 # One value per unit for FORM and for each task's field, over one sentence or several end to end.
 Columns = dict[str, list[str]]
@@ -146,16 +147,21 @@ class Task(Generic[Annotation]):
         """Where the labels go in a format other than CoNLL-U, if it has a place for them."""
         return f"C{len(layout.columns) + 1}" if layout.format == "columns" else None
 
-    def write(self, sentence: Sentence, field: str, annotation: Annotation) -> None:
-        layout, tags = sentence.layout, list(annotation)
+    def write(self, table: Table, field: str, annotation: Annotation) -> None:
+        """The table's sentences have one layout."""
+        layout, tags = table.sentences[0].layout, list(annotation)
         if layout.separator == " ":
             tags = [tag.replace(" ", "_") for tag in tags]
-        elif "MISC" in layout.columns and field not in layout.columns and ":" not in field:
+        elif layout.holds(field) and field not in layout.columns:
             # A bar separates the items of MISC; this is UD's escape for one.
             tags = [tag.replace("|", "\\p") for tag in tags]
-        sentence.fill(field, tags)
+        table.fill(field, tags)
 
-    # Between the words of a sentence and the units of a token view.
+    def split(self, table: Table, annotation: Annotation) -> list[Annotation]:
+        """A window's annotation as that of each sentence."""
+        return list(table.split(annotation))
+
+    # Between words and the units of a token view: to labels a sentence at a time, back by windows.
 
     def to_labels(self, annotation: Annotation, units: Units) -> list[str]:
         return units.from_words(annotation)

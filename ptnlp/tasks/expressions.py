@@ -1,12 +1,14 @@
 """Verbal multiword expressions: learned as one layer of a scheme's tags."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, Self
 
 from ptnlp.convert.vmwe_tags import SCHEME_KEY, read_tags, write_tags
 from ptnlp.corpus.layout import MWE, VMWE_TAGS, Layout
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spans import Span
+from ptnlp.corpus.table import Table
 from ptnlp.corpus.tag_schemes import OUTSIDE
 from ptnlp.corpus.vmwe_codes import read_expressions, write_expressions
 from ptnlp.corpus.vmwe_schemes import BIOES_WITH_GAPS, GAP, VMWE_SCHEMES, VmweScheme
@@ -79,22 +81,28 @@ class ExpressionTask(SpanTask):
     def field_in(self, layout: Layout, field: str) -> str | None:
         return field if layout.format == "parsemetsv" else None
 
-    def write(self, sentence: Sentence, field: str, annotation: list[Span]) -> None:
+    def write(self, table: Table, field: str, annotation: list[Span]) -> None:
         # Whichever of the two columns were left as it was would pass for this model's answer.
-        columns = _columns_of(sentence) or [field]
-        if VMWE_TAGS in columns:
-            write_tags(sentence, annotation, self._written_scheme)
-        if MWE in columns:
-            write_expressions(sentence, annotation)
+        columns = _columns_of(table.sentences[0]) or [field]
+        for sentence, spans in zip(table.sentences, table.split_spans(annotation), strict=True):
+            if VMWE_TAGS in columns:
+                write_tags(sentence, spans, self._written_scheme)
+            if MWE in columns:
+                write_expressions(sentence, spans)
 
     def to_labels(self, annotation: list[Span], units: Units) -> list[str]:
         return self.scheme.encode_lossy(units.spans_from_words(annotation), len(units.forms))[0]
 
     def from_labels(self, labels: list[str], given: ModelInput) -> list[Span]:
-        spans, upos = self.scheme.decode(labels), given.features.get("UPOS")
-        if spans and upos and self.scheme.is_layered:
-            spans = with_shared_verbs(spans, given.candidates, given.units.forms, upos)
-        return list(dict.fromkeys(given.units.spans_to_words(spans)))
+        units, upos, found = given.units, given.features.get("UPOS"), []
+        for (start, end), candidates in zip(pairwise(units.bounds), given.candidates, strict=True):
+            spans = self.scheme.decode(labels[start:end])
+            if spans and upos and self.scheme.is_layered:
+                spans = with_shared_verbs(
+                    spans, candidates, units.forms[start:end], upos[start:end]
+                )
+            found += [span.shifted(start) for span in spans]
+        return list(dict.fromkeys(units.spans_to_words(found)))
 
     def learn(self, gold: list[Columns], taught: list[Columns], parent: Self | None) -> None:
         self.labels = [OUTSIDE]

@@ -1,6 +1,7 @@
 """Morphological features, chosen as a whole bundle that fits the word's part of speech."""
 
 from functools import cached_property
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -41,7 +42,7 @@ class MorphologyTask(Task[list[str]]):
     def restrict(self, scores: Scores, columns: Columns) -> None:
         if "UPOS" in columns:
             rows, penalties = self._penalties
-            scores += penalties[[rows.get(upos, -1) for upos in columns["UPOS"]]]
+            scores += penalties[list(map(rows.get, columns["UPOS"], repeat(-1)))]
 
     @cached_property
     def _penalties(self) -> tuple[dict[str, int], NDArray[np.float32]]:

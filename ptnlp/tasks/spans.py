@@ -9,6 +9,7 @@ from ptnlp.corpus.layout import NER, TAG
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.span_tags import SpanTags, are_span_tags
 from ptnlp.corpus.spans import Span
+from ptnlp.corpus.table import Table
 from ptnlp.corpus.tag_schemes import BIOES, IOB2, OUTSIDE, Transitions, decode_spans, standard_tag
 from ptnlp.features.model_input import ModelInput
 from ptnlp.scoring.counts import ClassCounts
@@ -61,8 +62,11 @@ class SpanTask(Task[list[Span]]):
         name = _renamed_class(label[2:], renames)
         return OUTSIDE if name == OUTSIDE else label[:2] + name
 
-    def write(self, sentence: Sentence, field: str, annotation: list[Span]) -> None:
-        sentence.fill(field, IOB2.encode(annotation, len(sentence.words)))
+    def write(self, table: Table, field: str, annotation: list[Span]) -> None:
+        table.fill(field, IOB2.encode(annotation, table.bounds[-1]))
+
+    def split(self, table: Table, annotation: list[Span]) -> list[list[Span]]:
+        return table.split_spans(annotation)
 
     def to_labels(self, annotation: list[Span], units: Units) -> list[str]:
         return BIOES.encode(_disjoint(units.spans_from_words(annotation)), len(units.forms))

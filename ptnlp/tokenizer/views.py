@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise, zip_longest
 from typing import Literal, NamedTuple
 
 from ptnlp.corpus.normalisation import is_plain, plain_spelling
 from ptnlp.corpus.sentence import Range, Sentence
+from ptnlp.corpus.table import Table
 from ptnlp.tokenizer.multiword_tokens import CLITICS, join_contraction, possible_words, split_words
 from ptnlp.tokenizer.units import Edit, Units
 
@@ -34,32 +36,47 @@ class View(NamedTuple):
             f"{k} {'as given' if v == 'given' else v}" for k, v in self._asdict().items()
         )
 
-    def apply(self, sentence: Sentence) -> Units:
-        forms = sentence.forms()
-        glued = _glued_hyphens(sentence, forms) if self.hyphens == "whole" and "-" in forms else []
-        return self.apply_to_forms(forms, sentence.ranges(), glued)
+    def apply(self, *sentences: Sentence) -> Units:
+        """The units of the sentences, end to end."""
+        table = Table(sentences)
+        return self.apply_to_forms(table.values("FORM"), table.bounds, sentences)
 
     def apply_to_forms(
-        self, forms: list[str], ranges: Sequence[Range] = (), glued: Sequence[int] = ()
+        self, forms: list[str], bounds: Sequence[int] = (), sentences: Sequence[Sentence] = ()
     ) -> Units:
-        """`glued` holds the positions of hyphens that touch a word on both sides."""
-        text = " ".join(forms)
-        if not is_plain(text):
-            forms = list(map(_visible, forms))
-            ranges = [(start, end, _visible(token)) for start, end, token in ranges]
-        edits = list(self._range_edits(forms, ranges) if ranges else self._guessed_edits(forms))
-        if "-" in text:
-            edits += self._hyphen_edits(forms, glued)
-        units = Units(forms, _without_overlaps(edits) if len(edits) > 1 else edits)
-        if self.case == "lower" or (self.case == "folded" and _is_in_capitals(units.forms)):
-            units.forms = list(map(str.lower, units.forms))
+        """`bounds` are as `Table.bounds`. The `sentences` add multiword tokens and spacing."""
+        types, bounds = set(forms), bounds or [0, len(forms)]
+        if not is_plain(" ".join(types)):
+            plain = {form: _visible(form) for form in types if not is_plain(form)}
+            forms = list(map(plain.get, forms, forms))
+            types.update(plain.values())
+        hyphenated = {form for form in types if "-" in form}
+        edits: list[Edit] = []
+        for (start, end), sentence in zip_longest(pairwise(bounds), sentences):
+            words = forms[start:end]
+            found = self._edits(words, sentence, not hyphenated.isdisjoint(words))
+            edits += [(start + first, start + last, units) for first, last, units in found]
+        units = Units(forms, edits, bounds)
+        for start, end in pairwise(units.bounds) if self.case != "given" else ():
+            if self.case == "lower" or _is_in_capitals(units.forms[start:end]):
+                units.forms[start:end] = map(str.lower, units.forms[start:end])
         return units
+
+    def _edits(self, forms: list[str], sentence: Sentence | None, has_hyphen: bool) -> list[Edit]:
+        ranges = sentence.ranges() if sentence is not None else []
+        edits = list(self._range_edits(forms, ranges) if ranges else self._guessed_edits(forms))
+        if has_hyphen:
+            glued = []
+            if sentence is not None and self.hyphens == "whole" and "-" in forms:
+                glued = _glued_hyphens(sentence, forms)
+            edits += self._hyphen_edits(forms, glued)
+        return _without_overlaps(edits) if len(edits) > 1 else edits
 
     def _range_edits(self, forms: list[str], ranges: Sequence[Range]) -> Iterator[Edit]:
         for start, end, token in ranges:
             wanted = self.clitics if "-" in token else self.contractions
             if wanted == "whole":
-                yield start, end, (token,)
+                yield start, end, (token if token.isascii() else _visible(token),)
             elif wanted == "apart":
                 yield from (
                     (i, i, ("-",)) for i in range(start + 1, end) if "-" not in forms[i - 1 : i + 1]
@@ -78,6 +95,7 @@ class View(NamedTuple):
             yield from ((i, i + 1, words) for i, words in splits if "-" not in forms[i])
 
     def _hyphen_edits(self, forms: list[str], glued: Sequence[int]) -> Iterator[Edit]:
+        """`glued` holds the positions of hyphens that touch a word on both sides."""
         for i in [i for i, form in enumerate(forms) if "-" in form]:
             if self.clitics != "given" and (edit := self._clitic_edit(forms, i)):
                 yield edit

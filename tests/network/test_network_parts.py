@@ -1,5 +1,7 @@
 """One set of checks for every encoder and embedding."""
 
+from itertools import accumulate, chain
+
 import numpy as np
 import pytest
 import torch
@@ -109,10 +111,13 @@ def reloaded(built, tmp_path_factory):
 def scores(model, runtime, sentences):
     """Those of both heads side by side, for all the words in order."""
     reader = feature_reader(model.features, model.view, "cpu")
-    readings, found = reader.read([], list(map(model.view.apply_to_forms, sentences))), {}
-    for numbers, lengths, own in BatchScorer(model, runtime).batches(readings):
-        found |= zip(numbers, np.split(np.hstack(own), lengths.cumsum()[:-1]), strict=True)
-    return np.vstack([found[number] for number in range(len(sentences))])
+    units = model.view.apply_to_forms(
+        list(chain(*sentences)), [0, *accumulate(map(len, sentences))]
+    )
+    found = {}
+    for rows, _, by_head in BatchScorer(model, runtime).batches(reader.read([], units)):
+        found |= zip(rows.tolist(), np.hstack(by_head), strict=True)
+    return np.vstack([found[row] for row in range(len(units.forms))])
 
 
 def in_torch(network):

@@ -6,6 +6,8 @@ from commands import failure, output
 from toy_corpus import as_columns, as_conllu, sentences
 from training_runs import scores, train_arguments, train_here, write
 
+from ptnlp.corpus.layout import Layout
+from ptnlp.corpus.sentence import Sentence
 from ptnlp.tagging.model import load_tagger_part
 from ptnlp.tagging.tagger import Tagger
 from ptnlp.training.config import TrainingConfig
@@ -85,10 +87,11 @@ def little_memory():
 def test_tagging_carries_on_when_the_gpu_is_full(little_memory):
     part = load_tagger_part("ner-charlm")
     forms = [[word["FORM"] for word in built.words] for built in sentences(5000, seed=2)]
+    given = [Sentence(Layout("columns", ("FORM",)), [], [[x] for x in row]) for row in forms]
     n_failures = torch.cuda.memory_stats().get("num_ooms", 0)
-    found = Tagger.load(part, "cuda").predict_forms(forms)[0]
+    found = Tagger.load(part, "cuda").predict(given)[0]
     assert torch.cuda.memory_stats()["num_ooms"] > n_failures
-    expected = Tagger.load(part).predict_forms(forms)[0]
+    expected = Tagger.load(part).predict(given)[0]
     assert sum(a != b for a, b in zip(found, expected, strict=True)) < len(forms) / 50
 
 

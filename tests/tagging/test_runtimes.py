@@ -7,6 +7,8 @@ import pytest
 from toy_corpus import sentences
 
 from ptnlp.backends.torch_backend import TorchBackend
+from ptnlp.corpus.layout import Layout
+from ptnlp.corpus.sentence import Sentence
 from ptnlp.features import type_cache
 from ptnlp.tagging.model import Model, load_tagger_part
 from ptnlp.tagging.tagger import Tagger, feature_reader
@@ -16,7 +18,8 @@ def sample():
     """Plain sentences, and word salad, on which scores lie closer together."""
     plain = [[word["FORM"] for word in built.words] for built in sentences(60, seed=6)]
     forms, generator = [form for sentence in plain for form in sentence], random.Random(0)
-    return [*plain, [], *(generator.choices(forms, k=k) for k in (1, 2, 30, 90, 1200))]
+    texts = [*plain, [], *(generator.choices(forms, k=k) for k in (1, 2, 30, 90, 1200))]
+    return [Sentence(Layout("columns", ("FORM",)), [], [[x] for x in text]) for text in texts]
 
 
 @pytest.mark.parametrize("name", ["ner", "pos", "macmorpho", "vmwe", "ner-charlm"])
@@ -25,25 +28,25 @@ def test_onnx_and_torch_give_the_same_tags(name):
     model = Model.from_part(part)
     runtime = TorchBackend.load(model.build_network(), part, "cpu")
     in_torch = Tagger(model, runtime, feature_reader(model.features, model.view, "cpu"))
-    assert in_torch.predict_forms(sample()) == Tagger.load(part).predict_forms(sample())
+    assert in_torch.predict(sample()) == Tagger.load(part).predict(sample())
 
 
 def test_a_cache_that_overflows_changes_no_tag(monkeypatch):
     part = load_tagger_part("pos")
-    expected = Tagger.load(part).predict_forms(sample())
+    expected = Tagger.load(part).predict(sample())
     monkeypatch.setattr(type_cache, "CAPACITY", 20)
-    assert Tagger.load(part).predict_forms(sample()) == expected
+    assert Tagger.load(part).predict(sample()) == expected
 
 
 @pytest.mark.parametrize("name", ["ner", "vmwe", "ner-charlm"])
 def test_tagging_leaves_nothing_for_the_garbage_collector(name):
     """The commands seldom run it, so a cycle would make their memory grow with the input."""
     tagger, given = Tagger.load(load_tagger_part(name)), sample()[:20]
-    tagger.predict_forms(given)
+    tagger.predict(given)
     gc.collect()
     gc.disable()
     try:
-        tagger.predict_forms(given)
+        tagger.predict(given)
         assert gc.collect() == 0
     finally:
         gc.enable()

@@ -180,7 +180,7 @@ def test_a_model_that_gains_an_lm_starts_as_its_parent(tmp_path, two_layer_lm):
     given = list(read_sentences(str(corpus)))
     parent, child = (Tagger.load(load_part(tmp_path / name)) for name in ("parent", "child"))
     assert child.model.features.charlm
-    expected, found = (predict_confidently(x, given)[1][0] for x in (parent, child))
+    expected, found = (predict_confidently(x, x.read(given))[1][0] for x in (parent, child))
     np.testing.assert_allclose(np.concatenate(found), np.concatenate(expected), atol=1e-4)
 
 
@@ -201,7 +201,7 @@ def test_confidences_are_softened_where_dev_shows_the_model_too_sure(tmp_path):
         )
         tagger = Tagger.load(load_part(tmp_path / "model"))
         return np.concatenate(
-            predict_confidently(tagger, list(read_sentences(str(dev))))[1][0]
+            predict_confidently(tagger, tagger.read(list(read_sentences(str(dev)))))[1][0]
         ).mean()
 
     assert 0.6 < mean_confidence() < 0.95 < mean_confidence("confidence_temperature=1")

@@ -121,7 +121,7 @@ def test_no_code_of_an_encoder_or_of_a_model_file_is_run(tmp_path, tiny_encoder,
         "subwords": subwords.with_header(architecture=subwords.header["architecture"] | code)
     }
     save_part(changed, tmp_path / "model")
-    words = [["Pedro", "saiu"]]
+    words = ["Pedro", "saiu"]
     assert Tagger.load(load_part(tmp_path / "model")).predict_forms(words) == Tagger.load(
         part
     ).predict_forms(words)

@@ -147,7 +147,7 @@ def _with_swapped_names(
         if spans:
             swapped.append(Sentence(WORDS, [], [[word] for word in words + forms[done:]]))
             golds.append((sentence, new_spans))
-    inputs = reader.read(swapped, list(map(View().apply, swapped)))
+    inputs = reader.read(swapped, View().apply(*swapped)).by_sentence()
     for given, (sentence, spans) in zip(inputs, golds, strict=True):
         labels = target.task.to_labels(spans, given.units)
         yield Example(sentence, given, {"FORM": given.units.forms, target.task.field: labels})

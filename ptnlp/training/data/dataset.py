@@ -128,7 +128,7 @@ class _CorpusArrays:
         inputs = [x.given for x in examples]
         self.lengths = np.array([len(x.columns["FORM"]) for x in examples], np.int64)
         self.starts = self.lengths.cumsum() - self.lengths
-        self.groups = read_together(inputs)
+        self.groups = read_together(self.lengths.tolist(), [x.continues[0] for x in inputs])
         firsts = [group[0] for group in self.groups]
         self.sizes = np.add.reduceat(self.lengths, firsts)
         forms = chain.from_iterable(x.columns["FORM"] for x in examples)

@@ -57,15 +57,13 @@ def read_examples(
     respell: Callable[[str], str] | None = None,
     view: View | None = None,
 ) -> list[Example]:
-    units = list(map((view or corpus.view).apply, sentences))
-    if respell:
-        for seen in units:
-            seen.forms = list(map(respell, seen.forms))
+    def read(window: Sequence[Sentence]) -> list[ModelInput]:
+        units = (view or corpus.view).apply(*window)
+        if respell:
+            units.forms = list(map(respell, units.forms))
+        return list(features.read(window, units).by_sentence())
 
-    def read(numbers: Sequence[int]) -> list[ModelInput]:
-        return features.read([sentences[n] for n in numbers], [units[n] for n in numbers])
-
-    windows = cut_windows(([n] for n in range(len(units))), lambda _: 1, SENTENCES_PER_CALL)
+    windows = cut_windows(([x] for x in sentences), lambda _: 1, SENTENCES_PER_CALL)
     inputs = [x for window in map_windows(read, windows, count_threads()) for x in window.items]
     examples = []
     for sentence, given in zip(sentences, inputs, strict=True):

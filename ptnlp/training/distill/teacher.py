@@ -12,6 +12,7 @@ from safetensors.numpy import load_file, save
 
 from ptnlp.corpus.documents import in_contexts
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.table import Table
 from ptnlp.decoding.forward_backward import Lattice
 from ptnlp.engine.windows import cut_windows
 from ptnlp.files.atomic import atomic_file, write_atomically
@@ -103,13 +104,12 @@ def _label(
     temperature: float,
     path: Path,
 ) -> None:
-    inputs = teacher.read(sentences)
-    predictions, details = teacher.predict_inputs(inputs, partial(_likeliest, temperature))
-    arrays = {"ends": np.cumsum([len(given.units.forms) for given in inputs])}
+    given = teacher.read(sentences)
+    predictions, details = teacher.predict_window(given, partial(_likeliest, temperature))
+    arrays = {"ends": np.array(given.units.bounds[1:])}
     for number, (_, task, *_) in tasks:
-        arrays[task.field] = np.concatenate(details[number])
-        for sentence, annotation in zip(sentences, predictions[number], strict=True):
-            task.write(sentence, task.field, annotation)
+        arrays[task.field] = details[number]
+        task.write(Table(sentences), task.field, predictions[number])
     write_atomically(path.with_suffix(".safetensors"), save(arrays))
     # Last, as it marks the shard as done.
     with atomic_file(path) as stream:

@@ -4,6 +4,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.table import Table
 from ptnlp.scoring.counts import ClassCounts, format_table
 from ptnlp.tagging.feature_reader import FeatureReader
 from ptnlp.tagging.tagger import Tagger
@@ -26,15 +27,17 @@ class HeldOut:
     """Read once and scored often."""
 
     def __init__(self, corpus: Corpus, sentences: list[Sentence], reader: FeatureReader) -> None:
-        self._inputs = reader.read(sentences, list(map(corpus.view.apply, sentences)))
+        self._table = Table(sentences)
+        self._given = reader.read(sentences, corpus.view.apply(*sentences))
         self._gold = {t.task.field: [corpus.gold(s, t) for s in sentences] for t in corpus.targets}
 
     def score(self, tagger: Tagger) -> list[Score]:
         scores = []
-        predictions = tagger.predict_inputs(self._inputs)[0]
-        for task, annotations in zip(tagger.model.tasks, predictions, strict=True):
+        predictions = tagger.predict_window(self._given)[0]
+        for task, annotation in zip(tagger.model.tasks, predictions, strict=True):
             if task.field in self._gold:
                 scores.append(Score(task, ClassCounts()))
+                annotations = task.split(self._table, annotation)
                 for gold, system in zip(self._gold[task.field], annotations, strict=True):
                     task.count(scores[-1].counts, gold, system)
         return scores
@@ -43,7 +46,7 @@ class HeldOut:
         """For its first task of spans."""
         for number, task in enumerate(tagger.model.tasks):
             if task.gives_confidence and task.field in self._gold:
-                return fit_temperature(tagger, number, self._inputs, self._gold[task.field])
+                return fit_temperature(tagger, number, self._given, self._gold[task.field])
         return None
 
 
