@@ -100,7 +100,7 @@ def _framed(form: str) -> str:
 
 
 def _word_key(form: str) -> str:
-    return form.lower().translate(DIGITS_AS_ZERO)
+    return form.lower() if form.isalpha() else form.lower().translate(DIGITS_AS_ZERO)
 
 
 def _character_ids(forms: Sequence[str], alphabet: Alphabet) -> NDArray[np.int64]:
@@ -119,19 +119,22 @@ def _capitals(form: str) -> int:
 
 
 @lru_cache(4096)
-def _shortened(shape: str) -> str:
-    return LONG_RUN.sub(r"\1\1", shape)
+def _shape_hashes(shape: str) -> tuple[int, int]:
+    """Of the shape with its runs shortened, and of its start with the word's length."""
+    short = LONG_RUN.sub(r"\1\1", shape)
+    return crc32(short.encode(), 1), crc32(short[:2].encode(), 6 + min(len(shape), 12))
 
 
 def _spelling(form: str) -> tuple[int, ...]:
     """Hashes of the shape, the affixes and the length. The seeds keep the kinds apart."""
-    shape = _shortened(form.translate(SHAPES))
+    is_lower = form.isalpha() and form.islower()
+    shape, length = _shape_hashes("x" * len(form) if is_lower else form.translate(SHAPES))
     key = _word_key(form)
     return (
-        crc32(shape.encode(), 1),
+        shape,
         crc32(key[:3].encode(), 2),
         crc32(key[-2:].encode(), 3),
         crc32(key[-3:].encode(), 4),
         crc32(key[-4:].encode(), 5),
-        crc32(shape[:2].encode(), 6 + min(len(form), 12)),
+        length,
     )

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from ptnlp.files.cache import BoundedCache
 
-# A long book has about as many types, so a corpus takes no more memory than a book.
-CAPACITY = 30_000
+# About 35 MB of vectors, which half a million words fill.
+CAPACITY = 60_000
 FORMS_PER_CALL = 256
 
 Floats = NDArray[np.float32]
