@@ -1,18 +1,16 @@
 """ptnlp-tokenize: raw text to CoNLL-U."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import BinaryIO
 
 import click
 
-from ptnlp.cli.command import command
+from ptnlp.cli.command import command, note
 from ptnlp.cli.file_set import FileSet, file_options
 from ptnlp.cli.options import encoding_option, plain_option
-from ptnlp.files.errors import UserError, excerpt
-from ptnlp.files.streams import source_name
-from ptnlp.formats.jsonl import is_named_jsonl, read_records, record_id, record_text
 from ptnlp.formats.raw_text import read_raw_text
-from ptnlp.tokenizer.ids import name_files
+from ptnlp.formats.text_records import RecordKeys, named_format, read_text_records
+from ptnlp.tokenizer.ids import field_comments, name_files
 from ptnlp.tokenizer.stream import Tokenizer, TokenizerOptions
 
 EXAMPLES = """
@@ -21,6 +19,7 @@ ptnlp-tokenize report.txt.gz | ptnlp-tag --model ner
 ptnlp-tokenize --sentence-per-line --encoding cp1252 headlines.txt
 ptnlp-tokenize news/ --output-dir tokens/ --skip-existing
 ptnlp-tokenize --text-key body --id-key url articles.jsonl
+ptnlp-tokenize --text-key texto --keep data,jornal noticias.csv
 """
 
 
@@ -53,11 +52,24 @@ ptnlp-tokenize --text-key body --id-key url articles.jsonl
     is_flag=True,
     help="Read JSON Lines, a document on each line (default: for .jsonl and .ndjson files).",
 )
-@click.option("--text-key", metavar="KEY", help="Where JSON Lines hold the text (default: text).")
+@click.option(
+    "--csv",
+    is_flag=True,
+    help="Read CSV or TSV with a header, a document in each row "
+    "(default: for .csv and .tsv files).",
+)
+@click.option("--text-key", metavar="KEY", help="The key or column of the text (default: text).")
 @click.option(
     "--id-key",
     metavar="KEY",
-    help="Where JSON Lines hold the document's id (default: id, or else FILE:LINE is the id).",
+    help="The key or column of the document's id (default: id, or else FILE:LINE is the id).",
+)
+@click.option(
+    "--keep",
+    multiple=True,
+    metavar="KEYS",
+    help="Carry these keys or columns of each record, such as date,outlet, as comments "
+    "# meta::KEY = value. Tables get them as columns.",
 )
 @plain_option
 @file_options
@@ -70,8 +82,10 @@ def main(
     no_offsets: bool,
     id_prefix: str,
     jsonl: bool,
+    csv: bool,
     text_key: str | None,
     id_key: str | None,
+    keep: tuple[str, ...],
     plain: bool,
     encoding: str,
 ) -> None:
@@ -86,8 +100,8 @@ def main(
 
     Nothing is lost: MISC records the white space, so "ptnlp-convert --to text" gives the text
     back, and TokenRange=START:END gives each token's place in its file, in characters. Each FILE
-    opens a document, and its name is in the ids. Each record of JSON Lines is a document with its
-    own id and offsets. Results in --output-dir end in .conllu.
+    opens a document, and its name is in the ids. Each record of JSON Lines or row of CSV is a
+    document with its own id and offsets. Results in --output-dir end in .conllu.
     """
     if paragraph_per_line and (sentence_per_line or pretokenized):
         other = "--pretokenized" if pretokenized else "--sentence-per-line"
@@ -95,9 +109,13 @@ def main(
     options = TokenizerOptions(
         sentence_per_line, paragraph_per_line, pretokenized, not no_offsets, id_prefix
     )
-    is_jsonl = jsonl or text_key or id_key
-    if plain and is_jsonl:
-        raise click.UsageError("--plain does not go with the options for JSON Lines")
+    keys = RecordKeys(text_key, id_key, _kept_keys(keep))
+    if jsonl and csv:
+        raise click.UsageError("--jsonl and --csv exclude each other")
+    stated = "csv" if csv else "jsonl" if jsonl else None
+    assumed = "jsonl" if any(keys) else None
+    if plain and (stated or assumed):
+        raise click.UsageError("--plain does not go with the options for JSON Lines and CSV")
     names = name_files(files.paths)
     # Files that --skip-existing leaves out get names too, so a resumed run gives the same ids.
     name_of = dict(zip(files.paths, names, strict=True)) if files.output_dir else {}
@@ -106,27 +124,25 @@ def main(
         for path in paths:
             with files.skip_on_error():
                 name, stem = name_of.get(path) or next(names)
-                if is_jsonl or (is_named_jsonl(path) and not plain):
-                    for doc_id, text in _read_records(path, encoding, text_key, id_key, stream):
-                        blocks = Tokenizer(options, doc_id, is_record=True).blocks([text])
-                        stream.writelines(map(str.encode, blocks))
+                if not plain and (kind := stated or named_format(path) or assumed):
+                    for record in read_text_records(path, kind, encoding, keys, note):
+                        if record is None:
+                            stream.flush()
+                            continue
+                        comments = field_comments(record.fields)
+                        tokenizer = Tokenizer(options, record.name, None, True, comments)
+                        stream.writelines(map(str.encode, tokenizer.blocks([record.text])))
                 else:
                     _tokenize_file(path, encoding, plain, Tokenizer(options, name, stem), stream)
 
     files.run(".conllu", write)
 
 
-def _read_records(
-    path: str, encoding: str, text_key: str | None, id_key: str | None, output: BinaryIO
-) -> Iterator[tuple[str, str]]:
-    """The id and the text of each record of JSON Lines."""
-    source = source_name(path)
-    for line, record in read_records(path, encoding, on_stall=output.flush):
-        text = record_text(record, text_key or "text", source, line, "see --text-key")
-        name = record_id(record, id_key or "id")
-        if id_key and not name:
-            raise UserError(f"no id under the key {excerpt(id_key)}; see --id-key", source, line)
-        yield name or f"{source}:{line}", text
+def _kept_keys(lists: Iterable[str]) -> tuple[str, ...]:
+    keys = [key.strip() for listed in lists for key in listed.split(",")]
+    if not all(keys) or "=" in "".join(keys):
+        raise click.UsageError("--keep takes names parted by commas, which cannot hold `=`")
+    return tuple(keys)
 
 
 def _tokenize_file(

@@ -47,6 +47,25 @@ def parse_values(text: Iterable[str], source: str) -> Iterator[Value]:
                 yield Value(value, line, number)
 
 
+def parse_objects(text: Iterable[str], source: str) -> Iterator[Value | None]:
+    """Values one after another, up to any list, which gives null. An empty chunk gives None."""
+    scanner = _Scanner(text, source)
+    while True:
+        try:
+            if not (first := scanner.peek()):
+                return
+            line = scanner.line
+            yield Value(None if first == "[" else scanner.value(), line, None)
+            if first == "[":
+                return
+        except _StallError:
+            yield None
+
+
+class _StallError(Exception):
+    """The input has paused. The scanner carries on when it is asked again."""
+
+
 class _Scanner:
     def __init__(self, text: Iterable[str], source: str) -> None:
         self._chunks, self._source = iter(text), source
@@ -104,14 +123,16 @@ class _Scanner:
         wanted = buffered if buffered < SHORT_RECORD else min(2 * buffered, LONGEST_RECORD)
         # Stop at the first line break, so that JSON Lines from a slow producer are not delayed.
         is_first_line = self._text.find("\n", self._at) < 0
-        pieces = []
+        pieces, chunk = [], None
         for chunk in self._chunks:
             pieces.append(chunk)
             length += len(chunk)
-            if length > wanted or (is_first_line and "\n" in chunk):
+            if not chunk or length > wanted or (is_first_line and "\n" in chunk):
                 break
         if length > buffered:
             self._text, self._at = "".join([self._text[self._at :], *pieces]), 0
+        if chunk == "":
+            raise _StallError
         return length > buffered
 
     def _syntax_error(self, error: json.JSONDecodeError) -> UserError:

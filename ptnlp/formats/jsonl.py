@@ -6,8 +6,8 @@ from typing import Any
 
 from ptnlp.corpus.normalisation import without_surrogates
 from ptnlp.files.errors import UserError, excerpt
-from ptnlp.files.streams import OnStall, read_text, source_name, split_suffix
-from ptnlp.formats.json_values import parse_values
+from ptnlp.files.streams import source_name, split_suffix, text_and_stalls
+from ptnlp.formats.json_values import parse_objects
 
 SUFFIXES = (".jsonl", ".ndjson")
 ONE_PER_LINE = "JSON Lines has one whole {...} on each line"
@@ -19,16 +19,14 @@ def is_named_jsonl(path: str) -> bool:
     return split_suffix(path)[1].lower() in SUFFIXES
 
 
-def read_records(
-    path: str, encoding: str = "utf-8", on_stall: OnStall = None
-) -> Iterator[tuple[int, Record]]:
-    """Each object with the number of its line. Blank lines are passed over."""
+def read_records(path: str, encoding: str) -> Iterator[tuple[int, Record] | None]:
+    """Each object with the number of its line, and None wherever the input stalls."""
     source = source_name(path)
-    for record, line, number in parse_values(read_text(path, encoding, on_stall), source):
-        if number or not isinstance(record, dict):
+    for found in parse_objects(text_and_stalls(path, encoding), source):
+        if found and not isinstance(found.value, dict):
             remedy = "ptnlp-convert --to jsonl makes that of a list"
-            raise UserError(f"not an object; {ONE_PER_LINE}, and {remedy}", source, line)
-        yield line, record
+            raise UserError(f"not an object; {ONE_PER_LINE}, and {remedy}", source, found.line)
+        yield found and (found.line, found.value)
 
 
 def record_text(record: Record, key: str, source: str, line: int, remedy: str = "") -> str:

@@ -25,16 +25,14 @@ _HAREM = re.compile(r"<(?:colHAREM|DOC)\b")
 _COLUMN_NAME = re.compile(r"[^\W\d]\w*")
 _LIST_MARK = re.compile(r"\W*|\W?\w{1,4}(?:\.\d+)*[.):]|\d+(?:\.\d+)+")
 _TIGHT_COMMA = re.compile(r"\D,|,\D")
+_AS_ROWS = "name the column of text in: ptnlp-tokenize --csv --text-key NAME FILE"
 _AS_RECORDS = (
-    "name the column of text in: mlr {} --ojsonl -S cat FILE | ptnlp-tokenize --text-key NAME"
+    "name the key of the text in: mlr --ijson --ojsonl -S cat FILE | ptnlp-tokenize --text-key NAME"
 )
 _TABLES = {
-    "\t": OtherFormat(
-        "a table",
-        "ptnlp-tag reads columns of words; for rows of text, " + _AS_RECORDS.format("--itsv"),
-    ),
-    ";": OtherFormat("CSV", _AS_RECORDS.format("--icsv --ifs ';'")),
-    ",": OtherFormat("CSV", _AS_RECORDS.format("--icsv")),
+    "\t": OtherFormat("a table", f"ptnlp-tag reads columns of words; for rows of text, {_AS_ROWS}"),
+    ";": OtherFormat("CSV", _AS_ROWS),
+    ",": OtherFormat("CSV", _AS_ROWS),
 }
 PLAIN_OPTION = "give --plain, if it is plain text"
 
@@ -78,7 +76,7 @@ def other_format(head: str, source: str) -> OtherFormat | None:
     if JSON_START.match(head):
         if head.lstrip()[0] == "{" and "}" in head.lstrip().partition("\n")[0]:
             return OtherFormat("JSON Lines", "ptnlp-tokenize --jsonl reads it")
-        return OtherFormat("JSON", _AS_RECORDS.format("--ijson"))
+        return OtherFormat("JSON", _AS_RECORDS)
     if _XML_START.match(head):
         if _HAREM.search(head):
             return OtherFormat("HAREM's XML", "ptnlp-convert --to conllu reads it")

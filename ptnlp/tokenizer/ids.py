@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ptnlp.corpus.normalisation import composed
 from ptnlp.files.streams import STDIN, source_name
@@ -16,6 +16,12 @@ _NOT_IN_SENTENCE_IDS = re.compile(r"[/\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffd]")
 def document_id(name: str) -> str:
     """Escape only what must be, so that the id still names the file or record."""
     return _UNWRITABLE.sub(lambda found: f"\\u{ord(found[0]):04X}", name)
+
+
+def field_comments(fields: Mapping[str, str]) -> str:
+    """The comments that carry a record's fields. White space in a value becomes one space."""
+    lines = (" ".join(f"# meta::{key} = {value}".split()) for key, value in fields.items())
+    return "".join([document_id(composed(line)) + "\n" for line in lines])
 
 
 def id_stem(name: str) -> str:

@@ -56,9 +56,10 @@ class Tokenizer:
         name: str | None,
         stem: str | None = None,
         is_record: bool = False,
+        comments: str = "",
     ) -> None:
         """`stem` replaces `name` in sentence ids. A JSON record is always a single document."""
-        self._options = options
+        self._options, self._comments = options, comments
         self._holds_documents = options.paragraph_per_line and not is_record
         self._by_line = options.sentence_per_line or options.pretokenized
         self._tokens: list[Token] = []
@@ -137,5 +138,5 @@ class Tokenizer:
             start = f"{self._name}-" if self._name else self._id_start
             return f"# newdoc id = {start}d{self._documents}\n# newpar\n"
         if self._name and not self._sentences:
-            return f"# newdoc id = {self._name}\n# newpar\n"
+            return f"# newdoc id = {self._name}\n{self._comments}# newpar\n"
         return "# newpar\n" if breaks > 1 or self._options.paragraph_per_line else ""

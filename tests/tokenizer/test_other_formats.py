@@ -73,10 +73,9 @@ def require(tool):
 
 def following_the_advice(message):
     command = re.search(r"(?:with|in): (.*?)(?: \(or give|$)", message)[1]
-    require(command.split()[0])
-    return texts(
-        in_bash(command if "| ptnlp-" in command else f"{command} | ptnlp-tokenize").stdout
-    )
+    if not command.startswith("ptnlp-"):
+        require(command.split()[0])
+    return texts(in_bash(command if "ptnlp-" in command else f"{command} | ptnlp-tokenize").stdout)
 
 
 @pytest.mark.parametrize(("name", "data"), TEXT_FORMATS)
@@ -112,7 +111,6 @@ def test_documents_are_known_without_their_suffix(tmp_path, kind):
         ("a.zip", zipped({"a.txt": "Sim.", "b.txt": "Não."}), "several files ('a.txt', 'b.txt')"),
         ("a.zip", zipped({"a.txt": "Sim."})[:-9], "cut short"),
         ("a.zip", zipped({"a.txt": "Sim."}).replace(b"Sim", b"Nim"), "damaged"),
-        ("a.csv", "Uma só coluna\n", "CSV"),
         ("a", '1,"Sim, vou.",pos\n2,Não vou,neg\n3,Talvez,neg\n', "CSV"),
         ("a", "Rui\tB-PER\nsaiu\tO\n\nSim\tO\n", "ptnlp-tag reads"),
         ("a", '{"text": "Sim."}\n', "--jsonl"),
