@@ -1,12 +1,32 @@
-"""Where documents begin, and which sentences a model reads together as context."""
+"""Where documents begin, their fields, and which sentences a model reads together as context."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from ptnlp.corpus.sentence import Sentence
 
 NEW_DOCUMENT = re.compile(r"# ?newdoc(?:[ _]id ?=(.*)|\s*$)|-DOCSTART-|_{5}([0-9]+)_{5}")
+META = "meta::"
+_FIELD = re.compile(rf"# ?{META}([^=]*[^=\s])\s*=(.*)")
 CONTEXT_WORDS = 150
+
+
+class Meta(dict[str, str]):
+    """A document's fields. Its spans share it, and stay hashable."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+
+def stated_meta(sentence: Sentence) -> Meta:
+    """The fields in a sentence's `# meta::KEY = value` comments."""
+    matches = filter(None, map(_FIELD.match, sentence.comments))
+    return Meta({match[1].strip(): match[2].strip() for match in matches})
+
+
+def meta_name(key: str, taken: Collection[str]) -> str:
+    """A field's name beside the output's own names, which it must not replace."""
+    return META + key if key in taken or key.startswith(META) else key
 
 
 def opened_document(sentence: Sentence) -> str | None:

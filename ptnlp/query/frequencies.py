@@ -1,14 +1,23 @@
 """How often each entity or expression occurs, with examples."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from ptnlp.corpus.normalisation import plain_spelling
-from ptnlp.files.errors import UserError
+from ptnlp.files.errors import UserError, excerpt
 from ptnlp.query.mentions import ELLIPSIS, Mention
+from ptnlp.query.name_variants import full_names
 
 EXAMPLES_EACH = 3
+# Counts can be split by this, as by a field.
+DOCUMENT = "document"
+
+Counted = Literal["text", "lemma", "name"]
+# The values of the fields that split the counts.
+Group = tuple[str, ...]
 
 
 class MentionExample(NamedTuple):
@@ -21,56 +30,109 @@ class Frequency(NamedTuple):
     occurrences: int
     documents: int
     label: str
-    # The commonest of the spellings that were counted together.
+    # The commonest of the spellings that were counted together, or of the full name's.
     name: str
     examples: tuple[MentionExample, ...]
+    # Every spelling, the commonest first.
+    variants: tuple[str, ...]
+    group: Group
 
 
-class _Occurrences:
-    __slots__ = ("examples", "last_document", "n_documents", "spellings")
+class _Spelling:
+    """The occurrences of one spelling in one document."""
+
+    __slots__ = ("count", "examples")
 
     def __init__(self) -> None:
-        self.spellings: Counter[str] = Counter()
-        self.examples: list[MentionExample] = []
+        self.count = 0
+        # By context, since two equal examples show no more than one.
+        self.examples: dict[str, MentionExample] = {}
+
+
+class _Tally:
+    """The occurrences on one line of the table."""
+
+    __slots__ = ("examples", "last_document", "n_documents", "names", "spellings")
+
+    def __init__(self) -> None:
+        self.spellings: dict[str, int] = {}
+        self.names: dict[str, int] = {}
+        self.examples: dict[str, MentionExample] = {}
         self.last_document: str | None = None
         self.n_documents = 0
 
-    def add(self, spelling: str, mention: Mention, n_examples: int) -> None:
-        self.spellings[spelling] += 1
-        self.n_documents += mention.document != self.last_document
-        self.last_document = mention.document
-        examples = self.examples
-        if len(examples) < n_examples and all(mention.context != e.context for e in examples):
-            examples.append(MentionExample(mention.document, mention.sentence, mention.context))
+    def add(self, document: str, spelling: str, name: str, count: int) -> None:
+        self.spellings[spelling] = self.spellings.get(spelling, 0) + count
+        self.names[name] = self.names.get(name, 0) + count
+        self.n_documents += document != self.last_document
+        self.last_document = document
 
-    def frequency(self, label: str) -> Frequency:
-        name = self.spellings.most_common(1)[0][0]
-        return Frequency(self.spellings.total(), self.n_documents, label, name, (*self.examples,))
+    def frequency(self, group: Group, label: str) -> Frequency:
+        name = max(self.names, key=self.names.__getitem__)
+        variants = tuple(sorted(self.spellings, key=self.spellings.__getitem__, reverse=True))
+        count, examples = sum(self.spellings.values()), tuple(self.examples.values())
+        return Frequency(count, self.n_documents, label, name, examples, variants, group)
 
 
 class MentionCounter:
     """Counts mentions, ignoring case and the order of lemmas, which a passive reverses."""
 
-    def __init__(self, by: Literal["text", "lemma"], n_examples: int = EXAMPLES_EACH) -> None:
-        self._by_text = by == "text"
-        self._n_examples = n_examples
-        self._tallies: dict[tuple[str, str], _Occurrences] = defaultdict(_Occurrences)
+    def __init__(
+        self, counted: Counted, n_examples: int = EXAMPLES_EACH, by: Sequence[str] = ()
+    ) -> None:
+        """`by` names the fields of documents whose values split the counts."""
+        self._counted, self._n_examples, self._by = counted, n_examples, by
+        self._tallies: dict[tuple[Group, str, tuple[str, ...]], _Tally] = defaultdict(_Tally)
+        self._fields = {DOCUMENT: None}
 
     def add(self, mentions: Iterable[Mention]) -> None:
-        for mention in mentions:
-            spelling = _text(mention) if self._by_text else _lemmas(mention)
-            words = spelling.casefold().split()
-            key = mention.label, " ".join(words if self._by_text else sorted(words))
-            self._tallies[key].add(spelling, mention, self._n_examples)
+        for (document, meta), run in groupby(mentions, attrgetter("document", "meta")):
+            self._fields |= dict.fromkeys(meta)
+            group = tuple({DOCUMENT: document, **meta}.get(key, "") for key in self._by)
+            if self._counted == "name":
+                self._add_names(run, document, group)
+                continue
+            for mention in run:
+                spelling = _text(mention) if self._counted == "text" else _lemmas(mention)
+                words = spelling.casefold().split()
+                key = tuple(words if self._counted == "text" else sorted(words))
+                tally = self._tallies[group, mention.label, key]
+                tally.add(document, spelling, spelling, 1)
+                self._note_example(tally.examples, mention)
 
     def frequencies(self) -> list[Frequency]:
-        """Return the frequencies, the highest first."""
-        found = (tally.frequency(label) for (label, _), tally in self._tallies.items())
-        return sorted(found, key=lambda item: (-item.occurrences, item.name, item.label))
+        """Return the frequencies of each group in turn, the highest first."""
+        for key in self._by:
+            if self._tallies and key not in self._fields:
+                known = f"{', '.join(self._fields)}; ptnlp-tokenize --keep adds others"
+                raise UserError(f"no field {excerpt(key)} to split by; there are only {known}")
+        found = (tally.frequency(*key[:2]) for key, tally in self._tallies.items())
+        return sorted(found, key=lambda x: (x.group, -x.occurrences, x.name, x.label))
+
+    def _add_names(self, mentions: Iterable[Mention], document: str, group: Group) -> None:
+        """A short name cannot be placed before the end of its document."""
+        by_class: dict[str, dict[str, _Spelling]] = defaultdict(lambda: defaultdict(_Spelling))
+        for mention in mentions:
+            met = by_class[mention.label][_text(mention)]
+            met.count += 1
+            self._note_example(met.examples, mention)
+        for label, spellings in by_class.items():
+            names = full_names(list(spellings), label)
+            for (spelling, met), name in zip(spellings.items(), names, strict=True):
+                tally = self._tallies[group, label, name.key]
+                tally.add(document, spelling, name.spelling, met.count)
+                for example in met.examples.values():
+                    self._note_example(tally.examples, example)
+
+    def _note_example(
+        self, examples: dict[str, MentionExample], found: Mention | MentionExample
+    ) -> None:
+        if len(examples) < self._n_examples and found.context not in examples:
+            examples[found.context] = MentionExample(found.document, found.sentence, found.context)
 
 
 def _text(mention: Mention) -> str:
-    text = f" {ELLIPSIS} ".join(part.text for part in mention.parts)
+    text = f" {ELLIPSIS} ".join([part.text for part in mention.parts])
     return plain_spelling(" ".join(text.split()))
 
 
@@ -78,4 +140,4 @@ def _lemmas(mention: Mention) -> str:
     if mention.lemmas is None:
         message = f"sentence {mention.sentence!r} has no lemmas to count"
         raise UserError(f"{message}; add them with ptnlp-tag --model pos")
-    return plain_spelling(" ".join(mention.lemmas))
+    return plain_spelling(mention.citation_form or " ".join(mention.lemmas))

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from ptnlp.corpus.documents import Meta
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.query.citation_forms import citation_form
 from ptnlp.query.selection import Selection
-from ptnlp.query.sentence_ids import located
+from ptnlp.query.sentence_ids import LocatedSentence, located
 from ptnlp.query.sentence_text import SentenceText, WordRun
-from ptnlp.query.span_finder import SpanFinder
+from ptnlp.query.span_finder import FoundSpan, SpanFinder
 
 CONTEXT_CHARACTERS = 60
 ELLIPSIS = "…"
@@ -40,6 +42,10 @@ class Mention(NamedTuple):
     parts: tuple[MentionPart, ...]
     # The positions of the span's words in their sentence, counted from 0.
     positions: tuple[int, ...]
+    # An expression's lemmas as a dictionary lists it, verb first; None for any other span.
+    citation_form: str | None = None
+    # The fields of the document.
+    meta: Meta = Meta()
 
 
 def find_mentions(
@@ -55,26 +61,35 @@ def find_mentions(
     """
     finder, selection = SpanFinder(field), selection or Selection()
     for where in located(finder.requiring_spans(sentences)):
-        sentence = where.sentence
-        if not (chosen := selection.choose(finder.find(sentence), sentence)):
-            continue
-        written, name, lemmas = SentenceText([sentence]), where.sentence_id, _lemmas(sentence)
-        for (label, positions), _, confidence in chosen:
-            runs = written.runs(positions)
-            parts = tuple(_part(written, sentence, run) for run in runs)
-            yield Mention(
-                where.document,
-                name,
-                parts[0].start,
-                parts[-1].end,
-                label,
-                written.text[written.starts[positions[0]] : written.ends[positions[-1]]],
-                tuple(lemmas[position] for position in positions) if lemmas else None,
-                confidence,
-                _context(written, runs, context),
-                parts,
-                positions,
-            )
+        if chosen := selection.choose(finder.find(where.sentence), where.sentence):
+            yield from mentions_of(where, chosen, context)
+
+
+def mentions_of(
+    where: LocatedSentence, spans: Iterable[FoundSpan], context: int
+) -> Iterator[Mention]:
+    """The records of some spans of one sentence."""
+    sentence = where.sentence
+    written, name, lemmas = SentenceText([sentence]), where.sentence_id, _lemmas(sentence)
+    for span, is_expression, confidence in spans:
+        label, positions = span
+        runs = written.runs(positions)
+        parts = tuple([_part(written, sentence, run) for run in runs])
+        yield Mention(
+            where.document,
+            name,
+            parts[0].start,
+            parts[-1].end,
+            label,
+            written.text[written.starts[positions[0]] : written.ends[positions[-1]]],
+            tuple([lemmas[position] for position in positions]) if lemmas else None,
+            confidence,
+            _context(written, runs, context),
+            parts,
+            positions,
+            citation_form(sentence, span, lemmas) if lemmas and is_expression else None,
+            where.meta,
+        )
 
 
 def _lemmas(sentence: Sentence) -> list[str] | None:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ptnlp.corpus.labels import class_key
 from ptnlp.corpus.sentence import Sentence
@@ -43,10 +44,18 @@ class Selection:
         return [name for name in self._names if not any(_matches(name, c) for c in self.seen)]
 
 
+@lru_cache(maxsize=1024)
+def is_of_class(label: str, names: tuple[str, ...]) -> bool:
+    return any(_matches(name, label) for name in names)
+
+
 def _matches(name: str, label: str) -> bool:
-    name, label = _folded(name), _folded(label)
+    name, label = folded(name), folded(label)
     return label == name or label.startswith((f"{name}.", f"{name}-"))
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
+    """The name without case or accents."""
+    if name.isascii() and name.isalnum():
+        return name.lower()
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", class_key(name)))

@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from ptnlp.corpus.documents import opened_document
+from ptnlp.corpus.documents import Meta, opened_document, stated_meta
 from ptnlp.corpus.sentence import Sentence
 
 # A sentence without an id is named after its line number, with this prefix.
@@ -15,6 +15,7 @@ BY_LINE = "line-"
 class LocatedSentence(NamedTuple):
     sentence: Sentence
     document: str
+    meta: Meta = Meta()
 
     @property
     def sentence_id(self) -> str:
@@ -27,10 +28,14 @@ class LocatedSentence(NamedTuple):
 def located(sentences: Iterable[Sentence]) -> Iterator[LocatedSentence]:
     """Yield the sentences that have words. A document without an id is named after its file."""
     for source, run in groupby(sentences, attrgetter("source")):
-        document, n_documents = source, 0
+        document, n_documents, meta, is_opening = source, 0, Meta(), True
         for sentence in run:
             if (name := opened_document(sentence)) is not None:
                 n_documents += 1
                 document = name or f"{source}#{n_documents}"
+                meta, is_opening = Meta(), True
+            if is_opening:
+                meta.update(stated_meta(sentence))
             if sentence.words:
-                yield LocatedSentence(sentence, document)
+                is_opening = False
+                yield LocatedSentence(sentence, document, meta)
