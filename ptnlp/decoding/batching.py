@@ -1,7 +1,6 @@
 """Batches by length, and the index arrays that lay a ragged batch out for a recurrent layer."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,19 +32,6 @@ def ragged_range(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArr
     """The ranges from each start, end to end."""
     shifts: NDArray[np.int64] = np.repeat(starts - (lengths.cumsum() - lengths), lengths)
     return np.arange(len(shifts)) + shifts
-
-
-def by_step(lengths: NDArray[np.int64]) -> tuple[NDArray[np.intp], list[tuple[int, int]]]:
-    """The words in order of position in their sentence, and where each position starts and ends.
-
-    Within a position, longer sentences come first: those that go on to the next are a prefix.
-    """
-    longest_first = np.argsort(-lengths, kind="stable")
-    counts = len(lengths) - np.bincount(lengths).cumsum()[:-1]
-    starts = (lengths.cumsum() - lengths)[longest_first]
-    sentences = ragged_range(np.zeros_like(counts), counts)
-    order = starts[sentences] + np.repeat(np.arange(len(counts)), counts)
-    return order, list(pairwise([0, *counts.cumsum().tolist()]))
 
 
 def lay_out(lengths: NDArray[np.int64], segment_length: int = SEGMENT) -> Arrays:

@@ -1,17 +1,16 @@
 """Sums over all the legal tag sequences of a ragged batch: the forward-backward algorithm."""
 
-from itertools import pairwise
-
 import numpy as np
 from numpy.typing import NDArray
 
-from ptnlp.decoding.batching import by_step
+from ptnlp.decoding.kernels import each, kernel
+from ptnlp.decoding.trellis import Arcs, Integers, longest_first
 
 Doubles = NDArray[np.float64]
 
 
 class Lattice:
-    """Works in probabilities rescaled at each word, so that a step is one small matrix product."""
+    """Works in probabilities rescaled at each word, so that a step needs only sums and products."""
 
     def __init__(
         self,
@@ -27,30 +26,20 @@ class Lattice:
         self._weights = np.exp(transitions.astype(np.float64))
         self._lasts = lengths.cumsum() - 1
         self._firsts = self._lasts + 1 - lengths
-        inner = self._weights[:-1, :-1].copy()
-        opening, closing = self._weights[-1, :-1], self._weights[:-1, -1]
-        order, spans = by_step(lengths)
-        places = np.argsort(order)
         peaks = scores.max(axis=1, keepdims=True).astype(np.float64)
-        emissions = np.exp(scores - peaks)[order]
+        emissions = np.exp(scores - peaks, order="C")
+        firsts, lengths = longest_first(lengths)
 
-        behind, scales = np.empty_like(emissions), np.empty((len(scores), 1))
-        reached = opening[None]
-        for start, end in spans:
-            unscaled = reached[: end - start] * emissions[start:end]
-            scales[start:end] = unscaled.sum(axis=1, keepdims=True)
-            reached = np.divide(unscaled, scales[start:end], out=behind[start:end]) @ inner
-        totals = behind[places[self._lasts]] @ closing
-        self.log_partition = float(peaks.sum() + np.log(scales).sum() + np.log(totals).sum())
-
-        ahead = np.empty_like(emissions)
-        ahead[places[self._lasts]] = closing / totals[:, None]
-        emissions /= scales
-        for (before, _), (start, end) in reversed(list(pairwise(spans))):
-            entering = emissions[start:end] * ahead[start:end]
-            ahead[before : before + end - start] = entering @ inner.T
-        self._behind, self._ahead = behind[places], ahead[places]
-        self._entering = emissions[places] * self._ahead
+        behind, scales = _sums(emissions, self._weights, firsts, lengths, 1)
+        ahead, _ = _sums(emissions, self._weights.T, firsts + lengths - 1, lengths, -1)
+        emissions /= scales[:, None]
+        behind *= emissions
+        totals = np.einsum("ij,ij->i", behind, ahead)
+        self.log_partition = float(
+            peaks.sum() + np.log(scales).sum() + np.log(totals[self._lasts]).sum()
+        )
+        ahead /= totals[:, None]
+        self._behind, self._ahead, self._entering = behind, ahead, emissions * ahead
 
     def marginals(self) -> Doubles:
         """[n_words, n_labels]: the probability of each label."""
@@ -79,3 +68,62 @@ class Lattice:
         given /= np.roll(ahead, 1)
         given[self._firsts] = alone[self._firsts]
         return np.stack([alone, given], axis=1)
+
+
+def _sums(
+    emissions: Doubles, weights: Doubles, firsts: Integers, lengths: Integers, direction: int
+) -> tuple[Doubles, Doubles]:
+    """The weight of all paths up to each label, less its emission; and each word's scale."""
+    arcs = Arcs.of(weights, weights[:-1, :-1] > 0)
+    sums, scales = np.empty_like(emissions), np.empty(len(emissions))
+    batch, opening = (emissions, firsts, lengths, direction), weights[-1, :-1].copy()
+    _sum_paths(*batch, opening, *arcs, sums, scales, microseconds=arcs.microseconds(lengths))
+    return sums, scales
+
+
+@kernel(
+    "f8[:, ::1], i8[::1], i8[::1], i8, f8[::1], i8[::1], i8[::1], f8[::1], i8[::1], f8[:, ::1], "
+    "f8[::1]"
+)
+def _sum_paths(
+    emissions: Doubles,
+    firsts: Integers,
+    lengths: Integers,
+    direction: int,
+    opening: Doubles,
+    befores: Integers,
+    afters: Integers,
+    weights: Doubles,
+    rounds: Integers,
+    sums: Doubles,
+    scales: Doubles,
+) -> None:
+    n_labels, n_going = len(opening), len(lengths)
+    # The sentences lie side by side in memory, so that one vector instruction serves several.
+    reached, leaving = np.empty((n_labels, n_going)).T, np.empty((n_labels, n_going)).T
+    totals = np.empty(n_going)
+    for label in each(0, n_labels):
+        for row in each(0, n_going):
+            reached[row, label] = opening[label]
+    for step in range(lengths[0] if n_going else 0):
+        while lengths[n_going - 1] <= step:
+            n_going -= 1
+        for row in each(0, n_going):
+            word, totals[row] = firsts[row] + step * direction, 0
+            for label in each(0, n_labels):
+                sums[word, label] = reached[row, label]
+                leaving[row, label] = reached[row, label] * emissions[word, label]
+        for label in range(n_labels):
+            for row in each(0, n_going):
+                totals[row] += leaving[row, label]
+        for row in each(0, n_going):
+            scales[firsts[row] + step * direction] = totals[row]
+        for label in range(n_labels):
+            for row in each(0, n_going):
+                leaving[row, label] /= totals[row]
+                reached[row, label] = 0
+        for turn in range(len(rounds) - 1):
+            for arc in each(rounds[turn], rounds[turn + 1]):
+                before, after, weight = befores[arc], afters[arc], weights[arc]
+                for row in each(0, n_going):
+                    reached[row, after] += leaving[row, before] * weight

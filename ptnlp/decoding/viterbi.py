@@ -1,16 +1,15 @@
 """The best legal tag sequence of each sentence of a ragged batch."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ptnlp.corpus.tag_schemes import Transitions
-from ptnlp.decoding.batching import by_step
+from ptnlp.decoding.kernels import each, kernel
+from ptnlp.decoding.trellis import Arcs, Integers, longest_first
 
-# Transitions weighed in one step, over all its sentences: this bounds the memory.
-MOST_PER_STEP = 400_000
+Floats = NDArray[np.float32]
 
 
 def legal_transitions(labels: Sequence[str], scheme: Transitions | None) -> NDArray[np.bool_]:
@@ -22,57 +21,96 @@ def legal_transitions(labels: Sequence[str], scheme: Transitions | None) -> NDAr
 
 
 class Viterbi:
-    """Takes each step in all the sentences at once, so it is fastest on hundreds of them."""
+    """Takes each step in all the sentences at once, so it is fastest on dozens or more."""
 
-    def __init__(self, transitions: NDArray[np.float32] | None, legal: NDArray[np.bool_]) -> None:
+    def __init__(self, transitions: Floats | None, legal: NDArray[np.bool_]) -> None:
         learned = 0 if transitions is None else transitions
-        weights = self.transitions = np.where(legal, learned, -np.inf).astype(np.float32)
-        self._into = weights[:-1].T.copy()
-        # Most transitions are illegal, so each label lists only those that may come before it.
-        # Labels whose lists are equally long make one array, [n_befores, n_labels].
-        counts = legal[:-1, :-1].sum(axis=0)
-        self._groups = []
-        for count in set(counts.tolist()):
-            afters = np.flatnonzero(counts == count)
-            befores = np.nonzero(legal[:-1, afters].T)[1].reshape(len(afters), count).T.copy()
-            self._groups.append((afters, befores, weights[befores, afters][..., None]))
-        self._most_sentences = max(MOST_PER_STEP // max(int(counts.sum()), 1), 1)
+        self.transitions = np.where(legal, learned, -np.inf).astype(np.float32, order="C")
+        self._arcs = Arcs.of(self.transitions, legal[:-1, :-1])
+        # The labels that may come before each, end to end, and where each one's list starts.
+        self._sources = np.nonzero(legal[:-1].T)[1].copy()
+        self._bounds = np.append(0, legal[:-1].sum(axis=0).cumsum())
+        _best_paths.expect()
 
-    def decode(self, scores: NDArray[np.float32], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+    def decode(self, scores: Floats, lengths: Integers) -> Integers:
         """`scores` is [n_words, n_labels], the sentences end to end; so is the result."""
-        paths, end = np.empty(len(scores), np.int64), 0
-        for first in range(0, len(lengths), self._most_sentences):
-            some = lengths[first : first + self._most_sentences]
-            start, end = end, end + some.sum()
-            order, steps = by_step(some)
-            paths[start + order] = self._trace_back(
-                self._forward(scores[start + order], steps), steps
-            )
+        paths = np.empty(len(scores), np.int64)
+        _best_paths(
+            np.require(scores, np.float32, "CW"),
+            *longest_first(lengths),
+            self.transitions,
+            *self._arcs,
+            self._sources,
+            self._bounds,
+            np.empty(scores.size, np.float32),
+            paths,
+            microseconds=self._arcs.microseconds(lengths),
+        )
         return paths
 
-    def _forward(
-        self, best: NDArray[np.float32], steps: list[tuple[int, int]]
-    ) -> NDArray[np.float32]:
-        """Turn each score, in place, into that of the best path that ends there."""
-        best[: steps[0][1]] += self.transitions[-1, :-1]
-        for (before, _), (start, end) in pairwise(steps):
-            # With the sentences along the last axis, numpy's inner loops are long.
-            behind = best[before : before + end - start].T.copy()
-            reached = np.empty_like(behind)
-            for afters, befores, weights in self._groups:
-                ways = behind.take(befores, axis=0)
-                ways += weights
-                reached[afters] = np.maximum.reduce(ways, initial=-np.inf)
-            best[start:end] += reached.T
-        return best
 
-    def _trace_back(
-        self, best: NDArray[np.float32], steps: list[tuple[int, int]]
-    ) -> NDArray[np.int64]:
-        """No backpointers: recomputing one argmax per step is cheaper than storing them all."""
-        labels = np.empty(len(best), np.int64)
-        following = np.full(steps[0][1], len(self._into) - 1)
-        for start, end in reversed(steps):
-            ways = best[start:end] + self._into.take(following[: end - start], axis=0)
-            labels[start:end] = following[: end - start] = ways.argmax(axis=1)
-        return labels
+@kernel(
+    "f4[:, ::1], i8[::1], i8[::1], f4[:, ::1], i8[::1], i8[::1], f4[::1], i8[::1], i8[::1], "
+    "i8[::1], f4[::1], i8[::1]"
+)
+def _best_paths(
+    scores: Floats,
+    firsts: Integers,
+    lengths: Integers,
+    transitions: Floats,
+    befores: Integers,
+    afters: Integers,
+    weights: Floats,
+    rounds: Integers,
+    sources: Integers,
+    bounds: Integers,
+    best: Floats,
+    paths: Integers,
+) -> None:
+    """`best` gets the score of the best path to each label, in a block for each step.
+
+    A block is [n_sentences, n_labels], with the sentences side by side in memory, so that one
+    vector instruction serves several.
+    """
+    n_labels, n_going, end = scores.shape[1], len(lengths), 0
+    n_steps = lengths[0] if n_going else 0
+    behind = best[:0].reshape(n_labels, 0).T
+    for step in range(n_steps):
+        while lengths[n_going - 1] <= step:
+            n_going -= 1
+        start, end = end, end + n_going * n_labels
+        reached = best[start:end].reshape(n_labels, n_going).T
+        if step == 0:
+            for label in each(0, n_labels):
+                for row in each(0, n_going):
+                    reached[row, label] = transitions[n_labels, label]
+        else:
+            best[start:end] = -np.inf
+            for turn in range(len(rounds) - 1):
+                for arc in each(rounds[turn], rounds[turn + 1]):
+                    before, after, weight = befores[arc], afters[arc], weights[arc]
+                    for row in each(0, n_going):
+                        way = behind[row, before] + weight
+                        reached[row, after] = np.maximum(reached[row, after], way)
+        for row in each(0, n_going):
+            word = firsts[row] + step
+            for label in each(0, n_labels):
+                reached[row, label] += scores[word, label]
+        behind = reached
+
+    # No backpointers: recomputing one argmax per step is cheaper than storing them all.
+    for step in range(n_steps - 1, -1, -1):
+        while n_going < len(lengths) and lengths[n_going] > step:
+            n_going += 1
+        start = end - n_going * n_labels
+        reached, end = best[start:end].reshape(n_labels, n_going).T, start
+        for row in range(n_going):
+            word = firsts[row] + step
+            after = paths[word + 1] if step + 1 < lengths[row] else n_labels
+            top, choice = np.float32(-np.inf), 0
+            for source in range(bounds[after], bounds[after + 1]):
+                before = sources[source]
+                way = reached[row, before] + transitions[before, after]
+                if way > top:
+                    top, choice = way, before
+            paths[word] = choice

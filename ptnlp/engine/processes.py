@@ -6,16 +6,20 @@ import os
 import signal
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
 from threading import Thread
 from typing import Generic, TypeVar
 
+from ptnlp.files.channel import ChannelEnd, open_channel
+from ptnlp.decoding.kernels import load_expected_kernels
 from ptnlp.files.errors import FatalError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+# Room for a window, or for its results.
+CHANNEL_BYTES = 1 << 24
 
 
 class ProcessPool(Generic[Item, Result]):
@@ -23,18 +27,19 @@ class ProcessPool(Generic[Item, Result]):
 
     def __init__(self, function: Callable[[Item], Result], n_workers: int) -> None:
         self._processes: list[BaseProcess] = []
-        self._idle: SimpleQueue[tuple[BaseProcess, Connection]] = SimpleQueue()
+        self._idle: SimpleQueue[tuple[BaseProcess, ChannelEnd]] = SimpleQueue()
         context = multiprocessing.get_context("fork")
+        load_expected_kernels()
         # Garbage collection would write to every object, and so copy the shared pages.
         gc.freeze()
         # The workers inherit a blocked SIGINT, so only the parent handles Ctrl-C.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
             for _ in range(n_workers):
-                parent_end, child_end = context.Pipe()
+                parent_end, child_end = open_channel(CHANNEL_BYTES)
                 process = context.Process(target=_serve, args=(function, child_end))
                 process.start()
-                child_end.close()
+                child_end.connection.close()
                 self._processes.append(process)
                 self._idle.put((process, parent_end))
         except OSError as error:
@@ -47,10 +52,10 @@ class ProcessPool(Generic[Item, Result]):
         """Run the function in an idle worker and wait for it. Not for the main thread."""
         # Otherwise a write to a dead worker would end the command silently, like a closed stdout.
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGPIPE])
-        process, connection = worker = self._idle.get()
+        process, channel = worker = self._idle.get()
         try:
-            connection.send(item)
-            result: Result = connection.recv()
+            channel.send(item)
+            result: Result = channel.receive()
         except (EOFError, OSError):
             message = f"a worker (process {process.pid}) died; if memory ran out, lower --jobs"
             raise FatalError(message) from None
@@ -65,12 +70,12 @@ class ProcessPool(Generic[Item, Result]):
             process.join()
 
 
-def _serve(function: Callable[[Item], Result], connection: Connection) -> None:
+def _serve(function: Callable[[Item], Result], channel: ChannelEnd) -> None:
     Thread(target=_exit_with_parent, daemon=True).start()
     # The parent reports a worker's death, so these need no traceback.
     with suppress(MemoryError, EOFError):
         while True:
-            connection.send(function(connection.recv()))
+            channel.send(function(channel.receive()))
 
 
 def _exit_with_parent() -> None:

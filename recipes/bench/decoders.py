@@ -3,7 +3,7 @@
 ptnlp FILE     random scores for the sentences of a CoNLL-U file, under the transitions of `ner`
 pytorch-crf    the same problem, which the former leaves in the current folder
 
-Sentences are sorted by length, and making the batches is not timed.
+Sentences are sorted by length, and neither making the batches nor loading a library is timed.
 """
 
 import json
@@ -19,6 +19,7 @@ BATCH_SIZES = (32, 128, 512, 2048)
 
 def ours(path: str):
     from ptnlp.backends.base import read_weights
+    from ptnlp.decoding.kernels import load_expected_kernels
     from ptnlp.decoding.viterbi import Viterbi, legal_transitions
     from ptnlp.formats.reader import read_sentences
     from ptnlp.tagging.model import Model, load_tagger_part
@@ -27,6 +28,7 @@ def ours(path: str):
     head = Model.from_part(part).tasks[0]
     legal = legal_transitions(head.labels, head.scheme)
     viterbi = Viterbi(read_weights(part)["heads.0.crf.transitions"], legal)
+    load_expected_kernels()
     lengths = sorted(len(sentence.forms()) for sentence in read_sentences(path))
     np.savez(PROBLEM, lengths=lengths, transitions=viterbi.transitions)
     return viterbi.decode, lambda batch: (np.concatenate(batch), np.array(list(map(len, batch))))

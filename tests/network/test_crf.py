@@ -48,9 +48,7 @@ def enumerated(problem):
     ]
 
 
-@pytest.mark.parametrize("limit", [1, 10**9], ids=["one by one", "together"])
-def test_viterbi_finds_the_best_legal_path(problem, limit, monkeypatch):
-    monkeypatch.setattr(viterbi, "MOST_PER_STEP", limit)
+def test_viterbi_finds_the_best_legal_path(problem):
     labels, scheme, scores, lengths, transitions = problem
     decoder = viterbi.Viterbi(transitions, viterbi.legal_transitions(labels, scheme))
     best = [label for paths in enumerated(problem) for label in max(paths, key=paths.get)]
