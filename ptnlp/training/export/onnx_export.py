@@ -1,48 +1,29 @@
 """A trained network as a model part: weights stored once, and ONNX graphs that refer to them."""
 
-import io
 import math
 import re
-import warnings
 from typing import Any
 
 import numpy as np
 import onnx
-import torch
 from torch import Tensor, nn
 
 from ptnlp.backends.base import GRAPHS, SCALES, WEIGHTS
-from ptnlp.backends.torch_backend import to_tensors
 from ptnlp.charlm.model import CharLmModel
 from ptnlp.decoding.batching import lay_out
 from ptnlp.files.model_file import Arrays, Part
 from ptnlp.network.charlm import CharLmNetwork, Direction
 from ptnlp.network.tagger import TaggerNetwork
 from ptnlp.tagging.model import Model
-from ptnlp.training.export.integer_lstm import WEIGHT_LEVELS, integer_graph
+from ptnlp.training.export.integer_charlm import integer_graph
+from ptnlp.training.export.integer_lstm import WEIGHT_LEVELS
+from ptnlp.training.export.tracing.trace import trace
 
-OPSET = 17
 # A compact model quantises matrices of this many weights or more to int8.
 LARGE_MATRIX = 50_000
 # Batch norm's variances and counts can lie outside float16's range.
 STATISTIC = re.compile(r"running_|num_batches")
 MULTIPLIES_STATES = re.compile(r"weight_(hh|ih_l[1-9])")
-# The axes that vary from batch to batch, where that is not just the first.
-TAGGER_AXES = {"grids": {1: "steps", 2: "rows"}, "cells": {1: "n"}}
-LM_AXES = {"ids": {0: "steps", 1: "rows"}} | {
-    name: {1: "rows"} for name in ("hidden", "memory", "output1", "output2")
-}
-
-
-class _Positional(nn.Module):
-    """The exporter passes inputs by position, and names each weight by its path from here."""
-
-    def __init__(self, inner: nn.Module, names: list[str]) -> None:
-        super().__init__()
-        self.inner, self.names = inner, names
-
-    def forward(self, *inputs: Tensor) -> Any:
-        return self.inner(dict(zip(self.names, inputs, strict=True)))
 
 
 def export(model: Model, trained: TaggerNetwork, is_compact: bool = False) -> Part:
@@ -58,16 +39,23 @@ def export(model: Model, trained: TaggerNetwork, is_compact: bool = False) -> Pa
 
 
 def _tagger_graphs(model: Model, network: TaggerNetwork) -> dict[str, onnx.ModelProto]:
-    graphs, words = {}, lay_out(np.array([2, 3]))
+    graphs = {}
     if network.types:
-        graphs["types"] = _graph(network.types, "types.", model.forms.describe(["um", "dois"]), 1)
-        words["words"] = np.zeros((5, network.types.width), np.float32)
+        types = [model.forms.describe(["um"] * n_types) for n_types in (2, 7)]
+        graphs["types"] = _graph(network.types, "types.", types)
+    batches = [_example_batch(model, network, lengths) for lengths in ([2, 3], [9, 1, 4, 6, 2, 8])]
+    return graphs | {"words": _graph(network, "", batches)}
+
+
+def _example_batch(model: Model, network: TaggerNetwork, lengths: list[int]) -> Arrays:
+    batch, n_words = lay_out(np.array(lengths)), sum(lengths)
+    if network.types:
+        batch["words"] = np.zeros((n_words, network.types.width), np.float32)
     if model.features.vocabularies:
-        words["features"] = np.zeros((5, len(model.features.vocabularies)), np.int64)
+        batch["features"] = np.zeros((n_words, len(model.features.vocabularies)), np.int64)
     if model.features.charlm:
-        words["charlm"] = np.zeros((5, math.prod(model.features.charlm_shape)), np.float16)
-    graphs["words"] = _graph(network, "", words, len(model.tasks))
-    return graphs
+        batch["charlm"] = np.zeros((n_words, math.prod(model.features.charlm_shape)), np.float16)
+    return batch
 
 
 def export_charlm(model: CharLmModel, trained: CharLmNetwork, is_exact: bool = False) -> Part:
@@ -77,7 +65,8 @@ def export_charlm(model: CharLmModel, trained: CharLmNetwork, is_exact: bool = F
     network.load_state_dict(trained.state_dict())
     for name, direction in network.directions.items():
         if is_exact:
-            graphs[name] = _float_graph(direction, f"{name}.")
+            examples = [_example_text(direction, *shape) for shape in ((2, 3), (5, 8))]
+            graphs[name] = _graph(direction, f"{name}.", examples)
         else:
             names = {key.replace(".", "_"): f"{name}.{key}" for key in direction.state_dict()}
             graphs[name] = _referring_to_weights(integer_graph(direction), names)
@@ -86,11 +75,10 @@ def export_charlm(model: CharLmModel, trained: CharLmNetwork, is_exact: bool = F
     return _part(model.to_header(), arrays, graphs, {})
 
 
-def _float_graph(direction: Direction, prefix: str) -> onnx.ModelProto:
-    state = np.zeros((direction.lstm.num_layers, 3, direction.lstm.hidden_size), np.float32)
-    ids, cells = np.zeros((2, 3), np.int64), np.zeros(4, np.int64)
-    example: Arrays = {"ids": ids, "hidden": state, "memory": state.copy(), "cells": cells}
-    return _graph(direction, prefix, example, 3, LM_AXES)
+def _example_text(direction: Direction, n_steps: int, n_rows: int) -> Arrays:
+    state = np.zeros((direction.lstm.num_layers, n_rows, direction.lstm.hidden_size), np.float32)
+    ids, cells = np.zeros((n_steps, n_rows), np.int64), np.zeros(n_steps + n_rows, np.int64)
+    return {"ids": ids, "hidden": state, "memory": state, "cells": cells}
 
 
 def _stored(weights: dict[str, Tensor], dtype: type, levels: dict[str, int]) -> Arrays:
@@ -119,36 +107,9 @@ def _part(
     return Part(header | {"graph_weights": names}, arrays, needs)
 
 
-def _graph(
-    module: nn.Module,
-    prefix: str,
-    example: Arrays,
-    n_outputs: int,
-    axes: dict[str, dict[int, str]] = TAGGER_AXES,
-) -> onnx.ModelProto:
-    inputs, outputs = list(example), [f"output{index}" for index in range(n_outputs)]
-    buffer = io.BytesIO()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        # The tracing exporter takes a moment and keeps an LSTM as one operator of any length.
-        torch.onnx.export(
-            _Positional(module, inputs).eval(),
-            tuple(to_tensors(example).values()),
-            buffer,  # type: ignore[arg-type]
-            dynamo=False,
-            opset_version=OPSET,
-            input_names=inputs,
-            output_names=outputs,
-            dynamic_axes={name: axes.get(name, {0: "n"}) for name in inputs + outputs},
-            do_constant_folding=False,
-        )
-    graph = onnx.load_from_string(buffer.getvalue())
-    # The exporter drops an input that nothing reads, but callers give them all.
-    for name in sorted(example.keys() - {given.name for given in graph.graph.input}):
-        kind = onnx.helper.np_dtype_to_tensor_dtype(example[name].dtype)
-        graph.graph.input.append(onnx.helper.make_tensor_value_info(name, kind, None))
-    renamed = {t.name: prefix + t.name.removeprefix("inner.") for t in graph.graph.initializer}
-    return _referring_to_weights(graph, renamed)
+def _graph(module: nn.Module, prefix: str, examples: list[Arrays]) -> onnx.ModelProto:
+    graph = trace(module, *examples)
+    return _referring_to_weights(graph, {t.name: prefix + t.name for t in graph.graph.initializer})
 
 
 def _referring_to_weights(graph: onnx.ModelProto, renamed: dict[str, str]) -> onnx.ModelProto:
