@@ -13,7 +13,7 @@ TO_THE_END = 2**63 - 1
 
 def _listed(values: Sequence[Any]) -> Sequence[int]:
     """torch takes both `f(2, 3)` and `f((2, 3))`."""
-    return values if isinstance(values[0], int) else values[0]  # type: ignore[no-any-return]
+    return values if isinstance(values[0], int) else values[0]
 
 
 def _filled(graph: GraphBuilder, value: float, shape: str) -> str:
