@@ -10,12 +10,11 @@ import click
 from ptnlp.backends.choice import DEVICES
 from ptnlp.cli.file_set import FileSet
 from ptnlp.cli.options import note_guessed_columns
-from ptnlp.formats.passages import Passage
 from ptnlp.formats.reader import ReadOptions
 
 if TYPE_CHECKING:
     from ptnlp.engine.files import Job
-    from ptnlp.engine.passages import PassageResult
+    from ptnlp.engine.passages import PassageResult, Unparsed
 
 jobs_option = click.option(
     "--jobs",
@@ -40,7 +39,7 @@ def limit_blas_threads() -> None:
 
 
 def run_job(
-    job: "Job[Passage, PassageResult]",
+    job: "Job[Unparsed, PassageResult]",
     n_jobs: int | None,
     files: FileSet,
     reading: ReadOptions,

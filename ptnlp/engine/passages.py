@@ -12,11 +12,14 @@ from ptnlp.engine.files import Job
 from ptnlp.engine.windows import Stall
 from ptnlp.engine.workers import Work
 from ptnlp.files.errors import UserError
+from ptnlp.formats.encoded_passages import EncodedPassage, read_encoded
 from ptnlp.formats.passages import Passage
 from ptnlp.formats.reader import ReadOptions, parse_passage, read_passages
 
 # Bounds a window's memory even where it holds little but comments or vectors.
 CHARACTERS_PER_WORD = 100
+
+Unparsed = Passage | EncodedPassage
 
 
 class PassageResult(NamedTuple):
@@ -34,30 +37,33 @@ def sentence_job(
     window_words: int,
     runs_in_torch: bool,
     reads_context: bool = False,
-) -> Job[Passage, PassageResult]:
+) -> Job[Unparsed, PassageResult]:
     """A job whose workers parse a window, `annotate` its sentences and `render` each passage."""
 
-    def read(path: str) -> Iterator[list[Passage] | Stall]:
-        groups = (Stall() if x is None else [x] for x in read_passages(path, reading))
-        return _group_by_context(groups) if reads_context else groups
+    def read(path: str) -> Iterator[Sequence[Unparsed] | Stall]:
+        if reads_context:
+            return _group_by_context(read_passages(path, reading))
+        return (Stall() if x is None else [x] for x in read_encoded(path, reading))
 
     return Job(read, _count_words, window_words, partial(_work, annotate, render), runs_in_torch)
 
 
-def _count_words(passage: Passage) -> int:
+def _count_words(passage: Unparsed) -> int:
     """An estimate, which needs no parsing."""
+    if isinstance(passage, EncodedPassage):
+        return max(passage.outline.n_lines, len(passage.data) // CHARACTERS_PER_WORD)
     n_words = passage.n_lines + (passage.layout.format == "wordtag" and passage.text.count(" "))
     return max(n_words, len(passage.text) // CHARACTERS_PER_WORD)
 
 
 def _work(
-    annotate: Work[Sentence, Any], render: Callable[[list[Any]], Any], passages: Sequence[Passage]
+    annotate: Work[Sentence, Any], render: Callable[[list[Any]], Any], window: Sequence[Unparsed]
 ) -> list[PassageResult]:
-    parsed = list(map(_parse, passages))
+    parsed, passages = list(map(_parse, window)), list(map(_outline, window))
     try:
         results = iter(annotate([sentence for sentences, _ in parsed for sentence in sentences]))
     except UserError as error:
-        files = [list(group) for _, group in groupby(passages, lambda passage: passage.source)]
+        files = [list(group) for _, group in groupby(window, lambda x: _outline(x).source)]
         if len(files) == 1:
             return [PassageResult(x.source, x.layout, render([]), error) for x in passages]
         # Run each file alone, so that one file's error does not cost the others their results.
@@ -68,10 +74,16 @@ def _work(
     ]
 
 
-def _parse(passage: Passage) -> tuple[list[Sentence], UserError | None]:
+def _outline(passage: Unparsed) -> Passage:
+    return passage.outline if isinstance(passage, EncodedPassage) else passage
+
+
+def _parse(passage: Unparsed) -> tuple[list[Sentence], UserError | None]:
     """The sentences before the first malformed one, and its error."""
     sentences: list[Sentence] = []
     try:
+        if isinstance(passage, EncodedPassage):
+            passage = passage.decoded()
         for sentence in parse_passage(passage):
             sentences.append(sentence)
     except UserError as error:
@@ -79,15 +91,15 @@ def _parse(passage: Passage) -> tuple[list[Sentence], UserError | None]:
     return sentences, None
 
 
-def _group_by_context(groups: Iterable[list[Passage] | Stall]) -> Iterator[list[Passage] | Stall]:
+def _group_by_context(passages: Iterable[Passage | None]) -> Iterator[list[Passage] | Stall]:
     """Regroup a file by `in_contexts`. The last context waits, since more of it may follow."""
     waiting: list[Passage] = []
     try:
-        for group in groups:
-            if isinstance(group, Stall):
-                yield group
+        for passage in passages:
+            if passage is None:
+                yield Stall()
                 continue
-            waiting += (single for passage in group for single in passage.by_sentence())
+            waiting += passage.by_sentence()
             sentences = [sentence for single in waiting for sentence in parse_passage(single)]
             for context in list(in_contexts(sentences))[:-1]:
                 yield waiting[: len(context)]

@@ -75,12 +75,19 @@ def read_text(
 
 def text_and_stalls(path: str, encoding: str | None, is_wanted: IsWanted = None) -> Iterator[str]:
     """Like `read_text`, but yield an empty chunk before each wait for a slow producer."""
+    return decode_chunks(read_bytes(path, is_wanted), path, encoding)
+
+
+def decode_chunks(
+    chunks: Iterable[bytes | None], path: str, encoding: str | None, line: int = 1
+) -> Iterator[str]:
+    """Decode what `read_bytes` gives, from the start of a line."""
     name, remedy = source_name(path), _ENCODING_REMEDY
     if encoding is None:
         encoding, remedy = "utf-8", "save it as UTF-8"
     decoder = codecs.getincrementaldecoder(encoding)()
-    line, at_start, end_mark = 1, True, ""
-    for data in _read_bytes(path, is_wanted):
+    at_start, end_mark = line == 1, ""
+    for data in chunks:
         if data is None:
             yield ""
             continue
@@ -92,7 +99,8 @@ def text_and_stalls(path: str, encoding: str | None, is_wanted: IsWanted = None)
             if isinstance(error, UnicodeDecodeError):
                 line += error.object.count(b"\n", 0, error.start)
             raise UserError(f"not {encoding} text; {remedy}", name, line) from None
-        if "\0" in text:
+        # Bytes are far quicker to search.
+        if 0 in data and "\0" in text:
             line += text.count("\n", 0, text.index("\0"))
             raise UserError(f"a NUL character, so not {encoding} text; {remedy}", name, line)
         if at_start and text:
@@ -159,7 +167,7 @@ def standard_input() -> io.BufferedReader:
     return cast(io.BufferedReader, sys.stdin.buffer)
 
 
-def _read_bytes(path: str, is_wanted: IsWanted) -> Iterator[bytes | None]:
+def read_bytes(path: str, is_wanted: IsWanted = None) -> Iterator[bytes | None]:
     """Yield the bytes of each read, empty at the end of the file, and None at a stall."""
     compressor = COMPRESSORS.get(splitext(path)[1])
     with _open(path, compressor, is_wanted) as stream:
