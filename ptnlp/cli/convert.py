@@ -15,6 +15,7 @@ from ptnlp.convert.converter import (
     DOCCANO,
     RECORD_FORMATS,
     TEXT,
+    VRT,
     Conversion,
     Converter,
 )
@@ -24,7 +25,7 @@ from ptnlp.files.streams import STDIN, split_suffix
 from ptnlp.formats.jsonl import is_named_jsonl
 from ptnlp.formats.jsonl_writer import OBJECT_KEYS, TRIPLE_KEYS
 
-FORMATS = (*CONVERTERS, *RECORD_FORMATS, TEXT)
+FORMATS = (*CONVERTERS, *RECORD_FORMATS, TEXT, VRT)
 SUFFIXES = {name: f".{name}" for name in FORMATS} | {
     "columns": ".conll",
     "wordtag": ".txt",
@@ -39,6 +40,7 @@ ptnlp-convert --to cupt --companion test.conllu test.parsemetsv
 ptnlp-convert --to conllu documents-test.json > gold.conllu
 ptnlp-convert --to text tagged.conllu
 ptnlp-convert --to jsonl tagged.conllu
+ptnlp-convert --to vrt tagged.conllu > corpus.vrt
 ptnlp-convert --to conllu --map harem-selective --alt most-entities harem.xml
 ptnlp-convert --to conllu --placeholder-tree tagged/ --output-dir trees/
 """
@@ -64,7 +66,7 @@ ptnlp-convert --to conllu --placeholder-tree tagged/ --output-dir trees/
     multiple=True,
     metavar="NAME",
     help="The column or MISC key (UPOS, XPOS, NER, ...) that becomes the tag or, from plain "
-    "columns to CoNLL-U, that the tag goes to. Repeat it for several plain columns. "
+    "columns to CoNLL-U, that the tag goes to. Repeat it for several columns. "
     "--map acts on the last. Default: chosen from the first sentence, and named on stderr.",
 )
 @click.option(
@@ -123,7 +125,7 @@ def main(files: FileSet, fields: tuple[str, ...], entities_key: str | None, **op
             with files.skip_on_error():
                 converter.convert(path)
         stream.flush()
-        remarks.update(dict.fromkeys(converter.report.lines()))
+        remarks.update(dict.fromkeys(converter.remarks()))
 
     files.run(SUFFIXES.get(target or ""), write)
     for remark in (*remarks, *(label_map.remarks() if label_map else ())):
@@ -147,7 +149,7 @@ def _check_options(request: Conversion) -> None:
         raise click.UsageError(f"--scheme does not go with --to {target}")
     if target == TEXT and (fields or request.documents.label_map):
         raise click.UsageError(f"{'--field' if fields else '--map'} does not go with --to text")
-    if len(fields) > 1 and target != "columns":
-        raise click.UsageError("only --to columns takes more than one --field")
+    if len(fields) > 1 and target not in ("columns", VRT):
+        raise click.UsageError("only --to columns and --to vrt take more than one --field")
     if any(len(field.split()) != 1 or "|" in field or "=" in field for field in fields):
         raise click.UsageError("--field takes the name of a column or of a MISC key, such as NER")

@@ -10,6 +10,7 @@ from ptnlp.convert.retagging import retag
 from ptnlp.convert.to_columns import to_columns, to_wordtag
 from ptnlp.convert.to_conllu import to_conllu, to_cupt
 from ptnlp.convert.to_parsemetsv import join_companion, to_parsemetsv
+from ptnlp.convert.to_vrt import VerticalWriter
 from ptnlp.convert.tokenizing import annotated_sentences
 from ptnlp.corpus.documents import opened_document
 from ptnlp.corpus.sentence import Sentence
@@ -28,7 +29,7 @@ CONVERTERS = {
     "columns": to_columns,
     "wordtag": to_wordtag,
 }
-JSONL, DOCCANO, TEXT = "jsonl", "doccano", "text"
+JSONL, DOCCANO, TEXT, VRT = "jsonl", "doccano", "text", "vrt"
 RECORD_FORMATS = (JSONL, DOCCANO)
 
 # Passes sentences on unchanged, inspecting them as they are read.
@@ -56,6 +57,7 @@ class Converter:
         self._writer = SentenceWriter(stream)
         counts_utf16 = request.target == DOCCANO
         self._records = RecordWriter(stream, request.entities_key, counts_utf16, self.report)
+        self._vertical = VerticalWriter(stream, request.fields, self.report)
         # The last two characters of the text so far.
         self._ending = ""
         self._opens_document = False
@@ -79,6 +81,10 @@ class Converter:
             tokenized = (s for document in documents for s in annotated_sentences(document, report))
             self._write_sentences(self._with_companion(tokenized))
 
+    def remarks(self) -> list[str]:
+        declared = self._vertical.declarations()
+        return self.report.lines() + ([f"for cwb-encode: {declared}"] if declared else [])
+
     def _with_companion(self, sentences: Iterable[Sentence]) -> Iterable[Sentence]:
         if not (companion := self._request.companion):
             return sentences
@@ -93,6 +99,9 @@ class Converter:
             return
         if request.target in RECORD_FORMATS:
             self._records.write_sentences(sentences, request.fields, request.per_sentence)
+            return
+        if request.target == VRT:
+            self._vertical.write(sentences)
             return
         if request.target:
             sentences = CONVERTERS[request.target](sentences, request.fields, self.report)

@@ -19,7 +19,7 @@ def to_conllu(
 ) -> Iterator[Sentence]:
     """The tag of plain columns goes to the chosen field, which may be a new Plus column."""
     layout = CONLLU.with_column(chosen[0]) if chosen and ":" in chosen[0] else CONLLU
-    for sentence in _tag_as_field(sentences, chosen, report):
+    for sentence in tag_as_field(sentences, chosen, report):
         converted = with_layout(sentence, layout, report)
         if (name := source_id(converted)) and converted.comment("sent_id") is None:
             converted.comments.append(f"# sent_id = {name}")
@@ -33,7 +33,7 @@ def to_conllu(
 def to_cupt(
     sentences: Iterable[Sentence], chosen: Sequence[str], report: Remarks
 ) -> Iterator[Sentence]:
-    for sentence in _tag_as_field(sentences, chosen, report):
+    for sentence in tag_as_field(sentences, chosen, report):
         converted = with_layout(sentence, CUPT, report)
         if MWE in sentence.layout.columns:
             read_expressions(sentence, allow_blind=True)  # Raises on a malformed code.
@@ -85,7 +85,7 @@ def _move_to_misc(name: str, values: list[str], rows: list[Row]) -> None:
             row[misc] = append_item(row[misc], item)
 
 
-def _tag_as_field(
+def tag_as_field(
     sentences: Iterable[Sentence], chosen: Sequence[str], report: Remarks
 ) -> Iterator[Sentence]:
     """Name the TAG column after the field that it fills, and turn markers into comments."""

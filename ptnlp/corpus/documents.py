@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from ptnlp.corpus.sentence import Sentence
 
 NEW_DOCUMENT = re.compile(r"# ?newdoc(?:[ _]id ?=(.*)|\s*$)|-DOCSTART-|_{5}([0-9]+)_{5}")
+_NEW_PARAGRAPH = re.compile(r"# ?new(?:doc|par)(?:$|[ _])")
 META = "meta::"
 _FIELD = re.compile(rf"# ?{META}([^=]*[^=\s])\s*=(.*)")
 CONTEXT_WORDS = 150
@@ -35,6 +36,10 @@ def opened_document(sentence: Sentence) -> str | None:
         if match := NEW_DOCUMENT.match(comment):
             return (match[1] or match[2] or "").strip()
     return None
+
+
+def opens_paragraph(sentence: Sentence) -> bool:
+    return any(map(_NEW_PARAGRAPH.match, sentence.comments))
 
 
 def in_contexts(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from ptnlp.corpus.documents import opens_paragraph
 from ptnlp.corpus.sentence import Row, Sentence
 
 NO_SPACE = "SpaceAfter=No"
@@ -22,7 +23,6 @@ _ESCAPE = re.compile(r"\\(?:[stnrp\\]|u(?![dD][89a-fA-F])[0-9a-fA-F]{4})")
 # What MISC must escape. A combining accent would attach to the last letter of an escape.
 _NOT_IN_MISC = re.compile(r"[\s|\\\ufffd\u0300-\u036f]")
 _WRITTEN = re.compile(rf"(?:^|\|){SPACES_IN_TOKEN}([^|]+)")
-_OPENS_PARAGRAPH = re.compile(r"# ?new(?:doc|par)(?:$|[ _])")
 
 
 def escape_spaces(spaces: str) -> str:
@@ -61,14 +61,14 @@ def rebuild_text(sentences: Iterable[Sentence]) -> Iterator[str]:
     paragraphs get a sentence a line.
     """
     default_gap = ""
-    opens_paragraph = False
+    is_opening = False
     for sentence in sentences:
-        opens_paragraph |= any(map(_OPENS_PARAGRAPH.match, sentence.comments))
+        is_opening |= opens_paragraph(sentence)
         if not sentence.words:
             continue
         text, after = spaced_text(sentence, as_written=True)
-        yield ("\n\n" if default_gap and opens_paragraph else default_gap) + text + (after or "")
-        opens_paragraph, default_gap = False, ""
+        yield ("\n\n" if default_gap and is_opening else default_gap) + text + (after or "")
+        is_opening, default_gap = False, ""
         if after is None:
             runs_on = sentence.layout.is_conllu and has_final_punctuation("".join(sentence.forms()))
             default_gap = " " if runs_on else "\n"

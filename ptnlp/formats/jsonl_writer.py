@@ -8,7 +8,7 @@ from operator import itemgetter
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO
 
-from ptnlp.corpus.documents import opened_document
+from ptnlp.corpus.documents import Meta, meta_name, opened_document, stated_meta
 from ptnlp.corpus.layout import NER, TAG
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spacing import rebuild_text, spaced_text, written_tokens
@@ -22,6 +22,7 @@ from ptnlp.formats.remarks import Remarks
 # doccano's keys and that of spaCy's training examples hold triples; the others hold objects.
 TRIPLE_KEYS = ("label", "labels", "entities")
 OBJECT_KEYS = ("ents", "spans")
+_OWN_KEYS = ("id", "text", *TRIPLE_KEYS, *OBJECT_KEYS)
 # A longer document waits on disk until it is whole.
 BYTES_IN_MEMORY = 1 << 20
 
@@ -49,29 +50,34 @@ class RecordWriter:
     ) -> None:
         self._tags = SpanTags()
         self._empty_fields = set(chosen)
-        for (_, name, is_whole), run in groupby(
+        for (_, name, is_whole, meta), run in groupby(
             _with_records(sentences, per_sentence), itemgetter(0)
         ):
             members = (sentence for _, sentence in run)
+            fields = {meta_name(key, _OWN_KEYS): value for key, value in meta.items()}
             if is_whole:
-                self._write_whole_document(name, members, chosen)
+                self._write_whole_document(name, fields, members, chosen)
                 continue
             for sentence in members:
                 text = spaced_text(sentence, as_written=True)[0].lstrip()
                 entities = self._entities(sentence, text, chosen)
-                self.write_document(Document(name, text, entities, sentence.source, None, {}))
+                self.write_document(Document(name, text, entities, sentence.source, None, fields))
         for field in self._empty_fields:
             self._report.remark(f"no entity is in {field} (see --field)")
 
     def _write_whole_document(
-        self, name: str, sentences: Iterable[Sentence], chosen: Sequence[str]
+        self,
+        name: str,
+        fields: dict[str, str],
+        sentences: Iterable[Sentence],
+        chosen: Sequence[str],
     ) -> None:
         with (
             SpooledTemporaryFile(BYTES_IN_MEMORY) as opening,
             SpooledTemporaryFile(BYTES_IN_MEMORY) as closing,
         ):
             opening.write(_as_json({"id": name, "text": ""})[:-2])
-            closing.write(b'", %s: [' % _as_json(self._key))
+            closing.write(b'", ' + _as_json({**fields, self._key: []})[1:-2])
             offset, comma = 0, b""
             originals, spaced = tee(sentences)
             # A last line break that MISC does not state is no part of a record.
@@ -112,9 +118,9 @@ def _as_json(value: object) -> bytes:
 
 def _with_records(
     sentences: Iterable[Sentence], per_sentence: bool
-) -> Iterator[tuple[tuple[int, str, bool], Sentence]]:
-    """Each sentence with its record: a number, an id, and whether that is a whole document."""
-    number, name, in_document = 0, "", False
+) -> Iterator[tuple[tuple[int, str, bool, Meta], Sentence]]:
+    """Each sentence with its record: a number, an id, if it is a whole document, and its fields."""
+    number, name, in_document, meta = 0, "", False, Meta()
     comments: list[str] = []
     for sentence in sentences:
         comments += sentence.comments
@@ -122,6 +128,8 @@ def _with_records(
             continue
         sentence.comments, comments = comments, []
         opened = opened_document(sentence)
+        if opened is not None or not number:
+            meta = stated_meta(sentence)
         sentence.comments = list(map(as_comment, sentence.comments))
         if opened is not None or not in_document:
             # Text tokenized from a pipe has paragraphs, but no name.
@@ -131,7 +139,7 @@ def _with_records(
                 opened if in_document else sentence.comment("sent_id") or source_id(sentence)
             )
             name = stated_id or f"{sentence.source}:{sentence.line}"
-        yield (number, name, in_document), sentence
+        yield (number, name, in_document, meta), sentence
 
 
 def _word_bounds(sentence: Sentence, text: str) -> list[tuple[int, int]]:
