@@ -12,6 +12,19 @@ PERSON_CLASSES = ("pessoa", "per", "person")
 BODY_CLASSES = ("organizacao", "org", "organization", "organisation")
 # A son bears his father's name and one of these.
 GENERATIONS = frozenset(("filho", "junior", "jr", "neto", "sobrinho", "ii", "iii", "iv"))
+# Only a word for a kind of body stands for a longer name: `Globo` is not `Globo Esporte`.
+_KINDS = """
+academia agencia assembleia associacao autoridade banco camara centro comando comissao comite
+companhia confederacao congresso conselho corte cpi departamento empresa escola exercito faculdade
+federacao fundacao fundo governo hospital instituto laboratorio liga marinha mesa ministerio museu
+observatorio ordem organizacao parlamento partido prefeitura procuradoria secretaria senado
+sindicato supremo tribunal universidade
+"""
+KINDS = frozenset(_KINDS.split())
+_LEGAL_FORMS = ("s.a", "s/a", "sa", "ltda", "lda", "ltd", "inc", "corp", "plc")
+LEGAL_FORMS = {form + dot for form in _LEGAL_FORMS for dot in ("", ".")}
+# The whole of which the federal and state prosecutors are parts.
+NEVER_SHORT = (("ministerio", "publico"),)
 # No short name is as long as this.
 MOST_WORDS = 20
 
@@ -55,7 +68,8 @@ def _people(names: list[PersonName]) -> list[FullName]:
     def full_name(name: PersonName) -> FullName:
         words = name.words
         if not name.is_personal:
-            return FullName(words, name.spelling)
+            # An office alone is held by many, so it is joined with nothing.
+            return FullName((name.written,) if name.is_office else words, name.spelling)
         own = name.titles if words in shared else titles[words]
         held = holders[words] if own or words not in shared else []
         if len(held) == 1 and not are_two_people(own, titles[held[0]]):
@@ -70,6 +84,9 @@ def _people(names: list[PersonName]) -> list[FullName]:
 def _holds(longer: Words, short: Words) -> bool:
     """Whether a person's name has all the words of a shorter one, in the same order."""
     if len(short) > 1 and longer[-1] in GENERATIONS and short[-1] != longer[-1]:
+        return False
+    # What follows `bin` is the father's name.
+    if longer[-len(short) - 1 :] in (("bin", *short), ("ibn", *short)):
         return False
     remaining = iter(longer)
     return not PARTICLES.issuperset(short) and all(word in remaining for word in short)
@@ -89,7 +106,10 @@ def _bodies(names: list[FullName]) -> list[FullName]:
                 longest[key[:length]].append(key)
 
     def full_name(name: FullName) -> FullName:
-        held = longest.get(name.key, [])
-        return firsts[held[0]] if len(held) == 1 and places[held[0]] < places[name.key] else name
+        key = name.key
+        if len(held := longest.get(key, [])) != 1 or key in NEVER_SHORT or key[-1] in LEGAL_FORMS:
+            return name
+        is_same = len(key) > 1 or key[0] in KINDS or " ".join(held[0][1:]) in LEGAL_FORMS
+        return firsts[held[0]] if is_same and places[held[0]] < places[key] else name
 
     return list(map(full_name, names))

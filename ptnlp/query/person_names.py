@@ -24,6 +24,7 @@ _STYLES = """
 senhor,sr/senhora,sra,srta doutor,dr/doutora,dra professor,prof/professora,profa dom/dona
 engenheiro,eng/engenheira,enga papa/ cardeal/ arcebispo/ bispo/bispa padre,pe/madre frei/
 pastor/pastora aiatola/ xeque,sheikh/ rei/rainha principe/princesa imperador/imperatriz sir/lady
+duque/duquesa grao-duque/gra-duquesa
 marechal general almirante brigadeiro coronel major capitao/capita comandante tenente subtenente
 sargento soldado
 """
@@ -31,8 +32,8 @@ sargento soldado
 _PORTFOLIOS = re.compile(
     r"d(?:e|[ao]s?) (?:estado|republica|governo|camara|senado|saude|justica|educacao|defesa|fazenda"
     r"|economia|financas|cultura|agricultura|trabalho|interior|turismo|(?:meio )?ambiente"
-    r"|casa civil|relacoes exteriores|negocios estrangeiros|exercito|brigada|divisao|direito|stf|stj|tse"
-    r"|brasil|portugal|eua|estados unidos) "
+    r"|casa civil|relacoes exteriores|negocios estrangeiros|exercito|brigada|divisao|direito"
+    r"|stf|stj|tse|brasil|portugal|eua|estados unidos) "
 )
 _QUALIFIER = re.compile(
     "ex|entao|ac?tual|federal|estadual|distrital|municipal|geral"
@@ -72,6 +73,7 @@ class PersonName(NamedTuple):
     words: tuple[str, ...]
     # False for an office without a name, and for a phrase such as `governo Silva`.
     is_personal: bool
+    is_office: bool = False
 
 
 def parse_name(spelling: str) -> PersonName:
@@ -87,7 +89,7 @@ def parse_name(spelling: str) -> PersonName:
             break
         start += 1
     if start == len(words) or (titles and words[start] in PARTICLES and written[start].islower()):
-        return PersonName(spelling, frozenset(), spelling, tuple(words), False)
+        return PersonName(spelling, frozenset(), spelling, tuple(words), False, is_office=True)
     start = start if titles else 0
     name, words = written[start:], words[start:]
     common = [w for w, key in zip(name, words, strict=True) if w.islower() and key not in PARTICLES]
