@@ -22,7 +22,7 @@ jobs_option = click.option(
     type=click.IntRange(1, 256),
     metavar="N",
     help="How many processes share the work (default: one for each core that the command may "
-    "use, up to 16). The output is the same for any N.",
+    "use, up to 24). The output is the same for any N.",
 )
 inference_device_option = click.option(
     "--device",

@@ -1,6 +1,11 @@
 """ptnlp-tokenize: raw text to CoNLL-U."""
 
-from collections.abc import Iterable
+import os
+import stat
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from typing import BinaryIO
 
 import click
@@ -8,10 +13,13 @@ import click
 from ptnlp.cli.command import command, note
 from ptnlp.cli.file_set import FileSet, file_options
 from ptnlp.cli.options import encoding_option, plain_option
+from ptnlp.engine.cores import count_tokenizers
+from ptnlp.engine.files import map_files
+from ptnlp.engine.texts import Outcome, Text, text_job, write_outcomes
 from ptnlp.formats.raw_text import read_raw_text
 from ptnlp.formats.text_records import RecordKeys, named_format, read_text_records
 from ptnlp.tokenizer.ids import field_comments, name_files
-from ptnlp.tokenizer.stream import Tokenizer, TokenizerOptions
+from ptnlp.tokenizer.stream import TextName, TokenizerOptions
 
 EXAMPLES = """
 echo 'Quero vê-la no sábado.' | ptnlp-tokenize
@@ -72,6 +80,14 @@ ptnlp-tokenize --text-key texto --keep data,jornal noticias.csv
     "# meta::KEY = value. Tables get them as columns.",
 )
 @plain_option
+@click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="How many processes share the work (default: one for each core that the command may "
+    "use, up to 8; into a pipe, one for every four cores). The output is the same for any N.",
+)
 @file_options
 @encoding_option
 def main(
@@ -87,6 +103,7 @@ def main(
     id_key: str | None,
     keep: tuple[str, ...],
     plain: bool,
+    jobs: int | None,
     encoding: str,
 ) -> None:
     """Cut raw Portuguese text into sentences, tokens and words, and write them as CoNLL-U.
@@ -116,26 +133,33 @@ def main(
     assumed = "jsonl" if any(keys) else None
     if plain and (stated or assumed):
         raise click.UsageError("--plain does not go with the options for JSON Lines and CSV")
-    names = name_files(files.paths)
+    n_jobs = jobs or count_tokenizers(is_piped=not files.output_dir and _is_piped())
     # Files that --skip-existing leaves out get names too, so a resumed run gives the same ids.
-    name_of = dict(zip(files.paths, names, strict=True)) if files.output_dir else {}
+    names: defaultdict[str, list[TextName]] = defaultdict(list)
+    for path, name in zip(files.paths, name_files(files.paths), strict=True):
+        names[path].append(TextName(*name))
 
-    def write(stream: BinaryIO, paths: Iterable[str]) -> None:
-        for path in paths:
+    def read(path: str) -> Iterator[Text | None]:
+        name = names[path].pop(0)
+        if plain or not (kind := stated or named_format(path) or assumed):
+            yield name, read_raw_text(path, encoding, is_plain=plain)
+            return
+        for x in read_text_records(path, kind, encoding, keys, note):
+            yield x and (TextName(x.name, None, True, field_comments(x.fields)), x.text)
+
+    def write(stream: BinaryIO, inputs: Iterable[Iterable[Outcome]]) -> None:
+        for outcomes in inputs:
             with files.skip_on_error():
-                name, stem = name_of.get(path) or next(names)
-                if not plain and (kind := stated or named_format(path) or assumed):
-                    for record in read_text_records(path, kind, encoding, keys, note):
-                        if record is None:
-                            stream.flush()
-                            continue
-                        comments = field_comments(record.fields)
-                        tokenizer = Tokenizer(options, record.name, None, True, comments)
-                        stream.writelines(map(str.encode, tokenizer.blocks([record.text])))
-                else:
-                    _tokenize_file(path, encoding, plain, Tokenizer(options, name, stem), stream)
+                write_outcomes(outcomes, options, stream)
 
-    files.run(".conllu", write)
+    job = text_job(read, options, is_shared=n_jobs > 1)
+    stop_at_exit = click.get_current_context().with_resource
+    files.run(".conllu", write, lambda paths: stop_at_exit(closing(map_files(job, paths, n_jobs))))
+
+
+def _is_piped() -> bool:
+    mode = os.fstat(sys.stdout.fileno()).st_mode
+    return stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)
 
 
 def _kept_keys(lists: Iterable[str]) -> tuple[str, ...]:
@@ -143,14 +167,3 @@ def _kept_keys(lists: Iterable[str]) -> tuple[str, ...]:
     if not all(keys) or "=" in "".join(keys):
         raise click.UsageError("--keep takes names parted by commas, which cannot hold `=`")
     return tuple(keys)
-
-
-def _tokenize_file(
-    path: str, encoding: str, plain: bool, tokenizer: Tokenizer, output: BinaryIO
-) -> None:
-    def on_stall() -> None:
-        output.write(tokenizer.finished_line().encode())
-        output.flush()
-
-    chunks = read_raw_text(path, encoding, on_stall, is_plain=plain)
-    output.writelines(map(str.encode, tokenizer.blocks(chunks)))

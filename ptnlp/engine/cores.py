@@ -7,13 +7,20 @@ from contextlib import suppress
 from pathlib import Path
 
 # About as many as one parent process can feed.
-MOST_PROCESSES = 16
+MOST_PROCESSES, MOST_TOKENIZERS = 24, 8
+# One tokenizer keeps this many cores of a tagger busy. Each further one has a cache to fill.
+CORES_PER_TOKENIZER = 4
 # Beyond this, the Python around the network is the limit and more threads only take memory.
 MOST_THREADS = 4
 
 
 def count_processes() -> int:
     return min(count_cores(), MOST_PROCESSES)
+
+
+def count_tokenizers(is_piped: bool) -> int:
+    """A pipe is taken to lead to a tagger, which needs most of the cores."""
+    return min(math.ceil(count_cores() / (CORES_PER_TOKENIZER if is_piped else 1)), MOST_TOKENIZERS)
 
 
 def count_threads() -> int:

@@ -11,8 +11,8 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Generic, TypeVar
 
-from ptnlp.files.channel import ChannelEnd, open_channel
 from ptnlp.decoding.kernels import load_expected_kernels
+from ptnlp.files.channel import ChannelEnd, open_channel
 from ptnlp.files.errors import FatalError
 
 Item = TypeVar("Item")
@@ -30,6 +30,9 @@ class ProcessPool(Generic[Item, Result]):
         self._idle: SimpleQueue[tuple[BaseProcess, ChannelEnd]] = SimpleQueue()
         context = multiprocessing.get_context("fork")
         load_expected_kernels()
+        # Once glibc has freed a block this large, it stops returning each window's memory to the
+        # system and faulting it in again.
+        bytes(CHANNEL_BYTES)
         # Garbage collection would write to every object, and so copy the shared pages.
         gc.freeze()
         # The workers inherit a blocked SIGINT, so only the parent handles Ctrl-C.

@@ -6,12 +6,10 @@ Both functions take windows and yield windows, so one's output can be another's 
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import closing
 from itertools import chain
 from typing import TypeVar
 
-from ptnlp.engine.threads import start_thread
 from ptnlp.engine.windows import Item, Window
 
 Result = TypeVar("Result")
@@ -22,6 +20,11 @@ def map_windows(
     work: Work[Item, Result], windows: Iterable[Window[Item]], n_threads: int
 ) -> Iterator[Window[Result]]:
     """Run `work` on threads, reading at most `n_threads` + 1 windows ahead of the results."""
+    # Imported here to keep start-up short.
+    from concurrent.futures import Future
+
+    from ptnlp.engine.threads import start_thread
+
     running: deque[Future[Window[Result]]] = deque()
     for window in windows:
         # Start the next window before yielding, so that no thread idles while the caller writes.

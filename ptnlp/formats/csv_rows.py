@@ -92,28 +92,38 @@ def _rows(
     taken: list[Line] = []
 
     def take(line: Line) -> str:
+        if not line[1]:
+            raise _PauseError
         taken.append(line)
         return line[1]
 
-    reader = csv.reader(
-        map(take, lines), delimiter=separator, skipinitialspace=is_spaced, strict=True
-    )
+    lines, again = iter(lines), list[Line]()
     while True:
-        taken.clear()
+        feed = map(take, chain(again, lines))
+        reader = csv.reader(feed, delimiter=separator, skipinitialspace=is_spaced, strict=True)
         try:
-            cells = next(reader)
-        except StopIteration:
+            for cells in reader:
+                yield taken[0][0], cells
+                taken.clear()
             return
+        except _PauseError:
+            # The reader forgets a row that it has begun.
+            again = taken.copy()
+            yield None
         except csv.Error as error:
-            if separator == "\t" and len(taken) == 1:
-                # Programs write TSV without any quoting, so this quote is part of the text.
-                cells = taken[0][1].rstrip("\r\n").split("\t")
-            else:
+            if separator != "\t" or len(taken) > 1:
                 size = f"a cell of over {LONGEST_CELL:,} characters, or " * ("limit" in str(error))
                 message = f"{size}a quote is not closed where its cell ends"
                 remedy = 'inside a quoted cell, a quote is written ""'
                 raise UserError(f"{message}; {remedy}", source, taken[0][0]) from None
-        yield (taken[0][0], cells) if taken[0][1] else None
+            # Programs write TSV without any quoting, so this quote is part of the text.
+            again = []
+            yield taken[0][0], taken[0][1].rstrip("\r\n").split("\t")
+        taken.clear()
+
+
+class _PauseError(Exception):
+    """The input has stalled, perhaps in the middle of a row."""
 
 
 def _name(cell: str) -> str:

@@ -9,7 +9,7 @@ from itertools import islice
 
 from ptnlp.files.errors import UserError
 from ptnlp.files.other_formats import PANDOC, OtherFormat, markup_format
-from ptnlp.files.streams import OnStall, read_text, source_name, split_suffix
+from ptnlp.files.streams import source_name, split_suffix, text_and_stalls
 
 # The format is checked again as each chunk arrives, up to either of these limits.
 _HEAD_CHARACTERS, _HEAD_CHUNKS = 1 << 16, 50
@@ -40,21 +40,20 @@ PLAIN_OPTION = "give --plain, if it is plain text"
 def read_raw_text(
     path: str,
     encoding: str | None = None,
-    on_stall: OnStall = None,
     *,
     is_plain: bool = False,
     way_through: str = PLAIN_OPTION,
 ) -> Iterator[str]:
-    """The chunks of a file to be tokenized. `is_plain` skips the check of its format."""
-    chunks = read_text(path, encoding, on_stall)
+    """A file's chunks, with an empty one at a stall. `is_plain` skips the check of its format."""
+    chunks = text_and_stalls(path, encoding)
     return chunks if is_plain else _refusing_other_formats(chunks, source_name(path), way_through)
 
 
 def _refusing_other_formats(chunks: Iterable[str], source: str, way_through: str) -> Iterator[str]:
-    head = ""
-    for number, chunk in enumerate(chunks):
-        if len(head) < _HEAD_CHARACTERS and number < _HEAD_CHUNKS:
-            head += chunk
+    head, n_chunks = "", 0
+    for chunk in chunks:
+        if chunk and len(head) < _HEAD_CHARACTERS and n_chunks < _HEAD_CHUNKS:
+            head, n_chunks = head + chunk, n_chunks + 1
             if _CONLLU_START.match(head):
                 message = (
                     "this is CoNLL-U already; give it to ptnlp-tag, "

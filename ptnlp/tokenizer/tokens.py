@@ -199,13 +199,18 @@ class Lexer:
         self._lines_wrap = lines_wrap
         # The length of the white space at the end of the text so far.
         self._n_space = 0
-        self._cache = _TOKENS_OF_RUN[pretokenized]
+        self._pretokenized = pretokenized
         # Space that no token will carry, until `take_loose_space` is called.
         self._loose_space = ""
         self._last_run = ""
         self._pending_space: list[str] = []
         # The end of the text, if the next chunk may continue its last run.
         self.unfinished = ""
+
+    @property
+    def _cache(self) -> _TokensOfRun:
+        """Not an attribute, so that a lexer can go to another process without it."""
+        return _TOKENS_OF_RUN[self._pretokenized]
 
     def feed(self, text: str) -> None:
         if not self.unfinished:
