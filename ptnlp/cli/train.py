@@ -35,9 +35,9 @@ def _list_presets(context: click.Context, _option: click.Parameter, is_wanted: b
 )
 @click.option(
     "--task",
-    type=click.Choice(["spans", "tags", "ud", "vmwe"]),
+    type=click.Choice(["spans", "tags", "ud", "parse", "vmwe"]),
     help="What the labels are: spans such as entities, one tag per word, UPOS with features and "
-    "lemmas, or PARSEME expressions (default: inferred).",
+    "lemmas, those and dependency trees, or PARSEME expressions (default: inferred).",
 )
 @click.option(
     "--target",

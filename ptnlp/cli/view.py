@@ -16,6 +16,7 @@ from ptnlp.formats.reader import ReadOptions, read_sentences
 from ptnlp.query.selection import Selection
 from ptnlp.scoring.system_file import read_system
 from ptnlp.viewer.against_gold import compared_lines
+from ptnlp.viewer.arcs import TreePage
 from ptnlp.viewer.marks import VERDICTS, Line, marked_lines
 from ptnlp.viewer.page import Page
 from ptnlp.viewer.terminal import Terminal
@@ -29,6 +30,7 @@ ptnlp-tag -m my.ptnlp test.conll | ptnlp-view --gold test.conll --html > errors.
 
 @command("ptnlp-view", examples=EXAMPLES)
 @click.option("--html", is_flag=True, help="Write one self-contained page, with a legend.")
+@click.option("--trees", is_flag=True, help="With --html, draw the dependency trees instead.")
 @click.option(
     "--colour",
     "--color",
@@ -51,6 +53,7 @@ ptnlp-tag -m my.ptnlp test.conll | ptnlp-view --gold test.conll --html > errors.
 def main(
     files: FileSet,
     html: bool,
+    trees: bool,
     colour: str,
     gold: str | None,
     only_errors: bool,
@@ -74,6 +77,8 @@ def main(
         raise click.UsageError("--gold is compared with one file, and without --output-dir")
     if gold == STDIN and STDIN in files.paths:
         raise click.UsageError("only one of the files can be stdin")
+    if trees and (gold or not html):
+        raise click.UsageError("--trees needs --html, and does not go with --gold")
     verdicts: Counter[str | None] = Counter()
 
     def lines(path: str, stream: BinaryIO) -> Iterator[Line]:
@@ -99,7 +104,14 @@ def main(
             stream.write(page.finish().encode() if page else b"")
         stream.flush()
 
-    files.run(".html" if html else ".txt", write)
+    def draw(stream: BinaryIO, paths: Iterable[str]) -> None:
+        page = TreePage()
+        for path in paths:
+            with files.skip_on_error():
+                stream.writelines(map(str.encode, page.render(read_sentences(path, reading))))
+        stream.write(page.finish().encode())
+
+    files.run(".html" if html else ".txt", draw if trees else write)
     if gold and verdicts:
         note(", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in VERDICTS))
 

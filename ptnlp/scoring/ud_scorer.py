@@ -1,4 +1,4 @@
-"""The figures of the official UD scorer that need no dependency tree."""
+"""The figures of the official UD scorer."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -11,6 +11,7 @@ from ptnlp.scoring.counts import ClassCounts, Counts
 from ptnlp.scoring.scored_file import Field, ScoredFile
 from ptnlp.scoring.settings import Note, Settings
 from ptnlp.scoring.stretch import Stretch
+from ptnlp.scoring.tree_scores import TREE_METRICS, Forest, count_trees
 from ptnlp.scoring.ud_word_alignment import pair_words
 
 SEGMENTATION = ("Tokens", "Sentences", "Words")
@@ -28,7 +29,8 @@ class UDScorer(Scorer):
         super().__init__(gold, system, settings, note)
         if settings.label_map:
             raise UserError("--map needs one field of labels; name it, as in --field UPOS")
-        self._rows = [*SEGMENTATION, *METRICS]
+        self._has_trees = all(file.has(x) for file in (gold, system) for x in ("HEAD", "DEPREL"))
+        self._rows = [*SEGMENTATION, *METRICS, *TREE_METRICS]
         self._gold = {metric: Field(name, gold) for metric, name in FIELDS.items()}
         self._system = {metric: Field(name, system) for metric, name in FIELDS.items()}
 
@@ -36,8 +38,12 @@ class UDScorer(Scorer):
         gold, system = _labels(stretch.gold, self._gold), _labels(stretch.system, self._system)
         n_gold, n_system = len(gold["UPOS"]), len(system["UPOS"])
         paired: Iterable[int] = range(n_gold)
-        if stretch.groups is not None:
-            pairs = list(pair_words(stretch))
+        pairs = None if stretch.groups is None else list(pair_words(stretch))
+        if self._has_trees:
+            forests = Forest(stretch.gold, gold), Forest(stretch.system, system)
+            same = list(enumerate(paired))
+            count_trees(self.counts["ud"], *forests, same if pairs is None else pairs)
+        if pairs is not None:
             paired = [g for g, _ in pairs]
             gold = {metric: [labels[g] for g, _ in pairs] for metric, labels in gold.items()}
             system = {metric: [labels[s] for _, s in pairs] for metric, labels in system.items()}
@@ -80,7 +86,8 @@ class UDScorer(Scorer):
         for metric in FIELDS.keys() - scored:
             self.confusions.pop(metric, None)
         metrics = [metric for metric in METRICS if metric in scored]
-        self._rows = [*SEGMENTATION, *metrics]
+        trees = [x for x, needs in TREE_METRICS.items() if self._has_trees and scored >= {*needs}]
+        self._rows = [*SEGMENTATION, *metrics, *trees]
         tables = [Table("ud", "metric", figures_of(self.headline()))]
         if self.training_forms and metrics:
             rows = {metric: self.counts["unseen"].of(metric).as_accuracy() for metric in metrics}

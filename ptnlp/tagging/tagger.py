@@ -18,9 +18,6 @@ from ptnlp.tagging.model import Model, WordFeatures
 from ptnlp.tasks.base import Columns, Decision
 from ptnlp.tokenizer.views import View
 
-# Enough for sorting by length to leave little padding.
-BATCHES_PER_WINDOW = 32
-SMALLEST_WINDOW, LARGEST_WINDOW = 1000, 160_000
 # Several batches are decoded at a time, which spreads the cost of each call to NumPy.
 SCORES_AT_ONCE = 300_000
 
@@ -52,8 +49,7 @@ class Tagger:
         """How many words to give `predict` at once."""
         if lm := self._features.lm:
             return lm.window_words
-        n_words = BATCHES_PER_WINDOW * self.backend.batch_cells
-        return min(max(n_words, SMALLEST_WINDOW), LARGEST_WINDOW)
+        return self.backend.window_words
 
     def read(self, sentences: Sequence[Sentence]) -> ModelInput:
         return self._features.read(sentences, self.model.view.apply(*sentences))
@@ -64,10 +60,10 @@ class Tagger:
         return [task.split(Table(sentences), annotation) for task, annotation in pairs]
 
     def predict_forms(self, forms: list[str], bounds: Sequence[int] = ()) -> Columns:
-        """The annotations of bare words by field, if the model reads no other column."""
+        """The labels of bare words by field, if the model reads no other column."""
         given = self._features.read([], self.model.view.apply_to_forms(forms, bounds))
-        fields = [task.field for task in self.model.tasks]
-        return dict(zip(fields, self.predict_window(given)[0], strict=True))
+        pairs = zip(self.model.tasks, self.predict_window(given)[0], strict=True)
+        return {field: x for task, labels in pairs for field, x in task.values(labels).items()}
 
     def predict_window(
         self, given: ModelInput, detail: Detail | None = None

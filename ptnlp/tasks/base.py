@@ -15,6 +15,7 @@ from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.table import Table
 from ptnlp.corpus.tag_schemes import Transitions
 from ptnlp.decoding.viterbi import Viterbi, legal_transitions
+from ptnlp.features.form_lexicon import FormLexicon
 from ptnlp.features.model_input import ModelInput
 from ptnlp.features.vectors import Vectors
 from ptnlp.files.model_file import Arrays
@@ -72,10 +73,13 @@ class Task(Generic[Annotation]):
     has_swappable_spans: ClassVar[bool] = False
     # Whether respelling a word changes its label.
     labels_follow_spelling: ClassVar[bool] = False
+    # Whether its head gives a score for each label, which teachers can soften and average.
+    has_label_scores: ClassVar[bool] = True
     # Whether its classes are few enough for a table of scores.
     has_few_classes: ClassVar[bool] = True
     metric: ClassVar[str] = "accuracy"
     scheme: Transitions | None = None
+    form_lexicon: FormLexicon | None = None
 
     def __init__(self, field: str, labels: list[str], memory: dict[str, Any]) -> None:
         """`memory` is whatever else the task keeps from training, as JSON data."""
@@ -147,6 +151,10 @@ class Task(Generic[Annotation]):
         """Where the labels go in a format other than CoNLL-U, if it has a place for them."""
         return f"C{len(layout.columns) + 1}" if layout.format == "columns" else None
 
+    def values(self, annotation: Annotation) -> Columns:
+        """The fields that another model can read from it, each with a value for each word."""
+        return {} if self.has_spans else {self.field: annotation}
+
     def write(self, table: Table, field: str, annotation: Annotation) -> None:
         """The table's sentences have one layout."""
         layout, tags = table.sentences[0].layout, list(annotation)
@@ -211,6 +219,10 @@ class Task(Generic[Annotation]):
         return LabelHead(config, input_width=input_width, parts=parts, legal=legal)
 
     # Decoding and scoring.
+
+    def use_lexicon(self, lexicon: FormLexicon, tasks: Sequence["AnyTask"]) -> None:
+        """Let it narrow the choice of labels. `tasks` are all of the model's."""
+        self.form_lexicon = lexicon
 
     def decoder(self, weights: Arrays, vectors: Vectors | None) -> Decoder:
         """`weights` are the head's, and `vectors` the model's pretrained word vectors."""

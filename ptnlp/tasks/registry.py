@@ -11,6 +11,7 @@ from ptnlp.tasks.morphology import MorphologyTask
 from ptnlp.tasks.roles import RoleTask
 from ptnlp.tasks.spans import SpanTask
 from ptnlp.tasks.tags import TagTask
+from ptnlp.tasks.trees import TreeTask
 
 # In the order in which they are tried on a corpus. TagTask takes any column, so it comes last.
 TASKS: list[type[AnyTask]] = [
@@ -19,6 +20,7 @@ TASKS: list[type[AnyTask]] = [
     SpanTask,
     MorphologyTask,
     LemmaTask,
+    TreeTask,
     MembershipTask,
     TagTask,
 ]

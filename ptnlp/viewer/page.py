@@ -40,13 +40,13 @@ class Page:
         self._headings = Headings()
 
     def render(self, line: Line) -> str:
-        text = "" if self._is_begun else _head(line.document)
+        text = "" if self._is_begun else page_head(line.document)
         self._is_begun = True
         self._legend.count(line.marks)
         if self._only_errors and not line.has_errors:
             return text
         if heading := self._headings.before(line):
-            text += f"<h2>{_escaped(heading)}</h2>\n"
+            text += f"<h2>{escaped(heading)}</h2>\n"
         return text + _paragraph(line, self._legend)
 
     def finish(self) -> str:
@@ -86,25 +86,25 @@ class _Legend:
             verdict = f" {name}" if self._against_gold else ""
             labels += (
                 f'<label class="{key}{verdict}"><input type="checkbox" id="{key}" checked>'
-                f"{_escaped(name)} <b>{self._counts[name]:,}</b></label>\n"
+                f"{escaped(name)} <b>{self._counts[name]:,}</b></label>\n"
             )
         switch = ERRORS_SWITCH if self._against_gold else ""
         return f'<nav lang="en">\n<style>\n{rules}</style>\n{labels}{switch}</nav>\n'
 
 
-def _head(document: str) -> str:
+def page_head(document: str) -> str:
     title = "ptnlp-view" if document == NAMELESS else document
     style = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
-    return HEAD.format(title=_escaped(title), style=style)
+    return HEAD.format(title=escaped(title), style=style)
 
 
 def _paragraph(line: Line, legend: _Legend) -> str:
     items = nested(line, with_gaps=True) if line.marks else [line.text]
-    body = "".join(_escaped(i) if isinstance(i, str) else _tag(i, line, legend) for i in items)
+    body = "".join(escaped(i) if isinstance(i, str) else _tag(i, line, legend) for i in items)
     name = line.sentence
     short = name if name.startswith(BY_LINE) else name.rpartition("-")[2]
     kind = ' class="faulty"' if line.has_errors else ""
-    return f'<p{kind} data-id="{_escaped(short[-MARGIN_CHARACTERS:])}">{body}</p>\n'
+    return f'<p{kind} data-id="{escaped(short[-MARGIN_CHARACTERS:])}">{body}</p>\n'
 
 
 def _tag(edge: Edge, line: Line, legend: _Legend) -> str:
@@ -113,13 +113,13 @@ def _tag(edge: Edge, line: Line, legend: _Legend) -> str:
     if region.is_gap:
         return f'<span class="gap {legend.css_class(mark)}">' if edge.opens else "</span>"
     if edge.opens:
-        return f'<mark class="{legend.css_class(mark)}" title="{_escaped(_tooltip(mark))}">'
+        return f'<mark class="{legend.css_class(mark)}" title="{escaped(_tooltip(mark))}">'
     if region.end != mark.parts[-1][1] or not edge.is_real:
         return "</mark>"
     caption = f"{mark.label} → {mark.expected}" if mark.expected else mark.label
     if mark.is_error and not mark.expected:
         caption = f"{mark.verdict} {caption}"
-    return f'<small data-label="{_escaped(caption)}"></small></mark>'
+    return f'<small data-label="{escaped(caption)}"></small></mark>'
 
 
 def _tooltip(mark: Mark) -> str:
@@ -128,5 +128,5 @@ def _tooltip(mark: Mark) -> str:
     return ", ".join([mark.label, *filter(None, (mark.verdict, expected, confidence))])
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return html.escape(on_one_line(text))

@@ -26,7 +26,7 @@ def random_treebank(rng, paragraphs):
         items.append(random_word(rng, f"{number}."))
         split = rng.randrange(len(items)) if rng.random() < 0.2 else 0
         sentences += [" ".join(part) for part in (items[:split], items[split:]) if part]
-    return with_flat_trees(conllu(*sentences, fields=FIELDS))
+    return with_random_trees(rng, conllu(*sentences, fields=FIELDS))
 
 
 def random_token(rng, token):
@@ -41,11 +41,16 @@ def random_word(rng, form):
     return "/".join([form, *values])
 
 
-def with_flat_trees(text):
+def with_random_trees(rng, text):
+    """Mostly chains, so that the two files often agree."""
     rows = [line.split("\t") for line in text.split("\n")]
     for row in rows:
         if row[0].isdigit():
-            row[6] = "0" if row[0] == "1" else "1"
+            before = int(row[0]) - 1
+            row[6] = str(rng.randint(1, before) if before and rng.random() < 0.2 else before)
+            row[7] = (
+                rng.choice(["obj", "obj:x", "obj", "case", "det", "punct"]) if before else "root"
+            )
     return "\n".join(map("\t".join, rows))
 
 
@@ -58,7 +63,7 @@ def test_random_treebanks_score_as_in_the_official_scorer(tmp_path, seed):
         *(udeval.load_conllu(io.StringIO(t), "", {}) for t in (gold, system))
     )
     found = scores(tmp_path, gold, system)["ud"]
-    assert len(found) == 8
+    assert len(found) == 13
     for metric, row in found.items():
         score = expected[metric]
         assert counts(row) == (score.gold_total, score.system_total, score.correct), metric

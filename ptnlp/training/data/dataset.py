@@ -162,7 +162,7 @@ class _CorpusArrays:
 def _gold_arrays(task: AnyTask, examples: list[Example]) -> Arrays:
     labels = [label for example in examples for label in example.columns[task.field]]
     arrays, ids = task.gold_arrays(labels), {label: i for i, label in enumerate(task.labels)}
-    taught = [x.soft[task.field] if x.soft else None for x in examples]
+    taught = [x.soft.get(task.field) if x.soft else None for x in examples]
     if first := next(filter(None, taught), None):
         shape = len(labels), first.ids.shape[1]
         teacher_ids, shares, end = np.zeros(shape, np.uint16), np.zeros(shape, np.float16), 0

@@ -18,6 +18,8 @@ def load_members(names: Sequence[str]) -> list[Part]:
     if not names:
         raise UserError("teacher.model names no model")
     parts = list(map(load_tagger_part, names))
+    if parts[1:] and not all(task.has_label_scores for task in Model.from_part(parts[0]).tasks):
+        raise UserError("has a head whose outputs cannot be averaged; name one teacher", names[0])
     for name, part in zip(names[1:], parts[1:], strict=True):
         shape, first = _shape(part), _shape(parts[0])
         if unlike := ", ".join(key for key in shape if shape[key] != first[key]):
@@ -52,6 +54,7 @@ class _Averaged:
     def __init__(self, members: list[Backend]) -> None:
         self._members, first = members, members[0]
         self.batch_cells, self.lm_rows, self.can_fork = first.batch_cells, first.lm_rows, False
+        self.window_words = first.window_words
 
     def stage(self, name: str) -> Stage:
         stages = [member.stage(name) for member in self._members]

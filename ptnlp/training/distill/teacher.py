@@ -53,6 +53,7 @@ def labelled_corpus(
     cuts_alike = model.view._replace(case=gold.view.case) == gold.view
     if not cuts_alike:
         note(f"{name} cuts words otherwise, so the student learns only its best labels")
+    with_scores = [x for x in zip(tasks, targets, strict=True) if x[1].task.has_label_scores]
     identity = repr(
         (*(part.digest for part in parts), config.temperature, [t.task.field for t in targets])
     )
@@ -69,7 +70,7 @@ def labelled_corpus(
         corpus.train += labelled
         if cuts_alike:
             arrays = load_file(path.with_suffix(".safetensors"))
-            for number, target in zip(tasks, targets, strict=True):
+            for number, target in with_scores:
                 rows = np.split(arrays[target.task.field], arrays["ends"][:-1])
                 task = model.tasks[number]
                 names = [task.renamed(label, settings.rename) for label in task.labels]
@@ -108,7 +109,8 @@ def _label(
     predictions, details = teacher.predict_window(given, partial(_likeliest, temperature))
     arrays = {"ends": np.array(given.units.bounds[1:])}
     for number, (_, task, *_) in tasks:
-        arrays[task.field] = details[number]
+        if task.has_label_scores:
+            arrays[task.field] = details[number]
         task.write(Table(sentences), task.field, predictions[number])
     write_atomically(path.with_suffix(".safetensors"), save(arrays))
     # Last, as it marks the shard as done.

@@ -37,7 +37,8 @@ def choose_features(
     request: Request, config: RunConfig, corpora: list[Corpus], parent: Model | None
 ) -> WordFeatures:
     """Without what is learned from the corpora: the vocabularies and the lexicon are a parent's."""
-    learned = {target.task.field for corpus in corpora for target in corpus.targets}
+    learned = {x for corpus in corpora for t in corpus.targets for x in t.task.values([])}
+    learned |= {target.task.field for corpus in corpora for target in corpus.targets}
     if names := ", ".join(sorted(learned & set(config.features.fields))):
         raise UserError(
             f"the model would read {names}, which it is to predict; see features.fields"
@@ -91,7 +92,7 @@ def _choose_fields(
         return wanted, None
     part = load_tagger_part(source)
     model = Model.from_part(part)
-    predicted = {task.field for task in model.tasks if not task.has_spans}
+    predicted = {field for task in model.tasks for field in task.values([])}
     reads_input = model.features.fields and not model.features.source
     if reads_input or model.features.subwords or not set(wanted) <= predicted:
         raise UserError(
