@@ -107,11 +107,14 @@ def _name(key: str, names: dict[str, str], reserved: str) -> str:
 
 
 def _tag(element: str, attributes: Mapping[str, str]) -> str:
-    values = (_escaped(on_one_line(x)).replace('"', "&quot;") for x in attributes.values())
-    pairs = "".join(f' {name}="{value}"' for name, value in zip(attributes, values, strict=True))
-    return f"<{element}{pairs}>\n"
+    for name, value in attributes.items():
+        text = value if value.isalnum() else _escaped(on_one_line(value)).replace('"', "&quot;")
+        element += f' {name}="{text}"'
+    return f"<{element}>\n"
 
 
 def _escaped(text: str) -> str:
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    if text.replace("\t", " ").replace("\n", " ").isprintable():
+        return text
     return _UNSAFE.sub(lambda unsafe: ascii(unsafe[0])[1:-1], text)

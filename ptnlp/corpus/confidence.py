@@ -73,7 +73,7 @@ def read_confidences(sentence: Sentence, field: str, spans: Sequence[Span]) -> l
         return _from_next_column(sentence.values(columns[columns.index(field) + 1]), spans)
     key = confidence_key(field)
     misc = columns.index("MISC") if "MISC" in columns else None
-    if misc is None or not any(key in sentence.words[span.start][misc] for span in spans):
+    if misc is None or key not in "\n".join([sentence.words[at[0]][misc] for _, at in spans]):
         return [None] * len(spans)
     n_started: Counter[int] = Counter()
     confidences: list[float | None] = []

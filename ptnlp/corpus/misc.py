@@ -26,6 +26,10 @@ def prefixes_in(miscs: Iterable[str], key: str) -> list[str]:
 def misc_values(miscs: list[str], key: str) -> list[str]:
     """The key's value in each cell, or `_`."""
     prefix = f"|{key}="
+    # One search for all the cells, where all have the key or none has.
+    values: list[str] = _first_value(key).findall("|" + "\n|".join(miscs))
+    if len(values) in (0, len(miscs)):
+        return values or ["_"] * len(miscs)
     return [f"|{x}{prefix}_".partition(prefix)[2].partition("|")[0] for x in miscs]
 
 
@@ -39,6 +43,9 @@ def misc_value(misc: str, prefixes: list[str]) -> str:
 
 def with_item(misc: str, item: str, replaced: tuple[str, ...]) -> str:
     """Put `item` in place of the items that start with any of `replaced`, or else last."""
+    others, bar, last = misc.rpartition("|")
+    if len(replaced) == 1 and last.startswith(replaced) and replaced[0] not in others:
+        return others + bar + item
     items = [] if misc == "_" else misc.split("|")
     place = next((i for i, old in enumerate(items) if old.startswith(replaced)), len(items))
     rest = (old for old in items[place:] if not old.startswith(replaced))
@@ -47,6 +54,11 @@ def with_item(misc: str, item: str, replaced: tuple[str, ...]) -> str:
 
 def without_items(misc: str, prefixes: tuple[str, ...]) -> str:
     return "|".join(item for item in misc.split("|") if not item.startswith(prefixes)) or "_"
+
+
+@cache
+def _first_value(key: str) -> re.Pattern[str]:
+    return re.compile(rf"\|{re.escape(key)}=([^|\n]*).*")
 
 
 @cache

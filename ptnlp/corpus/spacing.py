@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from operator import add, itemgetter
 
 from ptnlp.corpus.documents import opens_paragraph
 from ptnlp.corpus.sentence import Row, Sentence
@@ -16,6 +18,8 @@ LOST_LETTER = "\u25a1"
 FINAL_PUNCTUATION = ".!?…"
 CLOSERS = "»”’\"')]}"
 
+# How the tokenizer writes most tokens that no space follows.
+_ONLY_GLUED = f"{NO_SPACE}|"
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\n": r"\n"}
 # UD defines three more escapes, which other tools write.
 _UNESCAPES = {r"\s": " ", r"\t": "\t", r"\n": "\n", r"\r": "\r", r"\p": "|", r"\\": "\\"}
@@ -81,56 +85,69 @@ def spaced_text(sentence: Sentence, as_written: bool = False) -> tuple[str, str 
 
     Words that were broken at a line end are whole, unless `as_written`.
     """
-    columns = sentence.layout.columns
-    form = columns.index("FORM")
-    misc = columns.index("MISC") if "MISC" in columns else None
-    nsp = columns.index("NSP") if "NSP" in columns else None
-    pieces: list[str] = []
-    after = None
-    for row in _surface_rows(sentence):
-        before, after = ("", None) if misc is None else _stated_spaces(row[misc])
-        glued = nsp is not None and row[nsp] == "nsp"
-        token = written_form(row[form], row[misc]) if as_written and misc is not None else row[form]
-        pieces += before, token, "" if glued else " " if after is None else after
-    return "".join(pieces[:-1]), after
+    _, _, pieces, after = _spaced_tokens(sentence, as_written)
+    return "".join(pieces), after
 
 
-def written_tokens(sentence: Sentence) -> Iterator[tuple[str, int]]:
-    """Each token as the source spelled it, and its number of words."""
-    columns = sentence.layout.columns
-    form = columns.index("FORM")
-    misc = columns.index("MISC") if "MISC" in columns else None
-    has_ranges = len(sentence.rows) != len(sentence.words)
-    for row in _surface_rows(sentence):
-        first, _, last = row[0].partition("-") if has_ranges else ("", "", "")
-        token = row[form] if misc is None else written_form(row[form], row[misc])
-        yield token, int(last) - int(first) + 1 if last else 1
+def placed_words(
+    sentence: Sentence, as_written: bool = False, offset: int = 0
+) -> tuple[str, list[int], list[int], list[Row]]:
+    """The text of `spaced_text`, and for each word the start, the end and the row of its token."""
+    tokens, forms, pieces, _ = _spaced_tokens(sentence, as_written)
+    starts = list(accumulate(map(len, pieces), initial=offset))[1:-1]
+    return "".join(pieces), starts, list(map(add, starts, map(len, forms))), tokens
 
 
-def _surface_rows(sentence: Sentence) -> Iterator[Row]:
-    """The rows of surface tokens: multiword tokens, and the words outside them."""
-    if len(sentence.rows) == len(sentence.words):
-        yield from sentence.rows
-        return
-    covered = 0
-    for row in sentence.rows:
-        if "-" in row[0]:
-            covered = int(row[0].partition("-")[2])
-            yield row
-        elif row[0].isdigit() and int(row[0]) > covered:
-            yield row
+def _spaced_tokens(
+    sentence: Sentence, as_written: bool
+) -> tuple[list[Row], list[str], list[str], str | None]:
+    """Each word's token and that token's form; the text in pieces; and the last stated space.
+
+    The first piece is the space before the sentence. Then each word has one, up to the next token;
+    that of a multiword token goes to its last word.
+    """
+    tokens, columns = sentence.words, sentence.layout.columns
+    inner: list[int] = []
+    if not tokens:
+        return [], [], [""], None
+    if len(tokens) != len(sentence.rows):
+        tokens = tokens.copy()
+        for row in [row for row in sentence.rows if "-" in row[0]]:
+            opening, _, closing = row[0].partition("-")
+            first, last = int(opening), int(closing)
+            tokens[first - 1 : last] = [row] * (last - first + 1)
+            inner += range(first, last)
+    forms = list(map(itemgetter(columns.index("FORM")), tokens))
+    miscs = map(itemgetter(columns.index("MISC")), tokens) if "MISC" in columns else ()
+    pieces, after = ["", *[form + " " for form in forms]], None
+    for index, misc in [(index, misc) for index, misc in enumerate(miscs) if "pace" in misc]:
+        if misc.startswith(_ONLY_GLUED) and "Spaces" not in misc:
+            gap: str | None = ""
+            pieces[index + 1] = forms[index]
+        else:
+            before, gap = _stated_spaces(misc)
+            forms[index] = written_form(forms[index], misc) if as_written else forms[index]
+            pieces[index] += before
+            pieces[index + 1] = forms[index] + (" " if gap is None else gap)
+        after = gap if index + 1 == len(tokens) else None
+    if "NSP" in columns:
+        for index, mark in enumerate(map(itemgetter(columns.index("NSP")), tokens)):
+            pieces[index + 1] = forms[index] if mark == "nsp" else pieces[index + 1]
+    pieces[-1] = forms[-1]
+    for number in inner:
+        pieces[number] = ""
+    return tokens, forms, pieces, after
 
 
 def _stated_spaces(misc: str) -> tuple[str, str | None]:
     before, after = "", None
-    if "pace" in misc:
-        for item in misc.split("|"):
-            if item.startswith(SPACES_BEFORE):
-                before = unescape_spaces(item.removeprefix(SPACES_BEFORE))
-            elif item.startswith(SPACES_AFTER):
-                after = unescape_spaces(item.removeprefix(SPACES_AFTER))
-            elif after is None and (item == NO_SPACE or item.lower() == NO_SPACE.lower()):
-                after = ""
+    for item in misc.split("|"):
+        if item.startswith(SPACES_BEFORE):
+            before = unescape_spaces(item.removeprefix(SPACES_BEFORE))
+        elif item.startswith(SPACES_AFTER):
+            after = unescape_spaces(item.removeprefix(SPACES_AFTER))
+        elif after is None and item.lower() == NO_SPACE.lower():
+            after = ""
     return before, after
 
 

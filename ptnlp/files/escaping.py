@@ -19,7 +19,7 @@ def on_one_line(text: str) -> str:
 
 def as_cell(text: str) -> str:
     """A cell of TSV that is one line, and that a spreadsheet never takes for a formula."""
-    text = on_one_line(text).strip()
+    text = (text if text.isprintable() else on_one_line(text)).strip()
     if text.startswith(_FORMULA_SIGNS):
         text = "'" + text
     return '"' + text.replace('"', '""') + '"' if '"' in text else text

@@ -11,7 +11,7 @@ from typing import BinaryIO
 from ptnlp.corpus.documents import Meta, meta_name, opened_document, stated_meta
 from ptnlp.corpus.layout import NER, TAG
 from ptnlp.corpus.sentence import Sentence
-from ptnlp.corpus.spacing import rebuild_text, spaced_text, written_tokens
+from ptnlp.corpus.spacing import placed_words, rebuild_text, spaced_text
 from ptnlp.corpus.span_tags import SpanTags
 from ptnlp.corpus.vmwe_codes import source_id
 from ptnlp.formats.columns import as_comment
@@ -101,8 +101,10 @@ class RecordWriter:
         if not (spans := self._tags.spans(sentence, field)):
             return []
         self._empty_fields.discard(field)
-        bounds = _word_bounds(sentence, text)
-        return [Entity(bounds[s.start][0], bounds[s.end - 1][1], s.label) for s in spans]
+        own, starts, ends, _ = placed_words(sentence, as_written=True)
+        # `text` may open with more or less white space than the sentence's own.
+        shift = text.index(own[starts[0] : ends[0]]) - starts[0]
+        return [Entity(shift + starts[at[0]], shift + ends[at[-1]], label) for label, at in spans]
 
     def _items(self, entities: list[Entity], text: str, offset: int) -> Sequence[object]:
         """The entities of a text that stands at `offset` in its record."""
@@ -140,14 +142,3 @@ def _with_records(
             )
             name = stated_id or f"{sentence.source}:{sentence.line}"
         yield (number, name, in_document, meta), sentence
-
-
-def _word_bounds(sentence: Sentence, text: str) -> list[tuple[int, int]]:
-    """Each word's offsets in the text. The words of a multiword token share the token's."""
-    bounds: list[tuple[int, int]] = []
-    end = 0
-    for token, n_words in written_tokens(sentence):
-        start = text.index(token, end)
-        end = start + len(token)
-        bounds += [(start, end)] * n_words
-    return bounds

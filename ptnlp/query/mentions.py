@@ -1,7 +1,6 @@
 """One record for each entity or expression in a stream of sentences."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from ptnlp.corpus.documents import Meta
@@ -94,11 +93,9 @@ def mentions_of(
 
 def _lemmas(sentence: Sentence) -> list[str] | None:
     """Return the sentence's lemmas, if it has any, with the form in place of a missing one."""
-    if "LEMMA" not in sentence.layout.columns or not sentence.has("LEMMA"):
-        return None
-    lemmas = sentence.values("LEMMA")
-    if "_" not in lemmas:
-        return lemmas
+    lemmas = sentence.values("LEMMA") if "LEMMA" in sentence.layout.columns else []
+    if (n_missing := lemmas.count("_")) in (0, len(lemmas)):
+        return None if n_missing == len(lemmas) else lemmas
     pairs = zip(sentence.forms(), lemmas, strict=True)
     return [form if lemma == "_" else lemma for form, lemma in pairs]
 
@@ -106,20 +103,21 @@ def _lemmas(sentence: Sentence) -> list[str] | None:
 def _part(written: SentenceText, sentence: Sentence, run: WordRun) -> MentionPart:
     first, last = run
     text = written.text[written.starts[first] : written.ends[last]]
-    return MentionPart(
-        written.offsets(sentence, first)[0], written.offsets(sentence, last)[1], text
-    )
+    start, end = written.offsets(sentence, first)
+    return MentionPart(start, end if first == last else written.offsets(sentence, last)[1], text)
 
 
 def _context(written: SentenceText, runs: Sequence[WordRun], width: int) -> str:
     text = written.text
-    edges = [edge for first, last in runs for edge in (written.starts[first], written.ends[last])]
-    start, end = edges[0], edges[-1]
-    pieces = (text[left:right] for left, right in pairwise(edges))
-    middle = "".join(piece if i % 2 else f"[{piece}]" for i, piece in enumerate(pieces))
+    start = end = written.starts[runs[0][0]]
+    middle = ""
+    for first, last in runs:
+        left, right = written.starts[first], written.ends[last]
+        middle, end = f"{middle}{text[end:left]}[{text[left:right]}]", right
     before, after = text[max(start - width, 0) : start], text[end : end + width]
     if start > width:
         before = f"{ELLIPSIS} {text[start - width - 1 : start].partition(' ')[2]}"
     if end + width < len(text):
         after = f"{text[end : end + width + 1].rpartition(' ')[0]} {ELLIPSIS}"
-    return " ".join(f"{before}{middle}{after}".split())
+    line = f"{before}{middle}{after}"
+    return line.strip() if line.isprintable() and "  " not in line else " ".join(line.split())

@@ -24,6 +24,8 @@ class Selection:
         self.seen: dict[str, bool] = {}
 
     def choose(self, spans: list[FoundSpan], sentence: Sentence) -> list[FoundSpan]:
+        if self._min_confidence is None:
+            return [found for found in spans if self.wants(found.span.label)]
         return [s for s in spans if self.wants(s.span.label) and self.trusts(s, sentence)]
 
     def wants(self, label: str) -> bool:

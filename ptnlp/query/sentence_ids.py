@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ptnlp.corpus.documents import Meta, opened_document, stated_meta
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.vmwe_codes import source_id
 
 # A sentence without an id is named after its line number, with this prefix.
 BY_LINE = "line-"
@@ -21,8 +22,7 @@ class LocatedSentence(NamedTuple):
     def sentence_id(self) -> str:
         sentence = self.sentence
         sent_id = sentence.comment("sent_id") or sentence.comment("sentid")
-        in_source = (sentence.comment("source_sent_id") or "").rpartition(" ")[2]
-        return sent_id or in_source or f"{BY_LINE}{sentence.line}"
+        return sent_id or source_id(sentence) or f"{BY_LINE}{sentence.line}"
 
 
 def located(sentences: Iterable[Sentence]) -> Iterator[LocatedSentence]:

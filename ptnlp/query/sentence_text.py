@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from ptnlp.corpus.sentence import Row, Sentence
-from ptnlp.corpus.spacing import spaced_text
+from ptnlp.corpus.spacing import placed_words
 from ptnlp.files.errors import excerpt
 
-TOKEN_RANGE = re.compile(r"(?:^|\|)TokenRange=(?:([0-9]{1,18}):([0-9]{1,18})(?:\||$))?")
+TOKEN_RANGE = re.compile(r"TokenRange=(?<![^|]TokenRange=)(?:([0-9]{1,18}):([0-9]{1,18})(?:\||$))?")
 
 # The first and last word of a continuous part of a span.
 WordRun = tuple[int, int]
@@ -22,10 +22,17 @@ class SentenceText:
         self.ends: list[int] = []
         self._tokens: list[Row] = []
         for sentence in sentences:
-            self._add(sentence)
+            self.text += " " if self.text else ""
+            text, starts, ends, tokens = placed_words(sentence, offset=len(self.text))
+            self.text += text
+            self.starts += starts
+            self.ends += ends
+            self._tokens += tokens
 
     def runs(self, positions: Sequence[int]) -> list[WordRun]:
         """Split a span's words into continuous parts, wherever a whole token lies between two."""
+        if positions[-1] - positions[0] < len(positions):
+            return [(positions[0], positions[-1])]
         runs = [(positions[0], positions[0])]
         for position in positions[1:]:
             first, last = runs[-1]
@@ -44,21 +51,3 @@ class SentenceText:
         if not match[1]:
             raise sentence.error(f"expected TokenRange=START:END in {excerpt(misc)}", position)
         return int(match[1]), int(match[2])
-
-    def _add(self, sentence: Sentence) -> None:
-        tokens = sentence.words
-        if ranges := sentence.ranges():
-            tokens = tokens.copy()
-            rows = (row for row in sentence.rows if "-" in row[0])
-            for (start, end, _), row in zip(ranges, rows, strict=True):
-                tokens[start:end] = [row] * (end - start)
-        start = end = len(self.text)
-        self.text += (" " if self.text else "") + spaced_text(sentence)[0]
-        text, form, previous = self.text, sentence.layout.columns.index("FORM"), None
-        for token in tokens:
-            if token is not previous:
-                start = max(text.find(token[form], end), end)
-                end, previous = start + len(token[form]), token
-            self.starts.append(start)
-            self.ends.append(end)
-        self._tokens += tokens

@@ -1,7 +1,7 @@
 """Finding the fields of a sentence that hold spans, and reading the spans with their confidence."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, repeat
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -56,16 +56,17 @@ class SpanFinder:
     def find(self, sentence: Sentence) -> list[FoundSpan]:
         """Return the spans in the order of their first words."""
         found: list[FoundSpan] = []
-        for field in self._fields(sentence):
+        fields = self._fields(sentence)
+        for field in fields:
             if field == MWE:
                 spans = self._classes.spans(read_expressions(sentence, allow_blind=True))
             else:
                 spans = self._tags.spans(sentence, field)
                 spans = [span if span.label else span._replace(label=UNTYPED) for span in spans]
             if spans:
-                pairs = zip(spans, read_confidences(sentence, field, spans), strict=True)
-                found += [FoundSpan(span, field == MWE, confidence) for span, confidence in pairs]
-        return sorted(found, key=lambda item: item.span.start)
+                confidences = read_confidences(sentence, field, spans)
+                found += map(FoundSpan, spans, repeat(field == MWE), confidences)
+        return sorted(found, key=lambda item: item.span.start) if MWE in fields else found
 
     def _fields(self, sentence: Sentence) -> list[str]:
         columns, field = sentence.layout.columns, self._field

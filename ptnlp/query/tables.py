@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from ptnlp.corpus.documents import Meta, meta_name
@@ -18,6 +19,7 @@ COUNT_COLUMNS = ("count", "documents", "class")
 
 Cell = str | int | float | None
 
+_repeated_cell = lru_cache(maxsize=256)(as_cell)
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -65,10 +67,16 @@ class TabSeparated:
             self._meta = meta = item.meta
             self._meta_cells = "".join(["\t" + as_cell(meta.get(key, "")) for key in self._fields])
             self.left_out |= {key: None for key in meta if meta[key] and key not in self._fields}
-        cells = [*item[:6], " ".join(item.lemmas or ()), item.confidence, item.context]
-        if self._options.values:
-            cells.append(read_value(item.text, item.label))
-        return f"{_row(cells)}{self._meta_cells}\n"
+        document, sentence, start, end, label, text, lemmas, confidence, context = item[:9]
+        value = f"\t{read_value(text, label) or ''}" if self._options.values else ""
+        return (
+            f"{_repeated_cell(document)}\t{_repeated_cell(sentence)}"
+            f"\t{'' if start is None else start}\t{'' if end is None else end}"
+            f"\t{_repeated_cell(label)}\t{as_cell(text)}"
+            f"\t{as_cell(' '.join(lemmas)) if lemmas else ''}"
+            f"\t{'' if confidence is None else confidence}\t{as_cell(context)}"
+            f"{value}{self._meta_cells}\n"
+        )
 
     def frequency(self, item: Frequency) -> str:
         options = self._options

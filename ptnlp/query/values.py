@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 
 from ptnlp.corpus.normalisation import plain_spelling
 from ptnlp.query.numbers import read_number
@@ -61,6 +62,7 @@ _CENTS = re.compile(r"(.*(?:reais|real|euros?|dolar|dolares)) e (.+) (?:centavos
 _REPEATED = re.compile(r"(.+) \((.+)\)")
 
 
+@lru_cache(maxsize=4096)
 def read_value(text: str, label: str) -> str | None:
     """`2021-03-03`, `2021-03` or `2021` for a date, and the likes of `1250.90 BRL` for money."""
     if len(text) > MOST_CHARACTERS or MOST_DIGITS.search(text):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from operator import lt
 from typing import NamedTuple
 
 from ptnlp.viewer.marks import Line
@@ -26,6 +27,27 @@ class Edge(NamedTuple):
 
 
 def nested(line: Line, with_gaps: bool) -> Iterator[str | Edge]:
+    regions = [Region(*part, i, False) for i, mark in enumerate(line.marks) for part in mark.parts]
+    edges = [edge for region in regions for edge in region[:2]]
+    if len(regions) == len(line.marks) and all(map(lt, edges, edges[1:])):
+        return _apart(line.text, regions)
+    return _overlapping(line, with_gaps)
+
+
+def _apart(text: str, regions: list[Region]) -> Iterator[str | Edge]:
+    """The usual line, whose marks have no gaps and do not touch."""
+    done = 0
+    for region in regions:
+        start, end = region[:2]
+        if done < start:
+            yield text[done:start]
+        yield from (Edge(region, True, True), text[start:end], Edge(region, False, True))
+        done = end
+    if done < len(text):
+        yield text[done:]
+
+
+def _overlapping(line: Line, with_gaps: bool) -> Iterator[str | Edge]:
     starting: dict[int, list[Region]] = defaultdict(list)
     points = {0, len(line.text)}
     for index, mark in enumerate(line.marks):

@@ -64,4 +64,4 @@ class Terminal:
         return f"    {verdict} {on_one_line(f'{label}: {words}')} {place}"
 
     def _colour(self, mark: Mark) -> str:
-        return f"38;5;{self._palette.colour(mark).terminal}"
+        return f"38;5;{self._palette.colour(mark).terminal}" if self._coloured else ""
