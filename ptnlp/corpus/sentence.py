@@ -79,7 +79,7 @@ class Sentence:
     def has(self, field: str) -> bool:
         """Whether some word has a value in the field."""
         readable = field in self.layout.columns or "MISC" in self.layout.columns
-        return readable and any(value != "_" for value in self.values(field))
+        return readable and self.values(field).count("_") < len(self.words)
 
     def fill(self, field: str, values: Sequence[str]) -> None:
         """Set the field on every word, adding a column where the layout has no place for it."""
