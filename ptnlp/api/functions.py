@@ -23,6 +23,7 @@ from ptnlp.formats.reader import ReadOptions, column_names, read_sentences
 from ptnlp.formats.writer import SentenceWriter
 from ptnlp.query.mentions import CONTEXT_CHARACTERS, find_mentions
 from ptnlp.query.mentions import Mention as Mention
+from ptnlp.query.patterns.search import Search
 from ptnlp.query.selection import Selection
 from ptnlp.scoring.evaluation import evaluate
 from ptnlp.scoring.report import Report as Report
@@ -56,8 +57,9 @@ def tokenize(
 
 
 def load(
-    model: PathName,
+    model: PathName | None = None,
     *more: PathName,
+    rules: PathName | Iterable[PathName] = (),
     confidence: bool = False,
     output_fields: Sequence[str] = (),
     device: str = "cpu",
@@ -65,8 +67,9 @@ def load(
 ) -> Pipeline:
     """Load models, by bundled name or path, to run in this order. The options are ptnlp-tag's."""
     fields = (output_fields,) if isinstance(output_fields, str) else tuple(output_fields)
-    names = tuple(as_path(name) for name in (model, *more))
-    return Pipeline(LoadOptions(names, fields, device, confidence, threads))
+    names = tuple(as_path(name) for name in (model, *more) if name is not None)
+    paths = rules if isinstance(rules, Iterable) and not isinstance(rules, str) else [rules]
+    return Pipeline(LoadOptions(names, fields, device, confidence, threads, (*map(as_path, paths),)))
 
 
 def spans(
@@ -81,6 +84,13 @@ def spans(
     selection = Selection([classes] if isinstance(classes, str) else classes, min_confidence)
     given = as_sentences(sentences)
     return list(find_mentions(given, field=field, selection=selection, context=max(context, 0)))
+
+
+def grep(
+    pattern: str, sentences: Iterable[Sentence], *, context: int = CONTEXT_CHARACTERS
+) -> list[Mention]:
+    """The matches of a pattern of ptnlp-grep in tokenised or tagged sentences."""
+    return list(Search(as_text(pattern)).mentions(as_sentences(sentences), max(context, 0)))
 
 
 def score(

@@ -28,6 +28,7 @@ class LoadOptions(NamedTuple):
     device: str
     confidence: bool
     threads: int | None
+    rules: tuple[str, ...] = ()
 
 
 class Pipeline:
@@ -36,20 +37,25 @@ class Pipeline:
     def __init__(self, options: LoadOptions) -> None:
         from ptnlp.files.model_file import bundled_names
         from ptnlp.tagging.annotator import Annotator
+        from ptnlp.tagging.rules.rule_set import IDENTIFIERS
 
-        models, output_fields, device, confidence, threads = options
+        models, output_fields, device, confidence, threads, rules = options
+        if not (models or rules):
+            raise UserError("give a model, rules or both")
         check_choice("device", device, DEVICES)
         if output_fields and len(output_fields) != len(models):
             raise UserError("give one of output_fields for each model")
         if threads is not None and threads < 1:
             raise UserError("threads has to be 1 or more")
         try:
-            self._annotator = Annotator(models, output_fields, device, confidence)
+            self._annotator = Annotator(models, output_fields, device, confidence, rules)
         except OSError as error:
             raise UserError(error.strerror or str(error), error.filename) from error
         # A process that unpickles this may have another working directory.
         paths = (name if name in bundled_names() else os.path.abspath(name) for name in models)
-        self._options, self._identity = options._replace(models=tuple(paths)), uuid4().int
+        files = tuple(name if name == IDENTIFIERS else os.path.abspath(name) for name in rules)
+        self._options = options._replace(models=tuple(paths), rules=files)
+        self._identity = uuid4().int
 
     def __call__(self, text: Text) -> list[Sentence]:
         """Label one text, given as a string or as sentences."""
@@ -80,7 +86,7 @@ class Pipeline:
         yield from ([] for _ in sizes)
 
     def __repr__(self) -> str:
-        return f"<Pipeline {' '.join(self._options.models)}>"
+        return f"<Pipeline {' '.join(self._options.models + self._options.rules)}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _load_again, (self._options, self._identity)

@@ -30,6 +30,7 @@ def _presets(context: click.Context) -> Iterable[str]:
 NAMES: dict[str, Callable[[click.Context], Iterable[str]]] = {
     **dict.fromkeys(["model", "models", "names", "init_from"], _models),
     "preset": _presets,
+    "rules": lambda context: ["ids"],
     "label_map": lambda context: BUILT_IN,
 }
 

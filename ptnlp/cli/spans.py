@@ -1,6 +1,6 @@
 """ptnlp-spans: a table of the entities and expressions in tagged text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ptnlp.cli.command import command
 from ptnlp.cli.file_set import FileSet, file_options
@@ -8,7 +8,7 @@ from ptnlp.cli.options import noting_guessed_columns, read_options
 from ptnlp.cli.span_options import span_options
 from ptnlp.cli.table_options import table_options, write_tables
 from ptnlp.corpus.sentence import Sentence
-from ptnlp.formats.reader import ReadOptions
+from ptnlp.formats.reader import ReadOptions, read_sentences
 from ptnlp.query.mentions import Mention, find_mentions
 from ptnlp.query.selection import Selection
 from ptnlp.query.tables import TableOptions
@@ -48,4 +48,7 @@ def main(
         sentences = sentences if field else noting_guessed_columns(sentences, reading)
         return find_mentions(sentences, field=field, selection=selection, context=table.context)
 
-    write_tables(files, reading, table, find)
+    def read(path: str, on_stall: Callable[[], None]) -> Iterator[Sentence]:
+        return read_sentences(path, reading, on_stall)
+
+    write_tables(files, table, read, find)

@@ -7,11 +7,10 @@ from typing import Any, BinaryIO, get_args
 import click
 
 from ptnlp.cli.command import note
-from ptnlp.cli.file_set import FileSet
+from ptnlp.cli.file_set import FileSet, Input
 from ptnlp.corpus.documents import Meta, stated_meta
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.files.escaping import on_one_line
-from ptnlp.formats.reader import ReadOptions, read_sentences
 from ptnlp.query.frequencies import EXAMPLES_EACH, Counted, MentionCounter
 from ptnlp.query.mentions import CONTEXT_CHARACTERS, Mention
 from ptnlp.query.tables import JsonLines, TableOptions, TabSeparated
@@ -82,23 +81,27 @@ def table_options(function: Callable[..., None]) -> Callable[..., None]:
 
 def write_tables(
     files: FileSet,
-    reading: ReadOptions,
     options: TableOptions,
+    read_input: Callable[[Input, Callable[[], None]], Iterable[Sentence]],
     find: Callable[[Iterator[Sentence]], Iterable[Mention]],
+    inputs_of: Callable[[list[str]], Iterable[Input]] = iter,  # type: ignore[assignment]
 ) -> None:
-    """Write the table of the mentions that `find` gives for each file's sentences."""
+    """Write the table of the mentions that `find` gives for each file's sentences.
+
+    `read_input` takes an input of `FileSet.run`, and what to call before it waits for more.
+    """
     kind = JsonLines if options.as_json else TabSeparated
     left_out: dict[str, None] = {}
 
-    def write(stream: BinaryIO, paths: Iterable[str]) -> None:
+    def write(stream: BinaryIO, paths: Iterable[Input]) -> None:
         table, counted = kind(options), options.counted
         counter = counted and MentionCounter(counted, options.n_examples, options.by)
         # The header waits for the first words, whose document's fields are among its columns.
         meta: Meta | None = Meta()
 
-        def read(path: str) -> Iterator[Sentence]:
+        def read(path: Input) -> Iterator[Sentence]:
             nonlocal meta
-            for sentence in read_sentences(path, reading, on_stall=stream.flush):
+            for sentence in read_input(path, stream.flush):
                 if meta is not None:
                     meta.update(stated_meta(sentence))
                     if sentence.words:
@@ -116,7 +119,7 @@ def write_tables(
             stream.writelines(table.frequency(item).encode() for item in counter.frequencies())
         left_out.update(table.left_out)
 
-    files.run(kind.suffix, write)
+    files.run(kind.suffix, write, inputs_of)
     if left_out:
         lacked = f"the first document lacked {', '.join(left_out)}, so the table has no such column"
         note(on_one_line(f"{lacked}; --json has every field"))

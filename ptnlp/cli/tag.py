@@ -4,7 +4,13 @@ import click
 
 from ptnlp.cli.command import command
 from ptnlp.cli.file_set import FileSet, file_options
-from ptnlp.cli.jobs import inference_device_option, jobs_option, limit_blas_threads, run_job
+from ptnlp.cli.jobs import (
+    inference_device_option,
+    jobs_option,
+    limit_blas_threads,
+    loading_for_workers,
+    run_job,
+)
 from ptnlp.cli.options import read_options
 from ptnlp.formats.reader import ReadOptions
 from ptnlp.formats.writer import SentenceWriter, render_all
@@ -12,6 +18,7 @@ from ptnlp.formats.writer import SentenceWriter, render_all
 EXAMPLES = """
 cat doc.txt | ptnlp-tokenize | ptnlp-tag --model ner
 ptnlp-tokenize doc.txt | ptnlp-tag --model pos --model ner
+ptnlp-tokenize letters/ | ptnlp-tag --rules ids --rules products.csv
 ptnlp-tag --model my.ptnlp test.conll | ptnlp-score
 ptnlp-tag --model ner --confidence tokens/ --output-dir tagged/ --skip-existing
 """
@@ -22,11 +29,18 @@ ptnlp-tag --model ner --confidence tokens/ --output-dir tagged/ --skip-existing
     "--model",
     "-m",
     "models",
-    required=True,
     multiple=True,
     metavar="NAME|FILE",
     help="A bundled model (see ptnlp-models) or a file from ptnlp-train. "
     "Repeat it to run several, in that order.",
+)
+@click.option(
+    "--rules",
+    multiple=True,
+    metavar="ids|FILE",
+    help="Mark entities by the lines of FILE: a class, a tab, and a name or a pattern of "
+    "ptnlp-grep. The bundled ids finds CPF, CNPJ, NIF, POSTCODE, PHONE, EMAIL, URL, IBAN and CASE. "
+    "A rule wins over a model, and the longer of two rules wins. May be repeated.",
 )
 @click.option(
     "--output-field",
@@ -50,6 +64,7 @@ ptnlp-tag --model ner --confidence tokens/ --output-dir tagged/ --skip-existing
 def main(
     files: FileSet,
     models: tuple[str, ...],
+    rules: tuple[str, ...],
     output_fields: tuple[str, ...],
     confidence: bool,
     jobs: int | None,
@@ -60,17 +75,21 @@ def main(
 
     Reads each FILE, or else stdin, and changes only the fields that the model fills. In CoNLL-U,
     ner writes NER= in MISC; pos fills UPOS, FEATS and LEMMA; macmorpho fills XPOS; and vmwe adds
-    the PARSEME:MWE column. Plain columns get one more column for each model.
+    the PARSEME:MWE column. Plain columns get one more column for each model. Rules run after
+    the models, and write NER= too.
 
     Raw text goes through ptnlp-tokenize first. Results in --output-dir keep their inputs' names.
     """
+    if not (models or rules):
+        raise click.UsageError("give --model, --rules or both")
     if output_fields and len(output_fields) != len(models):
         raise click.UsageError("give --output-field once for each --model")
     limit_blas_threads()
     from ptnlp.engine.passages import sentence_job
     from ptnlp.tagging.annotator import Annotator
 
-    annotator = Annotator(models, output_fields, device, confidence)
+    with loading_for_workers(device, jobs):
+        annotator = Annotator(models, output_fields, device, confidence, rules)
     job = sentence_job(
         annotator.annotate,
         render_all,

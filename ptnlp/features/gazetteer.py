@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
 
 from ptnlp.corpus.spans import Span
 from ptnlp.corpus.tag_schemes import BIOES
+from ptnlp.features.name_index import NameIndex
 from ptnlp.files.errors import UserError, excerpt
 from ptnlp.formats.lists import ListRow, read_list
 from ptnlp.tokenizer.stream import tokenize
@@ -23,8 +23,9 @@ class Gazetteer:
 
     def __init__(self, names: Iterable[Sequence[str]]) -> None:
         self.names = sorted({tuple(name) for name in names})
-        self._whole = set(map("".join, self.names))
-        self._beginnings = {start for name in self.names for start in accumulate(name)}
+        self._index: NameIndex[None] = NameIndex()
+        for name in self.names:
+            self._index.add(name, None)
 
     @classmethod
     def read(cls, path: str, view: View) -> "Gazetteer":
@@ -40,18 +41,12 @@ class Gazetteer:
 
     def mark(self, forms: Sequence[str]) -> list[str]:
         """BIOES tags for the longest matches, from left to right."""
-        keys, spans, start = list(map(str.lower, forms)), [], 0
-        while start < len(keys):
-            text, found = "", start
-            for end in range(start, len(keys)):
-                if (text := text + keys[end]) not in self._beginnings:
-                    break
-                if text in self._whole:
-                    found = end + 1
-            if found > start:
-                spans.append(Span.over("", start, found))
-            start = max(found, start + 1)
-        return BIOES.encode(spans, len(keys))
+        longest = {start: end for start, end, _ in self._index.find(list(map(str.lower, forms)))}
+        spans: list[Span] = []
+        for start, end in longest.items():
+            if not spans or start >= spans[-1].end:
+                spans.append(Span.over("", start, end))
+        return BIOES.encode(spans, len(forms))
 
 
 def _names(rows: list[ListRow], path: str) -> list[str]:

@@ -95,7 +95,9 @@ class MentionCounter:
             for mention in run:
                 spelling = _text(mention) if self._counted == "text" else _lemmas(mention)
                 words = spelling.casefold().split()
-                key = tuple(words if self._counted == "text" else sorted(words))
+                # The matches of a pattern have no class, and their order is part of them.
+                keeps_order = self._counted == "text" or not mention.label
+                key = tuple(words if keeps_order else sorted(words))
                 tally = self._tallies[group, mention.label, key]
                 tally.add(document, spelling, spelling, 1)
                 self._note_example(tally.examples, mention)

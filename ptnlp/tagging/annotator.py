@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ptnlp.corpus.confidence import confidence_key, write_confidences
 from ptnlp.corpus.fields import field_named
-from ptnlp.corpus.layout import TAG
+from ptnlp.corpus.layout import NER, TAG
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.table import Table
 from ptnlp.files.errors import UserError
@@ -16,6 +16,8 @@ from ptnlp.tagging.tagger import Tagger
 
 # As an output field, it leaves a model its own.
 OWN_FIELDS = "default"
+# The size of a window for rules alone.
+RULE_WINDOW_WORDS = 8_000
 
 
 class Step(NamedTuple):
@@ -38,9 +40,15 @@ class Annotator:
         output_fields: Sequence[str] = (),
         device: str = "cpu",
         confidence: bool = False,
+        rules: Sequence[str] = (),
     ) -> None:
         """`output_fields` is empty, or has one for each model."""
         self._confidence = confidence
+        self._rules = None
+        if rules:
+            from ptnlp.tagging.rules.rule_set import RuleSet
+
+            self._rules = RuleSet(rules, confidence)
         self._steps = []
         writers: dict[str, str] = {}
         for index, name in enumerate(names):
@@ -54,10 +62,10 @@ class Annotator:
                     raise UserError(message)
                 writers[field] = name
             self._steps.append(Step(name, tagger, fields))
-        if confidence and not any(step.gives_confidence for step in self._steps):
+        if confidence and not rules and not any(step.gives_confidence for step in self._steps):
             raise UserError("--confidence needs a model of entities or expressions, such as ner")
         taggers = [step.tagger for step in self._steps]
-        self.window_words = min(tagger.window_words for tagger in taggers)
+        self.window_words = min((x.window_words for x in taggers), default=RULE_WINDOW_WORDS)
         self.runs_in_torch = any(not tagger.backend.can_fork for tagger in taggers)
         self.reads_context = any(tagger.model.features.reads_context for tagger in taggers)
 
@@ -70,7 +78,18 @@ class Annotator:
             _annotate(step, list(chain.from_iterable(instances)), with_confidence)
             for sentence, labelled in zip(sentences, instances, strict=True):
                 task.gather(sentence, labelled, step.name)
+        if self._rules:
+            self._rules.annotate(sentences, self._entity_column())
         return sentences
+
+    def _entity_column(self) -> int | None:
+        """Where a model's entities stand among the plain columns added, counting from the right."""
+        n_columns = 0
+        for step in reversed(self._steps):
+            n_columns += 1 + (self._confidence and step.gives_confidence)
+            if NER in step.fields.values():
+                return n_columns
+        return None
 
     def name_tag_column(self, sentence: Sentence) -> Sentence:
         """Of annotated plain columns, make TAG the new labels, as reading them again would."""
@@ -79,6 +98,8 @@ class Annotator:
             # The last model of spans, or else the last model. Its confidences follow it.
             kinds = [step.gives_confidence for step in reversed(self._steps)]
             back = 1 + self._confidence + (kinds.index(True) if any(kinds) else 0)
+            if self._rules:
+                back = self._entity_column() or 1 + self._confidence
             names = [f"C{n}" if name == TAG else name for n, name in enumerate(layout.columns, 1)]
             names[-back] = TAG
             sentence.layout = layout.with_columns(tuple(names))

@@ -7,10 +7,10 @@ import regex
 from ptnlp.corpus.normalisation import plain_spelling
 from ptnlp.tokenizer.abbreviations import abbreviation_kind
 
-_SUFFIXES = (
+DOMAINS = (
     "com|org|net|gov|edu|mil|int|info|biz|pt|br|ao|mz|cv|eu|uk|fr|es|it|io|ly|gl|co|tv|fm|app|dev"
-    "|html?|php|aspx?|pdf|docx?|xlsx?|txt|csv|jpe?g|png|gif|zip|exe|mp[34]"
 )
+_SUFFIXES = rf"{DOMAINS}|html?|php|aspx?|pdf|docx?|xlsx?|txt|csv|jpe?g|png|gif|zip|exe|mp[34]"
 _HOST = rf"(?:\w[\w-]{{0,62}}\.){{1,8}} (?:{_SUFFIXES}) (?![\w-]) (?:\.[a-z][a-z]\b)?"
 _PATH = r"(?: [!\#-'*-;=?-Z\\^-~\w] | \([\w,.-]{0,200}\) )* (?<![.,;:!?'*])"
 _LETTERS = r"[^\W_]+"
@@ -57,6 +57,7 @@ _KINDS_OF_TOKEN = {
     "any other character": ".",
 }
 _TOKEN = regex.compile("|".join(_KINDS_OF_TOKEN.values()), regex.VERBOSE | regex.DOTALL)
+_ADDRESS = regex.compile(rf"[\w.+-]{{0,64}}@\w | (?i:\w{{1,9}}://|www\.) | {_HOST}(?:/|$)", regex.VERBOSE)
 # Characters that may combine with the previous one, or may not be in NFC.
 _NEEDS_CLUSTERS = regex.compile(r"[^!-~¡-¬®-ɏ‐-‧€]")
 # A grapheme cluster, with any invisible characters next to it. Flags are matched first, because \X
@@ -91,3 +92,8 @@ def _cut_plain(run: str) -> list[str]:
         if piece:
             pieces.append(piece)
     return pieces
+
+
+def is_address(token: str) -> bool:
+    """Whether it is a URL, an e-mail address or an @handle."""
+    return bool(_ADDRESS.match(token))

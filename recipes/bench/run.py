@@ -18,12 +18,16 @@ from beside_flair import flair
 from beside_peers import scoring, spacy, viterbi
 from each_preset import presets
 from measuring import CORES, output_of
+from patterns import grep, rules
 from training_race import training
 from workload import MIXED_TEXT, Setup, script
 
 import ptnlp
 
-USUAL_SECTIONS = (commands, spacy, flair, viterbi, scoring, files, two_models, arithmetic)
+USUAL_SECTIONS = (
+    *(commands, spacy, flair, viterbi, scoring, files, two_models, arithmetic),
+    *(grep, rules),
+)
 SECTIONS = {section.__name__: section for section in (*USUAL_SECTIONS, training, presets)}
 LEGEND = """Cores: {}. Wall-clock time of whole commands, start-up included, unless a table says \
 otherwise. Memory is the peak of the largest process / the highest sample of all together (PSS), \

@@ -1,0 +1,1 @@
+"""Entities from names, patterns and identifiers, with no training: ptnlp-tag --rules."""
