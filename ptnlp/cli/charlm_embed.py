@@ -7,7 +7,13 @@ import click
 
 from ptnlp.cli.command import command
 from ptnlp.cli.file_set import FileSet, file_options
-from ptnlp.cli.jobs import inference_device_option, jobs_option, limit_blas_threads, run_job
+from ptnlp.cli.jobs import (
+    inference_device_option,
+    jobs_option,
+    limit_blas_threads,
+    loading_for_workers,
+    run_job,
+)
 from ptnlp.cli.options import read_options
 from ptnlp.files.atomic import atomic_file
 from ptnlp.files.outputs import locked, refuse_as_input
@@ -74,10 +80,11 @@ def main(
     from ptnlp.engine.passages import sentence_job
     from ptnlp.files.model_file import load_of_kind
 
-    lm = CharLm(load_of_kind(model, "charlm"), device)
+    with loading_for_workers(device, jobs):
+        lm = CharLm(load_of_kind(model, "charlm"), device)
     embed, render = (embed_rows, list) if npy else (add_column, render_all)
     annotate = partial(embed, lm, view=view)
-    job = sentence_job(annotate, render, reading, lm.window_words, runs_in_torch=device != "cpu")
+    job = sentence_job(annotate, render, reading, lm.window_words, runs_in_torch=not lm.can_fork)
     if not npy:
         run_job(job, jobs, files, reading, lambda stream: SentenceWriter(stream).write_rendered)
         return

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
@@ -36,6 +36,15 @@ inference_device_option = click.option(
 def limit_blas_threads() -> None:
     """Call before importing numpy. The workers fill the cores, and BLAS threads slow the start."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def loading_for_workers(device: str, n_jobs: int | None) -> AbstractContextManager[None]:
+    """Load the models inside this, so that worker processes can share a GPU."""
+    if device == "cpu" or n_jobs == 1:
+        return nullcontext()
+    from ptnlp.backends.feeder import loading_into_feeder
+
+    return loading_into_feeder()
 
 
 def run_job(
