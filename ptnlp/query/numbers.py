@@ -15,7 +15,7 @@ WORDS = {
     **{"cem": 100, "cento": 100},
 }
 # Largest first. `bilião` and `trilião` are absent: Portugal's press uses them on both scales.
-SCALES = [
+SCALES: list[tuple[re.Pattern[str], int]] = [
     (re.compile(rf"(?<![a-z])(?:{names})(?![a-z])\.?"), 10**exponent)
     for names, exponent in (
         ("trilhao|trilhoes|tri", 12),

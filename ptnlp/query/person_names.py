@@ -51,7 +51,7 @@ class Title(NamedTuple):
 
 
 def _titles(listed: str, is_office: bool) -> dict[str, Title]:
-    titles = {}
+    titles: dict[str, Title] = {}
     for entry in listed.split():
         masculine, _, feminine = entry.partition("/")
         name = masculine.partition(",")[0]

@@ -72,6 +72,11 @@ def test_part_of_a_contraction_takes_the_whole_token():
     assert picked(objects(stdin=tagged), "start", "end", "text") == [(5, 13, "no Porto")]
 
 
+def test_an_invisible_character_between_words_is_no_gap():
+    words = [r"Ana Ana NER=B-PER|SpacesAfter=\s\u200B *", "Sá Sá NER=I-PER *"]
+    assert len(objects(stdin=cupt(words))[0]["parts"]) == 1
+
+
 def test_the_original_at_the_offsets_is_the_text():
     def normal(text):
         return unicodedata.normalize("NFC", text.replace("\r\n", "\n"))
