@@ -24,6 +24,8 @@ def read_card(name: str) -> Card:
             card["reads"] = f"{', '.join(fields)}, from {origin}"
         if model.features.charlm:
             card["character LM"] = model.features.charlm.digest
+        if model.form_lexicon:
+            card["lexicon"] = model.form_lexicon.part.digest
     elif part.header["kind"] == "charlm":
         card["width"] = str(CharLmModel.from_part(part).width)
     return card | {"size": f"{path.stat().st_size / 1e6:.1f} MB", "hash": part.digest}

@@ -13,6 +13,7 @@ from ptnlp.charlm.model import CharLmModel
 from ptnlp.decoding.batching import SEGMENT, SHORT_SEGMENT
 from ptnlp.features.alphabet import Alphabet
 from ptnlp.features.expression_lexicon import Lexicon
+from ptnlp.features.form_lexicon import FormLexicon
 from ptnlp.features.forms import FormFeatures
 from ptnlp.features.gazetteer import Gazetteer
 from ptnlp.features.model_input import ModelInput
@@ -82,6 +83,12 @@ class Model:
     tasks: list[AnyTask]
     # Divides the scores before they become confidences.
     temperature: float = 1.0
+    form_lexicon: FormLexicon | None = None
+
+    def __post_init__(self) -> None:
+        if self.form_lexicon:
+            for task in self.tasks:
+                task.use_lexicon(self.form_lexicon, self.tasks)
 
     @classmethod
     def from_part(cls, part: Part) -> "Model":
@@ -112,6 +119,7 @@ class Model:
             ),
             [task_named(x.kind)(x.field, x.labels, x.memory) for x in header.heads],
             header.temperature,
+            FormLexicon(needs["form_lexicon"]) if "form_lexicon" in needs else None,
         )
 
     def to_header(self) -> dict[str, Any]:
@@ -146,6 +154,7 @@ class Model:
             "features": self.features.source,
             "charlm": self.features.charlm,
             "subwords": self.features.subwords.part if self.features.subwords else None,
+            "form_lexicon": self.form_lexicon.part if self.form_lexicon else None,
         }
         return {role: part for role, part in parts.items() if part}
 

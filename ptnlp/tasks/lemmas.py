@@ -1,4 +1,4 @@
-"""Lemmas: the network ranks edit rules, and the training corpus's lexicon narrows the choice."""
+"""Lemmas: the network ranks edit rules; the training corpus and a lexicon narrow the choice."""
 
 import re
 from collections import defaultdict
@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import chain, groupby
 from operator import itemgetter
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, Self, cast
 
 import numpy as np
 
 from ptnlp.corpus.labels import ClassNames
+from ptnlp.features.form_lexicon import INFLECTED
 from ptnlp.features.vectors import Vectors
 from ptnlp.files.cache import BoundedCache
 from ptnlp.files.errors import UserError
@@ -18,6 +19,7 @@ from ptnlp.files.model_file import Arrays
 from ptnlp.network.config import HeadConfig
 from ptnlp.tasks.base import NO_LABEL, Columns, Decision, Decoder, Scores, Task
 from ptnlp.tasks.lemma_rules import WHOLE, Rule
+from ptnlp.tasks.possible_lemmas import ByFeatures, PossibleLemmas
 from ptnlp.tokenizer.units import Units
 
 UNCHANGED = str(Rule("lower", "", ""))
@@ -29,7 +31,7 @@ REACH = 9.0
 # The part of speech of every word, in a model that does not predict one.
 ANY = "_"
 # For each part of speech.
-CACHED_WORDS = 8000
+CACHED_WORDS = 20_000
 # Longer words are their own lemmas.
 LONGEST_WORD = 100
 WITHOUT_ACCENTS = str.maketrans("áéíóúâêô", "aeiouaeo")
@@ -37,11 +39,9 @@ WITHOUT_ACCENTS = str.maketrans("áéíóúâêô", "aeiouaeo")
 INFLECTABLE = re.compile(r"[^\W\d_]{1,50}(?:[-'’][^\W\d_]{1,50}){0,5}")
 
 
-class Options(NamedTuple):
-    rules: list[int]
-    is_in_lexicon: bool
-
-
+# What the form and the part of speech settle: the lemma; the lemma for each of its rules in the
+# corpus; a lexicon's lemmas; or the rules that apply to an unknown word.
+Found = str | dict[int, str] | ByFeatures | list[int]
 # A word, the score of a rule, and a lemma that it gives.
 Contender = tuple[int, float, str]
 
@@ -55,11 +55,11 @@ class LemmaTask(Task[list[str]]):
     def __init__(self, field: str, labels: list[str], memory: dict[str, Any]) -> None:
         super().__init__(field, labels, memory)
         # Both by part of speech, then by word.
-        self._options: dict[str, BoundedCache[str | Options]] = defaultdict(_new_cache)
+        self._options: dict[str, BoundedCache[Found]] = defaultdict(_new_cache)
         self._bonuses: dict[str, BoundedCache[float]] = defaultdict(_new_cache)
 
     def learn(self, gold: list[Columns], taught: list[Columns], parent: Self | None) -> None:
-        """The lexicon overrules the network, so a teacher's guesses stay out of it."""
+        """The memory overrules the network, so a teacher's guesses stay out of it."""
         self.inherit(parent)
         seen: set[tuple[str, str, str]] = set()
         for columns in gold:
@@ -97,19 +97,37 @@ class LemmaTask(Task[list[str]]):
             raise UserError(f"heads.{self.name}.decoder must be softmax: {reason}")
 
     def decoder(self, weights: Arrays, vectors: Vectors | None) -> Decoder:
+        def weigh(lemma: str, upos: str, is_seen: bool) -> float:
+            most = KNOWN_LEMMA_BONUS + COMMON_WORD_BONUS
+            return most if is_seen else self._weigh([(lemma, upos)], vectors)[0]
+
+        lexicon = self.form_lexicon
+        possible = PossibleLemmas(lexicon, self._rules, weigh) if lexicon else None
         return lambda scores, lengths, columns: Decision(
-            self._choose(scores, columns, vectors), scores, lengths
+            self._choose(scores, columns, vectors, possible), scores, lengths
         )
 
-    def _choose(self, scores: Scores, columns: Columns, vectors: Vectors | None) -> list[str]:
+    def _choose(
+        self,
+        scores: Scores,
+        columns: Columns,
+        vectors: Vectors | None,
+        possible: PossibleLemmas | None,
+    ) -> list[str]:
         """Gives the lemmas themselves, not their rules."""
         forms, tags = columns["FORM"], _parts_of_speech(columns)
         choices = list(map(dict.get, map(self._options.__getitem__, tags), forms))
-        undecided: dict[int, Options] = {}
+        undecided: dict[int, list[int]] = {}
         for word in [i for i, choice in enumerate(choices) if type(choice) is not str]:
-            choice = choices[word] = choices[word] or self._remember(forms[word], tags[word])
-            if isinstance(choice, Options):
+            if (choice := choices[word]) is None:
+                choice = choices[word] = self._remember(forms[word], tags[word], possible)
+            if isinstance(choice, list):
                 undecided[word] = choice
+            elif isinstance(choice, ByFeatures):
+                fitting = choice[columns["FEATS"][word] if "FEATS" in columns else "_"]
+                choices[word] = fitting if isinstance(fitting, str) else fitting.best(scores[word])
+            elif isinstance(choice, dict):
+                choices[word] = choice[max(choice, key=scores[word].item)]
         lemmas = cast(list[str], choices)
         contenders: list[Contender] = []
         for word, within_reach in groupby(_within_reach(scores, undecided), itemgetter(0)):
@@ -119,7 +137,7 @@ class LemmaTask(Task[list[str]]):
                 for lemma in _spellings(self._rules[rule], forms[word])
             ]
             lemmas[word] = found[0][2]
-            if len(found) > 1 and not undecided[word].is_in_lexicon:
+            if len(found) > 1:
                 contenders += found
         bonuses = self._weigh([(lemma, tags[word]) for word, _, lemma in contenders], vectors)
         best: dict[int, float] = {}
@@ -140,21 +158,24 @@ class LemmaTask(Task[list[str]]):
             bonuses[lemma, upos] = self._bonuses[upos].keep(lemma, bonus)
         return list(map(bonuses.__getitem__, lemmas))
 
-    def _remember(self, form: str, upos: str) -> str | Options:
+    def _remember(self, form: str, upos: str, possible: PossibleLemmas | None) -> Found:
         if len(form) > LONGEST_WORD:
             return form
         cache = self._options[upos]
-        return cache.recall(form) or cache.keep(form, self._find_options(form, upos))
+        found = cache.get(form) or cache.recall(form)
+        return found or cache.keep(form, self._find_options(form, upos, possible))
 
-    def _find_options(self, form: str, upos: str) -> str | Options:
-        """The lemma itself, where only one is possible."""
+    def _find_options(self, form: str, upos: str, possible: PossibleLemmas | None) -> Found:
         lowered = form.lower()
-        if rules := self.memory.get(upos, {}).get(lowered):
-            lemmas = {self._rules[rule].apply(form) for rule in rules}
-            return lemmas.pop() if len(lemmas) == 1 else Options(rules, True)
-        return (
-            Options(self._applicable(lowered, upos), False) if INFLECTABLE.fullmatch(form) else form
-        )
+        rules = self.memory.get(upos, {}).get(lowered, ())
+        if possible and upos in INFLECTED:
+            rules = possible.of(form, upos, rules)
+            if not isinstance(rules, list):
+                return rules
+        if rules:
+            lemmas = {rule: self._rules[rule].apply(form) for rule in rules}
+            return lemmas[rules[0]] if len(set(lemmas.values())) == 1 else lemmas
+        return self._applicable(lowered, upos) if INFLECTABLE.fullmatch(form) else form
 
     def _applicable(self, lowered: str, upos: str) -> list[int]:
         by_ending = self._rules_by_ending.get(upos, {})
@@ -188,17 +209,17 @@ def _new_cache() -> BoundedCache[Any]:
 
 
 def _within_reach(
-    scores: Scores, undecided: dict[int, Options]
+    scores: Scores, undecided: dict[int, list[int]]
 ) -> Iterable[tuple[int, float, int]]:
     """The word, score and number of each rule that is the best for its word, or near enough."""
     if not undecided:
         return []
-    lists, in_lexicon = zip(*undecided.values(), strict=True)
+    lists = undecided.values()
     counts = np.array(list(map(len, lists)))
     words = np.repeat(list(undecided), counts)
     rules = np.fromiter(chain.from_iterable(lists), np.intp, len(words))
     own = scores[words, rules].astype(np.float64)
-    floors = np.maximum.reduceat(own, counts.cumsum() - counts) - np.where(in_lexicon, 0, REACH)
+    floors = np.maximum.reduceat(own, counts.cumsum() - counts) - REACH
     kept = np.flatnonzero(~(own < np.repeat(floors, counts)))
     return zip(words[kept].tolist(), own[kept].tolist(), rules[kept].tolist(), strict=True)
 

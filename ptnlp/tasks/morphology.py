@@ -1,18 +1,37 @@
 """Morphological features, chosen as a whole bundle that fits the word's part of speech."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property, partial
 from itertools import repeat
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ptnlp.corpus.sentence import Sentence
-from ptnlp.tasks.base import Columns, Scores, Task
+from ptnlp.features.automaton import ABSENT
+from ptnlp.features.form_lexicon import INFLECTED
+from ptnlp.features.vectors import Vectors
+from ptnlp.files.model_file import Arrays
+from ptnlp.tasks.base import Columns, Decision, Decoder, Scores, Task
+from ptnlp.tasks.possible_features import Bundle, possible_bundles
+
+# What a gender or number costs that the lexicon does not list for a noun or adjective. It is no
+# ban, as it is for a verb, since the lexicon has only one gender for many nouns that take both.
+UNLISTED = 4.0
+
+
+class Choice(NamedTuple):
+    """What a word may be given."""
+
+    # A float32 for each label, as bytes, which are the quickest to join.
+    penalties: bytes
+    # See `possible_bundles`.
+    written: dict[str, str]
 
 
 class MorphologyTask(Task[list[str]]):
-    """Remembers the bundles that each part of speech has had."""
+    """Remembers the bundles that each part of speech has had. A lexicon narrows them by form."""
 
     name, options, columns = "feats", ("ud",), ("FEATS",)
     has_few_classes = False
@@ -39,19 +58,43 @@ class MorphologyTask(Task[list[str]]):
         bundles = super().read(sentence, field)
         return ["|".join(sorted(bundle.split("|"), key=_name_order)) for bundle in bundles]
 
-    def restrict(self, scores: Scores, columns: Columns) -> None:
-        if "UPOS" in columns:
-            rows, penalties = self._penalties
-            scores += penalties[list(map(rows.get, columns["UPOS"], repeat(-1)))]
+    def decoder(self, weights: Arrays, vectors: Vectors | None) -> Decoder:
+        decode, lexicon = super().decoder(weights, vectors), self.form_lexicon
+        of_entry = cache(partial(self._choice_for_entry, cache(self._choice)))
+
+        def decode_possible(
+            scores: Scores, lengths: NDArray[np.int64], columns: Columns
+        ) -> Decision:
+            entries = lexicon.entries(columns["FORM"]) if lexicon else repeat(ABSENT)
+            if not (choices := list(map(of_entry, columns.get("UPOS", ()), entries))):
+                return decode(scores, lengths, columns)
+            penalties, written = zip(*choices, strict=True)
+            scores += np.frombuffer(b"".join(penalties), np.float32).reshape(scores.shape)
+            decision = decode(scores, lengths, columns)
+            labels = decision.labels
+            return decision._replace(labels=list(map(dict.get, written, labels, labels)))
+
+        return decode_possible
+
+    def _choice_for_entry(
+        self, choice: Callable[[str, tuple[str, ...]], Choice], upos: str, entry: int
+    ) -> Choice:
+        analyses = self.form_lexicon.inflections(entry, upos) if self.form_lexicon else []
+        return choice(upos, tuple(dict.fromkeys(analysis.feats for analysis in analyses)))
+
+    def _choice(self, upos: str, analyses: tuple[str, ...]) -> Choice:
+        penalties = np.full(len(self.labels), -np.inf, np.float32)
+        ids = self.memory.get(upos, range(len(self.labels)))
+        penalties[ids] = 0
+        known = [self._bundles[index] for index in ids] if analyses else []
+        if written := possible_bundles(known, map(Bundle.parse, analyses)):
+            cost = np.inf if INFLECTED[upos] == "VERB" else UNLISTED
+            penalties[[index for index in ids if self.labels[index] not in written]] = -cost
+        return Choice(penalties.tobytes(), written)
 
     @cached_property
-    def _penalties(self) -> tuple[dict[str, int], NDArray[np.float32]]:
-        """A row for each part of speech, and a last one that allows any bundle."""
-        penalties = np.full((len(self.memory) + 1, len(self.labels)), -np.inf, np.float32)
-        penalties[-1] = 0
-        for row, bundles in enumerate(self.memory.values()):
-            penalties[row, bundles] = 0
-        return {upos: row for row, upos in enumerate(self.memory)}, penalties
+    def _bundles(self) -> list[Bundle]:
+        return list(map(Bundle.parse, self.labels))
 
 
 def _name_order(feature: str) -> str:

@@ -9,7 +9,10 @@ import numpy as np
 
 from ptnlp.corpus.layout import TAG, Layout
 from ptnlp.corpus.sentence import Sentence
-from ptnlp.tasks.base import Columns, Scores, Task, filled_columns
+from ptnlp.features.form_lexicon import FormLexicon
+from ptnlp.tasks.base import AnyTask, Columns, Scores, Task, filled_columns
+from ptnlp.tasks.lemmas import LemmaTask
+from ptnlp.tasks.possible_tags import PossibleTags
 from ptnlp.tasks.spans import SpanTask
 
 SYMBOL_TAG = "SYM"
@@ -19,6 +22,7 @@ class TagTask(Task[list[str]]):
     """Where a corpus has UD's tag for symbols but no emoji or arrow to learn from, they get it."""
 
     name, options, plain_field = "tags", ("tags", "ud"), "XPOS"
+    _possible: PossibleTags | None = None
 
     @classmethod
     def default_columns(cls, option: str, sentences: Sequence[Sentence]) -> list[str]:
@@ -52,7 +56,14 @@ class TagTask(Task[list[str]]):
             self.labels, self.memory = parent.labels, parent.memory
         self.add_labels(taught)
 
+    def use_lexicon(self, lexicon: FormLexicon, tasks: Sequence[AnyTask]) -> None:
+        if self.field == "UPOS":
+            forms_by_tag = next((x.memory for x in tasks if isinstance(x, LemmaTask)), {})
+            self._possible = PossibleTags(lexicon, self.labels, forms_by_tag)
+
     def restrict(self, scores: Scores, columns: Columns) -> None:
+        if self._possible:
+            self._possible.restrict(scores, columns["FORM"])
         if (label := self.memory.get("symbol label")) is not None:
             forms = columns["FORM"]
             symbols = set(filter(_is_symbol, set(filterfalse(str.isalpha, forms))))

@@ -57,7 +57,9 @@ _KINDS_OF_TOKEN = {
     "any other character": ".",
 }
 _TOKEN = regex.compile("|".join(_KINDS_OF_TOKEN.values()), regex.VERBOSE | regex.DOTALL)
-_ADDRESS = regex.compile(rf"[\w.+-]{{0,64}}@\w | (?i:\w{{1,9}}://|www\.) | {_HOST}(?:/|$)", regex.VERBOSE)
+_ADDRESS = regex.compile(
+    rf"[\w.+-]{{0,64}}@\w | (?i:\w{{1,9}}://|www\.) | {_HOST}(?:/|$)", regex.VERBOSE
+)
 # Characters that may combine with the previous one, or may not be in NFC.
 _NEEDS_CLUSTERS = regex.compile(r"[^!-~¡-¬®-ɏ‐-‧€]")
 # A grapheme cluster, with any invisible characters next to it. Flags are matched first, because \X

@@ -130,6 +130,8 @@ class RunConfig(NetworkConfig, frozen=True):
     # Also learn whether a word is in a span: in a first model ("separate"), or in a further head.
     two_phase: Literal["separate", "joint"] | None = None
     teacher: TeacherConfig | None = None
+    # A lexicon, by bundled name or path, that narrows the choice of UPOS, FEATS and LEMMA.
+    form_lexicon: str = ""
     # Temperature scaling of span confidences; 0 fits it on dev.
     confidence_temperature: Annotated[float, Meta(ge=0, le=100)] = 0.0
     training: TrainingConfig = TrainingConfig()

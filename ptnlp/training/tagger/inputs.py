@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ptnlp.charlm.model import CharLmModel
+from ptnlp.features.form_lexicon import FormLexicon
 from ptnlp.features.gazetteer import Gazetteer
 from ptnlp.features.vectors import Vectors
 from ptnlp.files.errors import UserError
@@ -31,6 +32,12 @@ def choose_vectors(request: Request, config: RunConfig, parent: Model | None) ->
     if settings.default == "error":
         raise UserError(f"{request.preset} needs word vectors; name their files with --vectors")
     return None
+
+
+def choose_form_lexicon(config: RunConfig) -> FormLexicon | None:
+    """Never by default, nor a parent's: it imposes one treebank's conventions."""
+    name = config.form_lexicon
+    return FormLexicon(load_of_kind(name, "lexicon")) if name else None
 
 
 def choose_features(

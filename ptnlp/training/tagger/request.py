@@ -97,4 +97,5 @@ def _has_vectors(request: Request, config: RunConfig, parent: Model | None) -> b
 def _models_read(request: Request, config: RunConfig) -> list[str | None]:
     teachers = config.teacher.model if config.teacher else []
     charlm = config.charlm.model if config.charlm else None
-    return [request.init_from, *request.vectors, config.features.source, charlm, *teachers]
+    parts = [*request.vectors, config.features.source, charlm, config.form_lexicon or None]
+    return [request.init_from, *parts, *teachers]

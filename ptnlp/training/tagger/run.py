@@ -28,7 +28,7 @@ from ptnlp.training.loop.trainer import Trainer
 from ptnlp.training.output import check_output, checkpoint_path
 from ptnlp.training.tagger.assembly import assemble
 from ptnlp.training.tagger.evaluation import HeldOut, Score, class_tables, summarise
-from ptnlp.training.tagger.inputs import choose_features, choose_vectors
+from ptnlp.training.tagger.inputs import choose_features, choose_form_lexicon, choose_vectors
 from ptnlp.training.tagger.objective import TaggerObjective
 from ptnlp.training.tagger.request import Request
 
@@ -74,7 +74,7 @@ def _fit(
 ) -> Fitted:
     device = find_device(request.device)
     parent = Model.from_part(parent_part) if parent_part else None
-    vectors = choose_vectors(request, config, parent)
+    vectors, form_lexicon = choose_vectors(request, config, parent), choose_form_lexicon(config)
     features = choose_features(request, config, corpora, parent)
     if first_phase:
         features = replace(features, fields=[MEMBERSHIP_FIELD], source=first_phase)
@@ -94,7 +94,7 @@ def _fit(
     del per_corpus
 
     n_kept = len({t.task.field for corpus in corpora for t in corpus.targets if t.is_kept})
-    model = replace(full_model, tasks=full_model.tasks[:n_kept])
+    model = replace(full_model, tasks=full_model.tasks[:n_kept], form_lexicon=form_lexicon)
     dev_sets = [HeldOut(corpus, corpus.dev, reader) for corpus in corpora if corpus.dev]
     test_sets = [HeldOut(corpus, corpus.test, reader) for corpus in corpora if corpus.test]
 
