@@ -14,6 +14,7 @@ __all__ = [
     "Pipeline",
     "Report",
     "Sentence",
+    "Word",
     "from_conllu",
     "grep",
     "load",
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
         Pipeline,
         Report,
         Sentence,
+        Word,
         from_conllu,
         grep,
         load,
@@ -47,7 +49,7 @@ else:
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module("ptnlp.api.functions"), name)
+        return globals().setdefault(name, getattr(import_module("ptnlp.api.functions"), name))
 
     def __dir__():
         return [*__all__, "__version__"]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from numbers import Real
 
 from ptnlp.corpus.normalisation import without_surrogates
 from ptnlp.corpus.sentence import Sentence
@@ -21,6 +22,12 @@ def as_text(text: object) -> str:
     return without_surrogates(text)
 
 
+def is_missing(value: object) -> bool:
+    """None, NaN, or the NA and NaT of pandas."""
+    is_nan = isinstance(value, Real) and value != value
+    return is_nan or type(value).__name__ in ("NoneType", "NAType", "NaTType")
+
+
 def as_path(name: object) -> str:
     if not isinstance(name, str | os.PathLike):
         raise UserError(f"expected one name or path, not {type(name).__name__}")
@@ -29,7 +36,8 @@ def as_path(name: object) -> str:
 
 def as_sentences(given: object, expected: str = "expected sentences") -> Iterator[Sentence]:
     """Accept an iterable of sentences, or a single one."""
-    items = given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
+    is_one = isinstance(given, str | bytes | Sentence)
+    items = given if isinstance(given, Iterable) and not is_one else [given]
     for item in items:
         if not isinstance(item, Sentence):
             kind = type(item).__name__

@@ -16,6 +16,7 @@ from ptnlp.corpus.fields import field_named
 from ptnlp.corpus.label_map import load_label_map
 from ptnlp.corpus.layout import FORMATS
 from ptnlp.corpus.sentence import Sentence as Sentence
+from ptnlp.corpus.words import Word as Word
 from ptnlp.files.atomic import atomic_file
 from ptnlp.files.errors import UserError
 from ptnlp.files.streams import COMPRESSORS, check_encoding
@@ -69,7 +70,8 @@ def load(
     fields = (output_fields,) if isinstance(output_fields, str) else tuple(output_fields)
     names = tuple(as_path(name) for name in (model, *more) if name is not None)
     paths = rules if isinstance(rules, Iterable) and not isinstance(rules, str) else [rules]
-    return Pipeline(LoadOptions(names, fields, device, confidence, threads, (*map(as_path, paths),)))
+    files = tuple(map(as_path, paths))
+    return Pipeline(LoadOptions(names, fields, device, confidence, threads, files))
 
 
 def spans(

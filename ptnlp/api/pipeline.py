@@ -4,17 +4,18 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from ptnlp.api.arguments import as_sentences, as_text, check_choice
+from ptnlp.api.arguments import as_sentences, as_text, check_choice, is_missing
 from ptnlp.backends.choice import DEVICES
-from ptnlp.corpus.documents import in_contexts
+from ptnlp.corpus.documents import NEW_DOCUMENT, in_contexts
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.engine.cores import count_threads
 from ptnlp.engine.windows import cut_windows
 from ptnlp.files.errors import UserError
+from ptnlp.tokenizer.ids import document_id
 from ptnlp.tokenizer.stream import tokenize
 
 Text = str | Iterable[Sentence]
@@ -65,16 +66,22 @@ class Pipeline:
         """Label a text of any size, and yield its sentences one at a time."""
         return self._label(_fresh_sentences(text))
 
-    def pipe(self, texts: Iterable[Text]) -> Iterator[list[Sentence]]:
-        """Yield each text's labelled sentences, in order. Texts are read lazily, and batched."""
+    def pipe(
+        self, texts: Iterable[Text | float | None], ids: Iterable[object] | None = None
+    ) -> Iterator[list[Sentence]]:
+        """Yield each text's labelled sentences, in order. Texts are read lazily, and batched.
+
+        A missing text (None, NaN, pandas.NA) has no sentences. Each of `ids`, as a string, becomes
+        its text's document id, and so the `document` of its spans.
+        """
         if isinstance(texts, str):
             raise UserError("pipe takes many texts; call the model itself with one")
         # The number of sentences in each text that has been read and not yet answered.
         sizes: deque[int] = deque()
 
         def sentences() -> Iterator[Sentence]:
-            for number, text in enumerate(texts, 1):
-                text_sentences = list(_fresh_sentences(text, f"<text {number}>"))
+            for number, (text, name) in enumerate(_with_names(texts, ids), 1):
+                text_sentences = list(_fresh_sentences(text, f"<text {number}>", name))
                 sizes.append(len(text_sentences))
                 yield from text_sentences
 
@@ -107,7 +114,31 @@ def _load_again(options: LoadOptions, _identity: int) -> Pipeline:
     return Pipeline(options)
 
 
-def _fresh_sentences(text: Text, source: str = "<text>") -> Iterator[Sentence]:
+def _with_names(
+    texts: Iterable[Any], ids: Iterable[object] | None
+) -> Iterator[tuple[Text, str | None]]:
+    ended = object()
+    pairs = ((x, None) for x in texts) if ids is None else zip_longest(texts, ids, fillvalue=ended)
+    for text, name in pairs:
+        if text is ended or name is ended or isinstance(ids, str):
+            raise UserError("give one of ids for each text")
+        yield "" if is_missing(text) else text, None if is_missing(name) else str(name)
+
+
+def _fresh_sentences(
+    text: Text, source: str = "<text>", name: str | None = None
+) -> Iterator[Sentence]:
     if isinstance(text, str):
-        return tokenize(as_text(text), source=source)
-    return map(Sentence.copy, as_sentences(text, f"{source}: expected a text or its sentences"))
+        return tokenize(as_text(text), name=name, source=source)
+    copies = map(Sentence.copy, as_sentences(text, f"{source}: expected a text or its sentences"))
+    return _as_document(copies, name) if name else copies
+
+
+def _as_document(sentences: Iterable[Sentence], name: str) -> Iterator[Sentence]:
+    opening = [f"# newdoc id = {document_id(name)}"]
+    for sentence in sentences:
+        sentence.source = name
+        if sentence.layout.is_conllu:
+            others = [x for x in sentence.comments if not NEW_DOCUMENT.match(x)]
+            sentence.comments, opening = opening + others, []
+        yield sentence

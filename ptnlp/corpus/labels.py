@@ -1,11 +1,13 @@
 """Normalising labels, so that different spellings of one label compare equal."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ptnlp.corpus.normalisation import is_plain, plain_spelling
 from ptnlp.corpus.spans import Span
 
 
+@lru_cache(maxsize=1000)
 def plain_label(label: str) -> str:
     """The label in NFC, without invisible characters or surrounding white space."""
     return plain_spelling(label).strip() or label

@@ -1,7 +1,7 @@
 """A sentence of any format: its lines cut into cells, and nothing parsed until asked for."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from operator import itemgetter
 
@@ -16,6 +16,7 @@ from ptnlp.corpus.misc import (
     without_items,
 )
 from ptnlp.corpus.tag_schemes import OUTSIDE, split_tag
+from ptnlp.corpus.words import FIELDS, Word, typed_words
 from ptnlp.files.errors import UserError, excerpt
 
 Row = list[str]
@@ -50,6 +51,27 @@ class Sentence:
 
     def __repr__(self) -> str:
         return f"<Sentence {excerpt(' '.join(self.forms()))}>"
+
+    def __bool__(self) -> bool:
+        """True even without words, unlike a list: a sentence of comments is still a sentence."""
+        return True
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[Word]:
+        columns = self.layout.columns
+        fields = [x for x in FIELDS if x in columns or (x == NER and "MISC" in columns)]
+        miscs = ["_"] * len(self.words)
+        if "MISC" in columns:
+            miscs = self.values("MISC")
+            tokens = (row[columns.index("MISC")] for row in self.rows if "-" in row[0])
+            for (start, end, _), misc in zip(self.ranges(), tokens, strict=False):
+                miscs[start:end] = [f"{misc}|{own}" for own in miscs[start:end]]
+        return typed_words({field: self.values(field) for field in fields}, miscs)
+
+    def __getitem__(self, position: int) -> Word:
+        return list(self)[position]
 
     def copy(self) -> "Sentence":
         rows = [row.copy() for row in self.rows]

@@ -1,13 +1,11 @@
 """The text of sentences, with each word's offsets in that text and in the original document."""
 
-import re
 from collections.abc import Sequence
 
 from ptnlp.corpus.sentence import Row, Sentence
 from ptnlp.corpus.spacing import placed_words
+from ptnlp.corpus.words import TOKEN_RANGE
 from ptnlp.files.errors import excerpt
-
-TOKEN_RANGE = re.compile(r"TokenRange=(?<![^|]TokenRange=)(?:([0-9]{1,18}):([0-9]{1,18})(?:\||$))?")
 
 # The first and last word of a continuous part of a span.
 WordRun = tuple[int, int]

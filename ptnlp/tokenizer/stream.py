@@ -58,9 +58,9 @@ def tokenize(
     )
     numbering = Numbering(options, TextName(name))
     for breaks, body in Tokenizer(options, name).blocks(chunks):
-        lines = f"{numbering.comments(breaks)}{body}"[:-2].split("\n")
-        comments = [line for line in lines if line[0] == "#"]
-        rows = [line.split("\t") for line in lines[len(comments) :]]
+        lines = body.split("\n")
+        comments = f"{numbering.comments(breaks)}{lines[0]}".split("\n")
+        rows = [line.split("\t") for line in lines[1:-2]]
         yield Sentence(CONLLU, comments, rows, name or source)
 
 
