@@ -16,6 +16,7 @@ from pathlib import Path
 from alone import arithmetic, commands, files, two_models
 from beside_flair import flair
 from beside_peers import scoring, spacy, viterbi
+from cores import cores
 from each_preset import presets
 from measuring import CORES, output_of
 from patterns import grep, rules
@@ -25,7 +26,7 @@ from workload import MIXED_TEXT, Setup, script
 import ptnlp
 
 USUAL_SECTIONS = (
-    *(commands, spacy, flair, viterbi, scoring, files, two_models, arithmetic),
+    *(commands, spacy, flair, viterbi, scoring, files, two_models, cores, arithmetic),
     *(grep, rules),
 )
 SECTIONS = {section.__name__: section for section in (*USUAL_SECTIONS, training, presets)}
