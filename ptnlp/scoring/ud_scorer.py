@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from operator import eq
+from operator import and_, eq
 
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.files.errors import UserError
@@ -54,7 +54,7 @@ class UDScorer(Scorer):
                 expected if expected == "_" else predicted for expected, predicted in lemmas
             ]
         right = {metric: list(map(eq, gold[metric], system[metric])) for metric in FIELDS}
-        right["AllTags"] = list(map(all, zip(*(right[metric] for metric in TAGS), strict=True)))
+        right["AllTags"] = list(map(and_, map(and_, right["UPOS"], right["XPOS"]), right["UFeats"]))
 
         counts = self.counts["ud"]
         _count_tokens_and_sentences(stretch, counts)
@@ -118,9 +118,11 @@ def _count_tokens_and_sentences(stretch: Stretch, counts: ClassCounts) -> None:
     if stretch.groups is None:
         n_words = len(stretch.gold[0].words)
         gold, system = ({r[:2] for r in side[0].ranges()} for side in stretch[:2])
-        in_ranges = len({word for start, end in gold | system for word in range(start, end)})
-        correct = n_words - in_ranges + len(gold & system)
-        sizes = [n_words - sum(end - start - 1 for start, end in side) for side in (gold, system)]
+        sizes = [n_words - sum([end - start - 1 for start, end in side]) for side in (gold, system)]
+        correct = sizes[0]
+        if gold != system:
+            in_ranges = len({word for start, end in gold | system for word in range(start, end)})
+            correct = n_words - in_ranges + len(gold & system)
     else:
         groups = [[sum(p.n_tokens for p in side) for side in group] for group in stretch.groups]
         correct, sizes = groups.count([1, 1]), list(map(sum, zip(*groups, strict=True)))
