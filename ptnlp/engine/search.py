@@ -15,7 +15,7 @@ from ptnlp.formats.reader import ReadOptions, read_passages
 from ptnlp.query.patterns.keys import describe_missing
 from ptnlp.query.patterns.search import Search, still_missing
 
-WINDOW_CHARACTERS = 1 << 20
+WINDOW_CHARACTERS = 1 << 19
 
 # Takes the sentences that were read, as `Searched` has them, and the matches of each.
 Render = Callable[[list[Sentence | list[str]], dict[Sentence, list[Span]]], Any]
@@ -49,13 +49,27 @@ def checked(results: Iterable[SearchResult]) -> Iterator[SearchResult]:
 
 
 def _work(search: Search, render: Render, passages: Sequence[Passage]) -> list[SearchResult]:
-    results = []
+    """Passages that follow one another are searched as one, whose result the first of them has."""
+    runs: list[list[Passage]] = []
     for passage in passages:
-        missing = None
+        if runs and _follows(passage, runs[-1][-1]):
+            runs[-1].append(passage)
+        else:
+            runs.append([passage])
+    results = []
+    for run in runs:
+        whole = run[0]._replace(text="".join([passage.text for passage in run]))
+        empty = SearchResult(whole.source, whole.layout, render([], {}), None, None)
         try:
-            read, missing, error = search.read(passage)
+            read, missing, error = search.read(whole)
             output = render(read, search.spans([x for x in read if isinstance(x, Sentence)]))
+            results.append(empty._replace(output=output, missing=missing, error=error))
         except UserError as caught:
-            output, error = render([], {}), caught
-        results.append(SearchResult(passage.source, passage.layout, output, missing, error))
+            results.append(empty._replace(error=caught))
+        results += [empty] * (len(run) - 1)
     return results
+
+
+def _follows(passage: Passage, before: Passage) -> bool:
+    place = before.source, before.line + before.n_lines, before.layout
+    return (passage.source, passage.line, passage.layout) == place

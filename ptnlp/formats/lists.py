@@ -45,10 +45,12 @@ def read_list(path: str) -> Iterator[ListRow]:
 
 
 def _cells(line: str) -> list[str]:
-    unquoted = re.sub(_QUOTED, '""', line)
+    unquoted = re.sub(_QUOTED, '""', line) if '"' in line else line
     cut = "\t"
     if "\t" not in unquoted and (";" in unquoted or _COLUMN_COMMA.search(unquoted)):
         cut = ";" if ";" in unquoted else ","
+    if '"' not in line:
+        return list(map(str.strip, line.split(cut)))
     cells = []
     for match in _CELL[cut].finditer(line):
         quoted, bare, separator = match.groups()

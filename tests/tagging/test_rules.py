@@ -1,6 +1,7 @@
 """ptnlp-tag --rules, and `rules=` in ptnlp.load."""
 
 import pickle
+import random
 
 import pytest
 from commands import failure, output
@@ -135,3 +136,18 @@ def test_plain_columns_get_one_column_of_entities(saved, tmp_path, models, confi
     tagged = tagger(ptnlp.read(path))
     assert {len(x.rows[0]) for x in tagged} == {2 + max(len(models), 1) + confidence}
     assert [(x.label, x.confidence) for x in ptnlp.spans(tagged)] == [("RIO", confidence or None)]
+
+
+def test_rules_replace_exactly_the_entities_that_they_overlap(saved):
+    text = "A Ana Maria Lopes Silva saiu do Banco Central do Brasil para Vila Nova de Gaia ontem"
+    words, ner, rng = text.split(), ptnlp.load("ner"), random.Random(1)
+    tagged = ner(text)
+    for _ in range(12):
+        starts = rng.sample(range(len(words)), 3)
+        path = saved("".join(f"X\t{' '.join(words[x : x + rng.randint(1, 2)])}\n" for x in starts))
+        ruled = ptnlp.spans(ptnlp.load(rules=path)(text))
+        taken = {position for span in ruled for position in span.positions}
+        kept = [span for span in ptnlp.spans(tagged) if taken.isdisjoint(span.positions)]
+        expected = sorted(ruled + kept, key=lambda span: span.positions)
+        assert ptnlp.spans(ptnlp.load(rules=path)(tagged)) == expected
+        assert ptnlp.spans(ptnlp.load("ner", rules=path)(text)) == expected

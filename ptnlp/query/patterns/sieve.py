@@ -26,7 +26,7 @@ from ptnlp.query.patterns.syntax import (
 MOST_WORDS_SOUGHT = 8
 _ASCII = bytes(range(128))
 _COMMENTS = re.compile(rb"\n*+((?:#.*\n)++)")
-_DOCUMENT_SIGNS = [b"newdoc", META.encode()]
+_ON_DOCUMENT = re.compile(f"# ?(?:newdoc|{META})".encode())
 
 # Tests of which a matching sentence passes at least one.
 Clause = list[FieldTest]
@@ -52,10 +52,10 @@ class Sieve:
             if all(any(needle.search(text, *block) for needle in clause) for clause in others)
         }
         respelt = filter(_may_be_respelt, set(data.translate(None, _ASCII).decode()))
-        kept.update(_blocks_with([letter.encode() for letter in respelt], data))
+        kept.update(_blocks_with([re.compile(letter.encode()) for letter in respelt], data))
         kept.add(_block_at(0, data))
         line, done = passage.line, 0
-        for start, end in sorted(kept.union(_blocks_with(_DOCUMENT_SIGNS, data))):
+        for start, end in sorted(kept.union(_blocks_with([_ON_DOCUMENT], data))):
             comments = None if (start, end) in kept else _COMMENTS.match(data, start, end)
             if comments and (rows := comments.end()) < end and data.find(b"\n#", rows - 1, end) < 0:
                 yield comments[1][:-1].decode().split("\n")
@@ -117,19 +117,11 @@ def _may_be_respelt(letter: str) -> bool:
     return is_mark or plain_spelling(letter) != letter or letter in "İſ"
 
 
-def _blocks_with(
-    needles: list[bytes] | list[re.Pattern[bytes]], text: bytes
-) -> Iterator[tuple[int, int]]:
+def _blocks_with(needles: list[re.Pattern[bytes]], text: bytes) -> Iterator[tuple[int, int]]:
     for needle in needles:
         end = 0
-        while True:
-            if isinstance(needle, bytes):
-                place = text.find(needle, end)
-            else:
-                place = found.start() if (found := needle.search(text, end)) else -1
-            if place < 0:
-                break
-            start, end = _block_at(place, text)
+        while found := needle.search(text, end):
+            start, end = _block_at(found.start(), text)
             yield start, end
             end += 1
 

@@ -5,7 +5,8 @@ Where digits alone could be several things, the last word before them that names
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 from stdnum import iban
@@ -13,7 +14,7 @@ from stdnum.br import cnpj, cpf
 from stdnum.iso7064 import mod_97_10
 from stdnum.pt import nif
 
-from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.table import Table
 from ptnlp.query.patterns.pattern import WordRange
 from ptnlp.query.sentence_text import SentenceText
 from ptnlp.tokenizer.token_patterns import DOMAINS
@@ -33,7 +34,7 @@ _UNIT_AFTER = re.compile(
     r"(?i) ?(?:[$€£%]|(?:de )?(?:eur(?:os)?|reais|dólares|escudos|habitantes|pessoas|votos)\b)"
 )
 _DIGITS_BEFORE, _DIGITS_AFTER = re.compile(r"(?<!\d)\d{1,3} $"), re.compile(r" \d{3}(?!\d)")
-_MAY_HOLD_NUMBER = re.compile(r"\d(?:[^\d\n]{0,7}\d){6}|[./]\w{4}-\d\d|\b\w{12}\d\d\b")
+_MAY_HOLD_NUMBER = re.compile(r"\d(?:\D{0,7}\d){6}|[./]\w{4}-\d\d|\b\w{12}\d\d\b")
 _INNER_SIGN = re.compile(r"\w[.@:][\w/]")
 # The tokenizer keeps an address whole.
 _ADDRESS = re.compile(
@@ -103,16 +104,16 @@ def _compile(shape: _Shape) -> re.Pattern[str]:
 _COMPILED = [(shape, _compile(shape)) for shape in _SHAPES]
 
 
-def find_identifiers(sentences: Sequence[Sentence]) -> Iterator[tuple[WordRange, str]]:
+def find_identifiers(table: Table) -> Iterator[tuple[WordRange, str]]:
     """Every candidate with its class, overlapping or not."""
-    for number, sentence in enumerate(sentences):
-        forms = sentence.forms() if sentence.words else []
-        joined = " ".join(forms)
+    for number, forms in enumerate(table.split(table.values("FORM"))):
+        # Letters alone are no evidence, and most words are only that.
+        joined = " ".join(filterfalse(str.isalpha, forms))
         for position, form in enumerate(forms) if _INNER_SIGN.search(joined) else ():
             if not form.isalpha() and (address := _ADDRESS.fullmatch(form)):
                 yield (number, position, position + 1), str(address.lastgroup)
         if _MAY_HOLD_NUMBER.search(joined):
-            written = SentenceText([sentence])
+            written = SentenceText([table.sentences[number]])
             for start, end, label in _find_numbers(written.text.translate(_PLAIN)):
                 words = bisect_right(written.ends, start), bisect_left(written.starts, end)
                 yield (number, *words), label

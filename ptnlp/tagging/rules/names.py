@@ -1,11 +1,12 @@
 """Finding the names of a user's list in text, whatever their case and spacing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterator
 from typing import Generic
 
 from ptnlp.corpus.normalisation import plain_spelling
-from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.table import Table
 from ptnlp.features.name_index import Entry, NameIndex
 from ptnlp.files.cache import BoundedCache
 from ptnlp.files.errors import UserError, excerpt
@@ -21,7 +22,7 @@ _SAME_SIGNS = str.maketrans("’´‘“”«»–—", '\'\'\'""""--')
 
 
 class _Pieces(BoundedCache[str]):
-    """Maps text without white space to its pieces in lower case, each with a space after it.
+    """Maps text without white space to its pieces in lower case, each on a line of its own.
 
     A contraction always gives its words, so that it matches whether or not the text splits it.
     """
@@ -35,7 +36,7 @@ class _Pieces(BoundedCache[str]):
         else:
             words = (word for x in cut_tokens(lower) for word in possible_words(x) or [x])
             pieces = _PIECE.findall(" ".join(words).translate(_SAME_SIGNS))
-        return self.keep(run, " ".join(pieces) + " ")
+        return self.keep(run, "\n".join(pieces) + "\n")
 
 
 class NameRules(Generic[Entry]):
@@ -44,16 +45,17 @@ class NameRules(Generic[Entry]):
         self._pieces = _Pieces(CACHED_WORDS)
 
     def add(self, name: str, entry: Entry) -> None:
-        pieces = "".join(map(self._pieces.__getitem__, name.split())).split()
-        if not 0 < len(pieces) <= LONGEST_NAME:
-            raise UserError(
-                f"a name has 1 to {LONGEST_NAME} words and signs, unlike {excerpt(name)}"
-            )
-        self._index.add([piece + " " for piece in pieces], entry)
+        spaced = "".join(map(self._pieces.__getitem__, name.split()))
+        pieces = spaced.splitlines(keepends=True)
+        if len(pieces) > LONGEST_NAME or not spaced.strip():
+            limit = f"1 to {LONGEST_NAME} words and signs"
+            raise UserError(f"a name has {limit}, unlike {excerpt(name)}")
+        self._index.add(pieces, entry)
 
-    def find(self, sentences: Sequence[Sentence]) -> Iterator[tuple[WordRange, Entry]]:
+    def find(self, table: Table) -> Iterator[tuple[WordRange, Entry]]:
         """Every occurrence with its entry, overlapping or not."""
-        for number, sentence in enumerate(sentences):
-            words = list(map(self._pieces.__getitem__, sentence.forms() if sentence.words else ()))
-            for start, end, entry in self._index.find(words):
-                yield (number, start, end), entry
+        words, bounds = list(map(self._pieces.__getitem__, table.values("FORM"))), table.bounds
+        for start, end, entry in self._index.find(words):
+            number = bisect_right(bounds, start) - 1
+            if end <= bounds[number + 1]:
+                yield (number, start - bounds[number], end - bounds[number]), entry

@@ -36,8 +36,9 @@ def read_rules(path: str) -> Iterator[Rule]:
         raise UserError(f"holds no rule; {_REMEDY} on each line", source)
     if not n_above:
         _check_order(sample, source)
+    width = max(class_column, rule_column) + 1
     for line, cells, written in chain(sample[n_above:], rows):
-        if len(cells) <= max(class_column, rule_column) or not cells[class_column]:
+        if len(cells) < width or not cells[class_column]:
             raise UserError(f"{excerpt(written)} is not a rule; {_REMEDY}", source, line)
         if len(cells) > 2 and not n_above:
             remedy = "part just two with a tab, or head them `class` and `name`"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ptnlp.corpus.confidence import confidence_key, read_confidences, write_confidences
 from ptnlp.corpus.labels import ClassNames
 from ptnlp.corpus.layout import NER
-from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.sentence import Row, Sentence
 from ptnlp.corpus.span_tags import SpanTags
 from ptnlp.corpus.spans import Span
 from ptnlp.corpus.table import Table
@@ -54,15 +54,18 @@ class RuleSet:
         """Of plain columns, `model_column` holds a model's entities, counting from the right."""
         sentences = [sentence for sentence in sentences if sentence.words]
         self._check_fields(sentences)
-        found: dict[int, list[tuple[int, int, _Ranked]]] = defaultdict(list)
-        for (number, start, end), rule in self._find(sentences):
-            found[number].append((start - end, start, rule))
         table = Table(sentences)
-        is_tagged = table.layout and table.layout.holds(NER) and "_" not in table.values(NER)
-        for number, sentence in enumerate(sentences):
-            field = NER if is_tagged else self._make_place(sentence, model_column)
+        found: dict[int, list[tuple[int, int, _Ranked]]] = defaultdict(list)
+        for (number, start, end), rule in self._find(table):
+            found[number].append((start - end, start, rule))
+        is_tagged = _tag_at_once(table, has_model=bool(model_column))
+        if is_tagged and model_column and not self._confidence:
+            _overwrite(table, {number: _longest_first(some) for number, some in found.items()})
+            return
+        for number in found if is_tagged else range(len(sentences)):
+            field = NER if is_tagged else self._make_place(sentences[number], model_column)
             if number in found:
-                self._merge(sentence, field, _longest_first(found[number]))
+                self._merge(sentences[number], field, _longest_first(found[number]))
 
     def _check_fields(self, sentences: Sequence[Sentence]) -> None:
         """A key of MISC may be rare, so it is refused only if it looks misspelt."""
@@ -71,14 +74,14 @@ class RuleSet:
             if not has_field(sentences, shown_by) and (field in FILLED_BY or likely_key(field)):
                 raise sentences[0].error(f"in a rule: {describe_missing(field)}")
 
-    def _find(self, sentences: Sequence[Sentence]) -> Iterator[tuple[WordRange, _Ranked]]:
-        yield from self._names.find(sentences)
+    def _find(self, table: Table) -> Iterator[tuple[WordRange, _Ranked]]:
+        yield from self._names.find(table)
         for pattern, rule in self._patterns:
-            yield from ((words, rule) for words in pattern.find(sentences))
+            yield from ((words, rule) for words in pattern.find(table.sentences))
         if self._identifiers_file is not None:
             from ptnlp.tagging.rules.identifiers import find_identifiers
 
-            for order, (words, label) in enumerate(find_identifiers(sentences)):
+            for order, (words, label) in enumerate(find_identifiers(table)):
                 yield words, _Ranked(self._identifiers_file, order, label)
 
     def _make_place(self, sentence: Sentence, model_column: int | None) -> str:
@@ -119,6 +122,41 @@ class RuleSet:
         else:
             sentence.remove_from_misc((f"{confidence_key(field)}=",))
             write_confidences(sentence, field, list(known), list(known.values()))
+
+
+def _tag_at_once(table: Table, has_model: bool) -> bool:
+    """Whether every word of the window has a tag in NER, after giving `O` to all if none had."""
+    if not (table.layout and table.layout.is_conllu and table.layout.holds(NER)):
+        return False
+    if has_model or "_" not in (tags := set(table.values(NER))):
+        return True
+    if tags == {"_"}:
+        table.fill(NER, [OUTSIDE] * table.bounds[-1])
+    return tags == {"_"}
+
+
+def _overwrite(table: Table, spans: dict[int, list[Span]]) -> None:
+    """A quick merge for the IOB2 that a model has just written: it touches only what changes."""
+    layout = table.sentences[0].layout
+    changed: list[Row] = []
+    new_tags: list[str] = []
+    is_column = NER in layout.columns
+    cell, inside = layout.columns.index(NER if is_column else "MISC"), f"|{NER}=I-"
+    before = f"|{NER}=" if is_column else "|"
+    for number, some in spans.items():
+        words = table.sentences[number].words
+        tags: dict[int, str] = {}
+        for label, positions in some:
+            start, end = positions[0], positions[-1] + 1
+            while start and inside in before + words[start][cell] and start - 1 not in tags:
+                tags[start := start - 1] = OUTSIDE
+            while end < len(words) and inside in before + words[end][cell] and end not in tags:
+                tags[end], end = OUTSIDE, end + 1
+            tags |= dict.fromkeys(positions, f"I-{label}")
+            tags[positions[0]] = f"B-{label}"
+        changed += map(words.__getitem__, tags)
+        new_tags += tags.values()
+    Sentence(layout, [], changed).fill(NER, new_tags)
 
 
 def _longest_first(found: list[tuple[int, int, _Ranked]]) -> list[Span]:
