@@ -19,6 +19,8 @@ class Backend(Protocol):
     # The sizes that suit the device: a tagger's padded batch in words, and an LM's in sentences.
     batch_cells: int
     lm_rows: int
+    # How many words a tagger takes at once: enough for sorting by length to leave little padding.
+    window_words: int
     # Whether it still works in a forked process.
     can_fork: bool
 

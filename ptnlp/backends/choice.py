@@ -18,9 +18,10 @@ DEVICES = ("cpu", "cuda", "cuda-half")
 def load_backend(part: "Part", device: str, build: Callable[[], "nn.Module"]) -> "Backend":
     """`build` makes the network without its weights, should torch have to run it."""
     if device == "cpu" and part.header["graph_weights"]:
+        from ptnlp.backends.integer_backend import IntegerBackend
         from ptnlp.backends.onnx_backend import OnnxBackend
 
-        return OnnxBackend(part)
+        return IntegerBackend(part) if part.header.get("integer_encoder") else OnnxBackend(part)
     require_extra("train", f"the device {device}")
     from ptnlp.backends.torch_backend import TorchBackend
 

@@ -10,6 +10,7 @@ from ptnlp.files.model_file import Arrays, Part
 class OnnxBackend:
     # Larger batches are no faster for each cell, and hold more padding.
     batch_cells = 384
+    window_words = 12_288
     # Enough for a step's matrix product to outweigh fetching its weights.
     lm_rows = 96
     can_fork = True

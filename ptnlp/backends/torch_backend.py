@@ -44,6 +44,7 @@ class TorchBackend:
         if getattr(network, "transformer", None) and device == CPU:
             # One text fills a CPU's products, and then its rounding cannot depend on the batch.
             self.batch_cells = 1
+        self.window_words = min(max(32 * self.batch_cells, 1000), 160_000)
         # torch spreads one call over the whole device; other threads parse and write meanwhile.
         self._lock = Lock()
 

@@ -36,7 +36,7 @@ class Viterbi:
         """`scores` is [n_words, n_labels], the sentences end to end; so is the result."""
         paths = np.empty(len(scores), np.int64)
         _best_paths(
-            np.require(scores, np.float32, "CW"),
+            np.require(scores, np.float32, ["C", "W"]),
             *longest_first(lengths),
             self.transitions,
             *self._arcs,

@@ -21,7 +21,7 @@ from safetensors.numpy import save
 from ptnlp.files.atomic import write_atomically
 from ptnlp.files.errors import UserError
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 # Far above a tagger over the largest encoders. A file is read into memory whole.
 LARGEST_FILE = 20 * 10**9
 SUFFIX = ".ptnlp"

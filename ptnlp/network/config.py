@@ -134,6 +134,8 @@ class EncoderConfig(Struct, frozen=True):
     batch_norm: bool = False
     # The heads see the encoder's input too.
     skip: bool = True
+    # On a CPU, a saved BiLSTM multiplies 8-bit integers, where its inputs allow that.
+    int8: bool = False
 
 
 class HeadConfig(Struct, frozen=True):

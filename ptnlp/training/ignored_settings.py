@@ -172,6 +172,7 @@ REQUIREMENTS: list[tuple[str, str, Callable[[RunFacts, Key], object]]] = [
     ),
     ("encoder.state_width", *_is_one_of("encoder.kind", "attention", "sentence")),
     ("encoder.window", *_is_one_of("encoder.kind", "window", "sentence", "convolution")),
+    ("encoder.int8", *_is_one_of("encoder.kind", "bilstm")),
     ("encoder.n_heads", *_is_one_of("encoder.kind", "attention")),
     ("heads.*", "a corpus that trains that head", _trains_head),
     ("vmwe_scheme", "a corpus of expressions that is not encoded in another scheme", _uses_scheme),

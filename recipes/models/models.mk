@@ -1,7 +1,7 @@
 # What rebuilds the bundled models and the accuracy tables of docs/figures.md.
 # CORPORA is a folder laid out as docs/corpora.md says.
 MODELS := ner pos macmorpho vmwe ner-charlm
-.PHONY: $(MODELS) charlm vectors cards eval eval-spacy corpora
+.PHONY: $(MODELS) charlm vectors cards graphs eval eval-spacy corpora
 
 corpora:
 	@test -d "$(CORPORA)" || { echo "name the corpus folder: make $(MAKECMDGOALS) CORPORA=FOLDER" >&2; exit 2; }
@@ -64,6 +64,9 @@ vectors: $(SPACY_VENV)/.ready
 
 cards: $(READY)
 	$(BIN)/python recipes/models/cards.py
+
+graphs: $(READY)
+	$(BIN)/python recipes/models/graphs.py ptnlp/models
 
 eval: $(READY) corpora
 	PATH="$(BIN):$$PATH" bash recipes/eval/evaluate.sh "$(CORPORA)"

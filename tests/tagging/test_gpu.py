@@ -25,9 +25,8 @@ def test_the_gpu_gives_the_tags_of_the_cpu(name):
     for device in ("cuda", "cuda-half"):
         lines = output("tag", "-m", name, "--device", device, stdin=text).splitlines()
         n_changed = sum(a != b for a, b in zip(lines, expected, strict=True))
-        # A CPU runs the LM in bytes.
-        is_exact = device == "cuda" and name != "ner-charlm"
-        assert n_changed <= (0 if is_exact else len(lines) / 500)
+        # A CPU runs them in bytes.
+        assert n_changed <= len(lines) / 500
 
 
 @needs_gpu

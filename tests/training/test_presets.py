@@ -61,9 +61,11 @@ def test_the_preset_learns_and_runs_alike_in_onnx_and_torch(
     )
     predicted = tagger.predict(given)
     assert len(predicted) == 1
+    assert part.header.get("integer_encoder", False) == preset.startswith("fast")
     # A CPU may run a transformer in bfloat16, and it runs an LM in bytes.
     is_rounded = device == "cuda" and {"transformer", "charlm"} & set(table)
     pairs = zip(predicted[0], in_torch.predict(given)[0], strict=True)
+    is_rounded = is_rounded or part.header.get("integer_encoder")
     assert sum(a != b for a, b in pairs) <= (len(given) / 4 if is_rounded else 0)
     assert model.features.reads_context or predicted[0][5] == tagger.predict(given[5:6])[0][0]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "train"]

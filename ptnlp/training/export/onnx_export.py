@@ -12,11 +12,14 @@ from ptnlp.backends.base import GRAPHS, SCALES, WEIGHTS
 from ptnlp.charlm.model import CharLmModel
 from ptnlp.decoding.batching import lay_out
 from ptnlp.files.model_file import Arrays, Part
+from ptnlp.files.settings import parse_settings
 from ptnlp.network.charlm import CharLmNetwork, Direction
+from ptnlp.network.config import NetworkConfig
 from ptnlp.network.tagger import TaggerNetwork
 from ptnlp.tagging.model import Model
 from ptnlp.training.export.integer_charlm import integer_graph
 from ptnlp.training.export.integer_lstm import WEIGHT_LEVELS
+from ptnlp.training.export.integer_tagger import runs_in_integers, use_integers
 from ptnlp.training.export.tracing.trace import trace
 
 # A compact model quantises matrices of this many weights or more to int8.
@@ -33,9 +36,18 @@ def export(model: Model, trained: TaggerNetwork, is_compact: bool = False) -> Pa
     weights = network.state_dict()
     large = [name for name, x in weights.items() if x.dim() == 2 and x.numel() >= LARGE_MATRIX]
     arrays = _stored(weights, np.float16, dict.fromkeys(large, 127) if is_compact else {})
+    return tagger_part(model, network, arrays)
+
+
+def tagger_part(model: Model, network: TaggerNetwork, arrays: Arrays) -> Part:
+    """`arrays` are the network's weights, as they are stored."""
     # A transformer runs in torch.
     graphs = {} if network.transformer else _tagger_graphs(model, network)
-    return _part(model.to_header(), arrays, graphs, model.needs())
+    header = model.to_header()
+    if runs_in_integers(config := parse_settings(NetworkConfig, model.network)):
+        use_integers(graphs["words"], network, config)
+        header["integer_encoder"] = True
+    return _part(header, arrays, graphs, model.needs())
 
 
 def _tagger_graphs(model: Model, network: TaggerNetwork) -> dict[str, onnx.ModelProto]:

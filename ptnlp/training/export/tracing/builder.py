@@ -118,9 +118,15 @@ class GraphBuilder:
     def nodes_for(self, outputs: dict[str, Tensor]) -> list[onnx.NodeProto]:
         """Only the nodes that these outputs need."""
         ends = [onnx.helper.make_node("Identity", [self.name(x)], [k]) for k, x in outputs.items()]
-        needed, kept = set(outputs), []
-        for node in reversed(self._nodes + ends):
-            if needed.intersection(node.output):
-                needed.update(node.input)
-                kept.append(node)
-        return kept[::-1]
+        return needed_nodes(self._nodes + ends, list(outputs))
+
+
+def needed_nodes(nodes: list[onnx.NodeProto], outputs: list[str]) -> list[onnx.NodeProto]:
+    needed, kept = set(outputs), []
+    for node in reversed(nodes):
+        if needed.intersection(node.output):
+            # The body of a loop may read what lies outside it.
+            readers = [node, *(x for attribute in node.attribute for x in attribute.g.node)]
+            needed.update(name for reader in readers for name in reader.input)
+            kept.append(node)
+    return kept[::-1]
