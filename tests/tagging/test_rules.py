@@ -49,6 +49,7 @@ def entities(sentences):
         *(("EMAIL", x) for x in ["<ana.sá@exemplo.com.br>.", "(<Rui+1@Exemplo.PT>)"]),
         *(("URL", x) for x in ["<https://exemplo.pt/a?b=1>.", "<www.exemplo.pt>", "<loja.org/a>"]),
         ("IBAN", "<PT50 0002 0123 1234 5678 9015 4> para pagar"),
+        ("CASE", "<1234-13.2020.8.26.0100>"),
         ("IBAN", "IBAN:<PT50000201231234567890154>."),
         *(("CASE", x) for x in ["<0001234-13.2020.8.26.0100>", "<00012341320208260100>"]),
     ],

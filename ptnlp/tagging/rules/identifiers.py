@@ -52,6 +52,7 @@ def _has_cpf_digits(number: str) -> bool:
 
 def _has_case_digits(number: str) -> bool:
     """The check digits stand after the seventh, but are worked out as if they came last."""
+    number = number.zfill(20)
     return bool(mod_97_10.is_valid(number[:7] + number[9:] + number[7:9]))
 
 
@@ -73,7 +74,7 @@ _BR_LINE = r"(?:9 \d{4}|[2-5]\d{3}) \d{4}"
 _PT_PHONE = r"(?:2\d|9[1236]|30|70|76|80)(?:[_.-]?\d){7}"
 # Of two that cover the same text, the first wins.
 _SHAPES = (
-    _Shape("CASE", r"\d{7} \d\d \d{4} \d \d\d \d{4}", _has_case_digits),
+    _Shape("CASE", r"(?:\d{7} |\d{1,6}-_?)\d\d \d{4} \d \d\d \d{4}", _has_case_digits),
     _Shape("CNPJ", r"[\dA-Z]{2} [\dA-Z]{3} [\dA-Z]{3} [\dA-Z]{4} \d\d", cnpj.is_valid),
     _Shape("CPF", r"\d{3}\.\d{3}\.\d{3}-\d\d", _has_cpf_digits),
     _Shape("CPF", r"\d{3} \d{3} \d{3} \d\d", _has_cpf_digits, "often"),
