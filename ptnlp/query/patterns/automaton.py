@@ -19,7 +19,7 @@ class _Fragment(NamedTuple):
     may_be_empty: bool = True
 
 
-class Automaton:
+class PatternAutomaton:
     def __init__(self, tree: Node) -> None:
         # What each state asks of its word.
         self.conditions: list[Condition] = []

@@ -10,7 +10,7 @@ from ptnlp.corpus.normalisation import plain_spelling
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.table import Table
 from ptnlp.files.cache import BoundedCache
-from ptnlp.query.patterns.automaton import CACHED_SETS, Automaton
+from ptnlp.query.patterns.automaton import CACHED_SETS, PatternAutomaton
 from ptnlp.query.patterns.keys import SEVERAL, WORD, Key, read_field, read_heads
 from ptnlp.query.patterns.syntax import Condition, FieldTest, Negation, parse_pattern
 
@@ -40,7 +40,7 @@ class WordPattern:
 
     def __init__(self, text: str) -> None:
         self.tree = parse_pattern(text)
-        self._automaton = Automaton(self.tree)
+        self._automaton = PatternAutomaton(self.tree)
         conditions = self._automaton.conditions
         tests = dict.fromkeys(test for condition in conditions for test, _ in _tests(condition))
         self._bits = {test: 1 << number for number, test in enumerate(tests)}

@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn, TypeVar
 
 from ptnlp.files.errors import UserError, excerpt
 from ptnlp.query.patterns.keys import WORD, Key, key_named
-from ptnlp.query.patterns.values import Value
+from ptnlp.query.patterns.values import FieldValue
 
 # The most words in a pattern once its counts are written out. Each costs time on every word.
 MOST_WORDS = 1_000
@@ -23,7 +23,7 @@ Parsed = TypeVar("Parsed")
 
 class FieldTest(NamedTuple):
     key: Key
-    value: Value
+    value: FieldValue
 
 
 class Negation(NamedTuple):
@@ -166,7 +166,7 @@ class _PatternParser:
             condition = FieldTest(key_named(name[0]), self._value())
         return Negation(condition) if is_negated else condition
 
-    def _value(self) -> Value:
+    def _value(self) -> FieldValue:
         start = self._at
         if not (found := _QUOTED.match(self._text, start)):
             is_open = self._text.startswith(('"', "'"), start)
@@ -175,7 +175,7 @@ class _PatternParser:
         if re.match(r"%(?!c\b)", self._text[self._at : self._at + 3]):
             self._fail("the only flag is %c, which ignores case")
         try:
-            return Value(found[1] or found[2] or "", self._take("%c"))
+            return FieldValue(found[1] or found[2] or "", self._take("%c"))
         except ValueError as error:
             self._fail(str(error), start)
 

@@ -11,7 +11,7 @@ _ESCAPE_OR_SET = re.compile(r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*+\]?", re.DO
 _LETTERS = r"\pL\pM\pN_"
 
 
-class Value:
+class FieldValue:
     """Raises ValueError for a faulty expression."""
 
     def __init__(self, written: str, ignores_case: bool) -> None:

@@ -20,14 +20,14 @@ _EXPRESSION = re.compile(r"(?=.*[|\\\[*+?{])\S+")
 _REMEDY = "give a class, a tab, and a name or pattern"
 
 
-class Rule(NamedTuple):
+class EntityRule(NamedTuple):
     label: str
     text: str
     is_pattern: bool
     line: int
 
 
-def read_rules(path: str) -> Iterator[Rule]:
+def read_rules(path: str) -> Iterator[EntityRule]:
     """Under a header, the two columns may stand in any order, and among others."""
     rows, source = read_list(path), source_name(path)
     sample = list(islice(rows, SAMPLE_ROWS))
@@ -53,7 +53,7 @@ def read_rules(path: str) -> Iterator[Rule]:
         is_pattern = bool(_PATTERN.match(text))
         if not is_pattern and MARKUP.search(text):
             raise UserError(f"{excerpt(text)} holds markup; remove it", source, line)
-        yield Rule(label, text, is_pattern, line)
+        yield EntityRule(label, text, is_pattern, line)
 
 
 def _find_header(rows: list[ListRow]) -> tuple[int, int, int] | None:
