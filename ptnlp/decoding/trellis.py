@@ -31,7 +31,7 @@ class Arcs(NamedTuple):
     def microseconds(self, lengths: Integers) -> float:
         """About how long a pass over these sentences takes uncompiled."""
         by_step = 10 * len(self.rounds) * lengths.max(initial=0)
-        return float(by_step + (5 + len(self.weights) / 100) * lengths.sum())
+        return float(by_step + len(self.weights) / 400 * lengths.sum())
 
 
 def longest_first(lengths: Integers) -> tuple[Integers, Integers]:

@@ -27,9 +27,7 @@ class Viterbi:
         learned = 0 if transitions is None else transitions
         self.transitions = np.where(legal, learned, -np.inf).astype(np.float32, order="C")
         self._arcs = Arcs.of(self.transitions, legal[:-1, :-1])
-        # The labels that may come before each, end to end, and where each one's list starts.
-        self._sources = np.nonzero(legal[:-1].T)[1].copy()
-        self._bounds = np.append(0, legal[:-1].sum(axis=0).cumsum())
+        self._into = self.transitions[:-1].T.copy()
         _best_paths.expect()
 
     def decode(self, scores: Floats, lengths: Integers) -> Integers:
@@ -38,10 +36,9 @@ class Viterbi:
         _best_paths(
             np.require(scores, np.float32, ["C", "W"]),
             *longest_first(lengths),
-            self.transitions,
+            self.transitions[-1],
+            self._into,
             *self._arcs,
-            self._sources,
-            self._bounds,
             np.empty(scores.size, np.float32),
             paths,
             microseconds=self._arcs.microseconds(lengths),
@@ -50,20 +47,19 @@ class Viterbi:
 
 
 @kernel(
-    "f4[:, ::1], i8[::1], i8[::1], f4[:, ::1], i8[::1], i8[::1], f4[::1], i8[::1], i8[::1], "
-    "i8[::1], f4[::1], i8[::1]"
+    "f4[:, ::1], i8[::1], i8[::1], f4[::1], f4[:, ::1], i8[::1], i8[::1], f4[::1], i8[::1], "
+    "f4[::1], i8[::1]"
 )
 def _best_paths(
     scores: Floats,
     firsts: Integers,
     lengths: Integers,
-    transitions: Floats,
+    opening: Floats,
+    into: Floats,
     befores: Integers,
     afters: Integers,
     weights: Floats,
     rounds: Integers,
-    sources: Integers,
-    bounds: Integers,
     best: Floats,
     paths: Integers,
 ) -> None:
@@ -83,7 +79,7 @@ def _best_paths(
         if step == 0:
             for label in each(0, n_labels):
                 for row in each(0, n_going):
-                    reached[row, label] = transitions[n_labels, label]
+                    reached[row, label] = opening[label]
         else:
             best[start:end] = -np.inf
             for turn in range(len(rounds) - 1):
@@ -99,18 +95,15 @@ def _best_paths(
         behind = reached
 
     # No backpointers: recomputing one argmax per step is cheaper than storing them all.
+    following = np.full(len(lengths), n_labels)
+    ways = np.empty((len(lengths), n_labels), np.float32)
     for step in range(n_steps - 1, -1, -1):
         while n_going < len(lengths) and lengths[n_going] > step:
             n_going += 1
         start = end - n_going * n_labels
         reached, end = best[start:end].reshape(n_labels, n_going).T, start
-        for row in range(n_going):
-            word = firsts[row] + step
-            after = paths[word + 1] if step + 1 < lengths[row] else n_labels
-            top, choice = np.float32(-np.inf), 0
-            for source in range(bounds[after], bounds[after + 1]):
-                before = sources[source]
-                way = reached[row, before] + transitions[before, after]
-                if way > top:
-                    top, choice = way, before
-            paths[word] = choice
+        for row in each(0, n_going):
+            after = following[row]
+            for label in each(0, n_labels):
+                ways[row, label] = reached[row, label] + into[after, label]
+            paths[firsts[row] + step] = following[row] = np.argmax(ways[row], -1)
