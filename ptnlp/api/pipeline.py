@@ -117,7 +117,7 @@ def _load_again(options: LoadOptions, _identity: int) -> Pipeline:
 def _with_names(
     texts: Iterable[Any], ids: Iterable[object] | None
 ) -> Iterator[tuple[Text, str | None]]:
-    ended = object()
+    ended: Any = object()
     pairs = ((x, None) for x in texts) if ids is None else zip_longest(texts, ids, fillvalue=ended)
     for text, name in pairs:
         if text is ended or name is ended or isinstance(ids, str):

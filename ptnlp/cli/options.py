@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -11,7 +11,9 @@ from ptnlp.corpus.layout import FORMATS, TAG, Layout
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.files.errors import UserError
 from ptnlp.files.streams import check_encoding
-from ptnlp.formats.reader import ReadOptions, column_names
+
+if TYPE_CHECKING:
+    from ptnlp.formats.reader import ReadOptions
 
 TRAINING_DEVICES = ("cpu", "cuda")
 
@@ -64,6 +66,8 @@ plain_option = click.option(
 
 def read_options(function: Callable[..., None]) -> Callable[..., None]:
     """Add --encoding, --format and --columns, and pass them on as `reading: ReadOptions`."""
+    # Imported here, so that ptnlp-tokenize starts without the readers.
+    from ptnlp.formats.reader import ReadOptions, column_names
 
     @encoding_option
     @click.option(
@@ -89,7 +93,7 @@ def read_options(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def noting_guessed_columns(
-    sentences: Iterable[Sentence], reading: ReadOptions
+    sentences: Iterable[Sentence], reading: "ReadOptions"
 ) -> Iterator[Sentence]:
     """Pass sentences through, and call `note_guessed_columns` at the start of each file."""
     source = None
@@ -100,7 +104,7 @@ def noting_guessed_columns(
         yield sentence
 
 
-def note_guessed_columns(layout: Layout, source: str, reading: ReadOptions) -> None:
+def note_guessed_columns(layout: Layout, source: str, reading: "ReadOptions") -> None:
     """Say which plain columns were taken for the form and the tag, unless the first and last."""
     kind, columns, _ = layout
     unusual = TAG in columns and (columns[0], columns[-1]) != ("FORM", TAG)

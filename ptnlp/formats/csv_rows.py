@@ -69,7 +69,8 @@ def read_rows(
 
 def _lines(chunks: Iterable[str], source: str) -> Iterator[Line]:
     """Line ends stay as they are, since offsets count the characters of a cell."""
-    number, unfinished, length = 0, [], 0
+    unfinished: list[str] = []
+    number = length = 0
     for chunk in chunks:
         # A CR at the very end may be half of a line end.
         if end := max(chunk.rfind("\n"), chunk.rstrip("\r").rfind("\r")) + 1:

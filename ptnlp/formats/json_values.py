@@ -48,15 +48,15 @@ def parse_values(text: Iterable[str], source: str) -> Iterator[Value]:
 
 
 def parse_objects(text: Iterable[str], source: str) -> Iterator[Value | None]:
-    """Values one after another, up to any list, which gives null. An empty chunk gives None."""
+    """Objects one after another, up to any other, which gives null. An empty chunk gives None."""
     scanner = _Scanner(text, source)
     while True:
         try:
             if not (first := scanner.peek()):
                 return
             line = scanner.line
-            yield Value(None if first == "[" else scanner.value(), line, None)
-            if first == "[":
+            yield Value(scanner.value() if first == "{" else None, line, None)
+            if first != "{":
                 return
         except _StallError:
             yield None

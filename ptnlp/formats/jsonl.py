@@ -24,7 +24,7 @@ def read_records(path: str, encoding: str) -> Iterator[tuple[int, Record] | None
     source = source_name(path)
     for found in parse_objects(text_and_stalls(path, encoding), source):
         if found and not isinstance(found.value, dict):
-            remedy = "ptnlp-convert --to jsonl makes that of a list"
+            remedy = "ptnlp-convert --to jsonl makes that of a list; for a table, give --csv"
             raise UserError(f"not an object; {ONE_PER_LINE}, and {remedy}", source, found.line)
         yield found and (found.line, found.value)
 

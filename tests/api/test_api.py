@@ -127,7 +127,7 @@ MISTAKES = {
     "1 or more": lambda ner: ptnlp.load("ner", threads=0),
     "pipe takes many": lambda ner: ner(["um", "dois"]),
     "call the model itself": lambda ner: list(ner.pipe("um")),
-    "<text 2>: .* found float": lambda ner: list(ner.pipe(["um", float("nan")])),
+    "<text 2>: .* found float": lambda ner: list(ner.pipe(["um", 1.5])),
     "not bytes": lambda ner: ptnlp.tokenize(b"um"),
     "excludes": lambda ner: ptnlp.tokenize("", paragraph_per_line=True, pretokenized=True),
     "one text at a time": lambda ner: ptnlp.spans(ner.pipe(["um"])),
