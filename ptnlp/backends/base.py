@@ -10,6 +10,8 @@ from ptnlp.files.model_file import Arrays, Part
 
 # The prefixes of a part's arrays. Scales are those of the rows of a matrix stored as int8.
 WEIGHTS, SCALES, GRAPHS = "weights/", "scales/", "graphs/"
+# A GPU's `batch_cells` and `lm_rows`.
+GPU_BATCH_CELLS, GPU_LM_ROWS = 16_384, 1024
 
 # A tagger's stages are `types` and `words`; a character LM has one for each direction.
 Stage = Callable[[Arrays], Sequence[NDArray[np.float32]]]

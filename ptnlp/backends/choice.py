@@ -1,6 +1,7 @@
 """The devices, and the one place where a back end is chosen."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ptnlp.files.extras import require_extra
@@ -23,6 +24,13 @@ def load_backend(part: "Part", device: str, build: Callable[[], "nn.Module"]) ->
 
         return IntegerBackend(part) if part.header.get("integer_encoder") else OnnxBackend(part)
     require_extra("train", f"the device {device}")
+    from ptnlp.backends.feeder import current_feeder
+
+    load = partial(load_in_torch, part, device, build)
+    return feeder.add(part, load) if (feeder := current_feeder.get()) else load()
+
+
+def load_in_torch(part: "Part", device: str, build: Callable[[], "nn.Module"]) -> "Backend":
     from ptnlp.backends.torch_backend import TorchBackend
 
     return TorchBackend.load(build(), part, device)

@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from ptnlp.backends.base import Stage, read_weights
+from ptnlp.backends.base import GPU_BATCH_CELLS, GPU_LM_ROWS, Stage, read_weights
 from ptnlp.files.errors import UserError
 from ptnlp.files.model_file import Arrays, Part
 
@@ -40,7 +40,8 @@ class TorchBackend:
 
     def __init__(self, network: nn.Module, device: torch.device, is_half: bool = False) -> None:
         self._network, self._device, self._is_half = network.to(device).eval(), device, is_half
-        self.batch_cells, self.lm_rows = (16_384, 1024) if device.type == "cuda" else (2048, 96)
+        sizes = (GPU_BATCH_CELLS, GPU_LM_ROWS) if device.type == "cuda" else (2048, 96)
+        self.batch_cells, self.lm_rows = sizes
         if getattr(network, "transformer", None) and device == CPU:
             # One text fills a CPU's products, and then its rounding cannot depend on the batch.
             self.batch_cells = 1
