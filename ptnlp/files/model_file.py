@@ -1,6 +1,6 @@
 """Model files: JSON and arrays in a safetensors container, so that loading runs no code.
 
-A file holds one part (a tagger, a character LM or word vectors) and perhaps the parts it needs.
+A file holds one part (a tagger, an LM, word vectors or a lexicon) and perhaps the parts it needs.
 A part is known by the hash of its content; one that a file lacks is looked for among the bundled.
 """
 
@@ -25,7 +25,12 @@ FORMAT_VERSION = 4
 # Far above a tagger over the largest encoders. A file is read into memory whole.
 LARGEST_FILE = 20 * 10**9
 SUFFIX = ".ptnlp"
-KINDS = {"tagger": "a tagger", "charlm": "a character LM", "vectors": "word vectors"}
+KINDS = {
+    "tagger": "a tagger",
+    "charlm": "a character LM",
+    "vectors": "word vectors",
+    "lexicon": "a lexicon",
+}
 BUNDLED_FOLDER = Path(__file__).parent.parent / "models"
 
 Arrays = dict[str, NDArray[Any]]

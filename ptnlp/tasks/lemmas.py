@@ -116,7 +116,8 @@ class LemmaTask(Task[list[str]]):
     ) -> list[str]:
         """Gives the lemmas themselves, not their rules."""
         forms, tags = columns["FORM"], _parts_of_speech(columns)
-        choices = list(map(dict.get, map(self._options.__getitem__, tags), forms))
+        caches = map(self._options.__getitem__, tags)
+        choices: list[Found | None] = list(map(dict.get, caches, forms))
         undecided: dict[int, list[int]] = {}
         for word in [i for i, choice in enumerate(choices) if type(choice) is not str]:
             if (choice := choices[word]) is None:
@@ -124,10 +125,12 @@ class LemmaTask(Task[list[str]]):
             if isinstance(choice, list):
                 undecided[word] = choice
             elif isinstance(choice, ByFeatures):
-                fitting = choice[columns["FEATS"][word] if "FEATS" in columns else "_"]
+                feats = columns["FEATS"][word] if "FEATS" in columns else "_"
+                fitting = choice[feats]
                 choices[word] = fitting if isinstance(fitting, str) else fitting.best(scores[word])
             elif isinstance(choice, dict):
-                choices[word] = choice[max(choice, key=scores[word].item)]
+                by_rule = cast(dict[int, str], choice)
+                choices[word] = by_rule[max(by_rule, key=scores[word].item)]
         lemmas = cast(list[str], choices)
         contenders: list[Contender] = []
         for word, within_reach in groupby(_within_reach(scores, undecided), itemgetter(0)):

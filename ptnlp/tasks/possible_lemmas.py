@@ -14,26 +14,26 @@ from ptnlp.tasks.possible_features import Bundle
 UNLEARNED = 9.0
 
 
-class Candidate(NamedTuple):
+class LemmaCandidate(NamedTuple):
     lemma: str
     # The edit rules whose scores count for it, and what is added to the best of those.
     rules: list[int]
     bonus: float
 
 
-class Candidates(list[Candidate]):
+class LemmaCandidates(list[LemmaCandidate]):
     def best(self, scores: Scores) -> str:
         floor = scores.item(scores.argmax()) - UNLEARNED
         return max(self, key=lambda x: max([floor, *map(scores.item, x.rules)]) + x.bonus).lemma
 
 
-class ByFeatures(dict[str, str | Candidates]):
+class ByFeatures(dict[str, str | LemmaCandidates]):
     """The lemma of a word that has several, by its FEATS: `vendo` is `ver` or `vender`."""
 
-    def __init__(self, find: Callable[[str], str | Candidates]) -> None:
+    def __init__(self, find: Callable[[str], str | LemmaCandidates]) -> None:
         self._find = find
 
-    def __missing__(self, feats: str) -> str | Candidates:
+    def __missing__(self, feats: str) -> str | LemmaCandidates:
         return self.setdefault(feats, self._find(feats))
 
 
@@ -53,9 +53,8 @@ class PossibleLemmas:
         listed = {lowered[: len(lowered) - n] + added: feats for (n, added), feats in edits.items()}
         if seen and INFLECTED[upos] != "VERB":
             lemmas = {rule: self._rules[rule].apply(lowered).lower() for rule in seen}
-            kept = [rule for rule, lemma in lemmas.items() if lemma in listed]
             # Another headword, as `grande` for `maior`, is a convention. Anything else is a slip.
-            if kept := kept or [x for x, lemma in lemmas.items() if self._is_headword(lemma, upos)]:
+            if kept := [r for r, x in lemmas.items() if x in listed or self._is_headword(x, upos)]:
                 return kept
         if len(listed) == 1:
             return listed.popitem()[0]
@@ -63,7 +62,7 @@ class PossibleLemmas:
 
     def _fitting(
         self, form: str, upos: str, seen: Collection[int], listed: dict[str, list[str]], feats: str
-    ) -> str | Candidates:
+    ) -> str | LemmaCandidates:
         chosen = Bundle.parse(feats).inflection
         lemmas = [
             lemma
@@ -73,8 +72,9 @@ class PossibleLemmas:
         if len(lemmas) == 1:
             return lemmas[0]
         had = {self._rules[rule].apply(form) for rule in seen}
-        return Candidates(
-            Candidate(x, self._rules_to(form, x), self._weigh(x, upos, x in had)) for x in lemmas
+        return LemmaCandidates(
+            LemmaCandidate(x, self._rules_to(form, x), self._weigh(x, upos, x in had))
+            for x in lemmas
         )
 
     def _find_edits(self, entry: int, upos: str) -> dict[tuple[int, str], list[str]]:

@@ -38,7 +38,7 @@ class PossibleTags:
         addresses = set(filter(is_address, set(filterfalse(str.isalpha, forms))))
         if addresses and not self._not_for_addresses.all():
             rows = [word for word, form in enumerate(forms) if form in addresses]
-            scores[np.ix_(rows, self._not_for_addresses)] = -np.inf
+            scores[rows] = np.where(self._not_for_addresses, -np.inf, scores[rows])
 
     def _is_free(self, form: str, tag: str) -> bool:
         """Any word with a capital may be a name, and the treebank's own uses are conventions."""

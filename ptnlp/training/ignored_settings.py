@@ -174,6 +174,11 @@ REQUIREMENTS: list[tuple[str, str, Callable[[RunFacts, Key], object]]] = [
     ("encoder.window", *_is_one_of("encoder.kind", "window", "sentence", "convolution")),
     ("encoder.int8", *_is_one_of("encoder.kind", "bilstm")),
     ("encoder.n_heads", *_is_one_of("encoder.kind", "attention")),
+    (
+        "form_lexicon",
+        "a corpus that teaches UPOS",
+        lambda run, _: any(task.field == "UPOS" for task in run.tasks),
+    ),
     ("heads.*", "a corpus that trains that head", _trains_head),
     ("vmwe_scheme", "a corpus of expressions that is not encoded in another scheme", _uses_scheme),
     (

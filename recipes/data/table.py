@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import raw_text
 import splits
+import word_lists
 from downloads import File
 
 
@@ -45,6 +46,7 @@ THESIS = "ericlief/sequence-tagger/sequence-tagger/data"
 UD = "UniversalDependencies/UD_Portuguese"
 PARSEME = "parseme/sharedtask-data"
 NLTK = "nltk_data/corpora"
+PORTILEXICON = "ADP ADV AUX CCONJ DET INTJ NOUN NUM PRON SCONJ"
 
 ENTRIES = [
     *copies(HAREM, f"{THESIS}/ner/harem/%.txt"),
@@ -87,6 +89,13 @@ ENTRIES = [
             dev="testa", test="testb"),
     *copies("wnut17/%.conll.gz", "leondz/emerging_entities_17/%", train="wnut17train.conll",
             dev="emerging.dev.conll", test="emerging.test.annotated"),
+
+    *(Entry(f"lexicon/morphobr-{name}.tsv.xz", [f"LR-POR/MorphoBr/{name}/*.dict"],
+            word_lists.joined)
+      for name in ("verbs", "nouns", "adjectives", "adverbs")),
+    Entry("lexicon/portilexicon.tsv.xz",
+          [f"LuceleneL/PortiLexicon-UD/{upos}.tsv" for upos in PORTILEXICON.split()],
+          word_lists.with_upos),
 
     raw("news-br", raw_text.lines, "roneysco/Fake.br-Corpus/full_texts/fake/*.txt",
         "roneysco/Fake.br-Corpus/full_texts/true/*.txt"),

@@ -37,6 +37,14 @@ for treebank in bosque/test.conllu.gz other-ud/*-dev.conllu.gz; do
 done
 heading "pos: bosque/test.conllu.gz, raw text joined by spaces"
 python "$recipes/models/treebank_text.py" --spaces bosque/test.conllu.gz | on_text pos bosque/test.conllu.gz
+heading "pos: everyday sentences"
+python "$recipes/eval/everyday.py" pos
+for text in machado news-br; do
+  heading "pos: possible lemmas in 30,000 words of raw/$text"
+  awk 'NR >= 20000 { if ((words += NF) > 30000) exit; print }' <(xz -dc "raw/$text.txt.xz") |
+    ptnlp-tokenize --paragraph-per-line | ptnlp-tag --model pos |
+    python "$recipes/eval/possible_lemmas.py" lexicon/morphobr-verbs.tsv.xz
+done
 
 parseme=parseme-1.1-pt/test.cupt.gz
 on_gold_tokens vmwe $parseme --train parseme-1.1-pt/train-with-vmwe.cupt.gz

@@ -1,7 +1,7 @@
 # What rebuilds the bundled models and the accuracy tables of docs/figures.md.
 # CORPORA is a folder laid out as docs/corpora.md says.
 MODELS := ner pos macmorpho vmwe ner-charlm
-.PHONY: $(MODELS) charlm vectors cards graphs eval eval-spacy corpora
+.PHONY: $(MODELS) charlm vectors lexicon attach-lexicon cards graphs eval eval-spacy corpora
 
 corpora:
 	@test -d "$(CORPORA)" || { echo "name the corpus folder: make $(MAKECMDGOALS) CORPORA=FOLDER" >&2; exit 2; }
@@ -61,6 +61,12 @@ charlm: $(READY) corpora
 
 vectors: $(SPACY_VENV)/.ready
 	$(SPACY_VENV)/bin/python recipes/models/vectors.py "$(SPACY_MODEL)" ptnlp/models/vectors.ptnlp
+
+lexicon: $(READY) corpora
+	$(BIN)/python recipes/models/lexicon.py "$(CORPORA)/lexicon" ptnlp/models/lexicon.ptnlp
+
+attach-lexicon: $(READY)
+	$(BIN)/python recipes/models/attach_lexicon.py ptnlp/models
 
 cards: $(READY)
 	$(BIN)/python recipes/models/cards.py

@@ -30,6 +30,7 @@ TRIP = table("Fez uma viagem", 8, "1:LVC.full", "*", "1")
 SNOW = table("Nevou ontem", 8, "*", "*")
 REPEATED = table("Ela tomou uma decisão", 8, "*", "1:LVC.full", "*", "1")
 QUOTED = "O gato de a vizinha dormiu em o telhado durante toda a tarde"
+LEXICON_TAGS = ["ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PRON", "SCONJ"]
 PLAIN = {
     f"{THESIS}/ner/harem/dev.txt": "Ana B-PESSOA\r\nsaiu O\r\n",
     f"{THESIS}/ner/harem/test.txt": "Faro B-LOCAL\ncresce O\n",
@@ -51,6 +52,9 @@ PLAIN = {
     "Babelscape/wikineural/data/wikineural/pt/test.conllu": "0\tFim\tO\n\n",
     "rafaelanchieta/essay/essay-br/splits/development.csv": "essay\n\"['Li, sim.', 'E\\xa0só.']\"",
     "rafaelanchieta/essay/essay-br/splits/testing.csv": "title,essay\nEu,\"['Escrevi.']\"\n",
+    "LR-POR/MorphoBr/verbs/verbs-a.dict": "amo\tamar+V+PRS+1+SG",
+    "LR-POR/MorphoBr/verbs/verbs-b.dict": "bater\tbater+V+INF\r\n",
+    **{f"LuceleneL/PortiLexicon-UD/{upos}.tsv": "a\to\t_\n" for upos in LEXICON_TAGS},
 }
 ZIPPED = {
     "mac_morpho/a.txt": "Sim_ADV\n._.\nCaiu_V\nde_PREP|+\no_ART\ncéu_N\n".encode("latin-1"),
@@ -101,6 +105,8 @@ def made(tmp_path_factory):
         ("parseme-1.0-pt/train.parsemetsv.gz", RAIN + RAIN),
         ("parseme-1.1-pt/train-with-vmwe.cupt.gz", HEADER + TRIP + REPEATED),
         ("parseme-1.1-pt/train-rebuilt.cupt.gz", HEADER + SNOW + TRIP),
+        ("lexicon/morphobr-verbs.tsv.xz", "amo\tamar+V+PRS+1+SG\nbater\tbater+V+INF\n"),
+        ("lexicon/portilexicon.tsv.xz", "".join(f"a\to\t{upos}\t_\n" for upos in LEXICON_TAGS)),
         ("raw/news-br.txt.xz", "Título\nUm texto.\n\nO gato da vizinha dormiu.\n"),
         ("raw/machado.txt.xz", "CAPÍTULO I\n— Era uma vez.\n"),
         ("raw/school-br.txt.xz", "A água ferve.\nO gelo não.\n"),
@@ -114,7 +120,7 @@ def test_what_is_made(made, name, expected):
 
 
 def test_every_file_of_the_models_and_the_evaluation_is_made_or_named(made):
-    recipes = [*ROOT.glob("recipes/models/*.toml"), ROOT / "recipes" / "evaluate.sh"]
+    recipes = [*ROOT.glob("recipes/models/*.toml"), ROOT / "recipes" / "eval" / "evaluate.sh"]
     read = re.findall(r"[\w.-]+/[\w.-]+\.[gx]z", "".join(path.read_text() for path in recipes))
     known = re.findall(r"^(?:made|skipped) ([^:\n]+)", made[1].stdout + made[1].stderr, re.M)
     assert read

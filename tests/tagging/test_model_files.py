@@ -59,11 +59,20 @@ def test_a_pickle_is_refused_and_not_run(tmp_path):
 
 def test_the_bundled_models_are_listed_with_cards_and_within_their_size():
     names = [line.split()[0] for line in output("models").splitlines()]
-    assert names == ["charlm", "macmorpho", "ner", "ner-charlm", "pos", "vectors", "vmwe"]
+    assert names == [
+        "charlm",
+        "lexicon",
+        "macmorpho",
+        "ner",
+        "ner-charlm",
+        "pos",
+        "vectors",
+        "vmwe",
+    ]
     for card in json.loads(output("models", "--json")):
         assert card["data"]
         assert card["licence"]
-        assert "test score" in card or card["name"] == "vectors"
+        assert "test score" in card or card["name"] in ("lexicon", "vectors")
     assert "ABSTRACCAO ACONTECIMENTO COISA LOCAL OBRA ORGANIZACAO OUTRO" in output("models", "ner")
     sizes = [path.stat().st_size for path in BUNDLED_FOLDER.glob("*.ptnlp")]
     assert max(sizes) <= 15e6
