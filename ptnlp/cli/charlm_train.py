@@ -33,13 +33,14 @@ torchrun --nproc-per-node 4 --no-python ptnlp-charlm-train shards --device cuda 
     "checkpoint for --resume.",
 )
 @run_options
-def main(**options: Any) -> None:
+def main(folder: Path, minutes: float | None, **options: Any) -> None:
     """Train a forward and a backward character language model.
 
     FOLDER comes from ptnlp-charlm-prepare. The dev perplexity after each shard goes to stderr, and
     the saved model's dev and test perplexities to stdout. In the settings, an epoch is one shard.
     """
-    from ptnlp.training.charlm.run import LmRequest, train
+    from ptnlp.training.charlm.run import train
+    from ptnlp.training.config import RunRequest
 
-    if scores := train(LmRequest(note=note, **options)):
+    if scores := train(RunRequest(note=note, **options), folder, minutes):
         click.echo(scores)

@@ -1,6 +1,7 @@
 """ptnlp-vectors: train word vectors, or list a word's neighbours."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -35,30 +36,21 @@ ptnlp-train --preset cw-window --vectors words.vec --train train.conll --output 
 @device_option
 @plain_option
 @encoding_option
-def train(
-    files: tuple[str, ...],
-    output: Path,
-    config_file: str | None,
-    assignments: tuple[str, ...],
-    resume: bool,
-    device: str,
-    plain: bool,
-    encoding: str,
-) -> None:
+def train(files: tuple[str, ...], output: Path, plain: bool, encoding: str, **options: Any) -> None:
     """Learn word vectors from raw text, by ranking.
 
     Reads each FILE or folder, or else stdin. A network learns to score each window of the text
     above the same window with another word in the middle. The vectors are of tokens in lower case,
     and are saved in the text format of word2vec.
     """
-    from ptnlp.training.config import read_settings
+    from ptnlp.training.config import RunRequest
     from ptnlp.training.word_vectors import run
 
     paths = [path for path, _ in find_inputs(files, str(output))]
     refuse_as_input(output, paths)
     texts = (read_raw_text(path, encoding, is_plain=plain) for path in paths)
     sentences = (sentence for text in texts for sentence in tokenize(text, offsets=False))
-    run.train(sentences, output, read_settings(config_file, assignments), resume, device, note)
+    run.train(RunRequest(output=output, note=note, **options), sentences)
 
 
 @click.command()

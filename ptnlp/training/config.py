@@ -1,7 +1,8 @@
 """The settings of a training run. `--set` overrides the config file, which overrides the preset."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import reduce
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
+from ptnlp import __version__
 from ptnlp.files.errors import UserError
 from ptnlp.files.streams import read_text, with_line_feeds
 from ptnlp.network.config import Count, Fraction, NetworkConfig, NonNegative
@@ -136,17 +138,34 @@ class RunConfig(NetworkConfig, frozen=True):
     card: CardConfig = CardConfig()
 
 
+@dataclass(kw_only=True)
+class RunRequest:
+    """The options that the training commands share."""
+
+    output: Path
+    config_file: str | None
+    assignments: Sequence[str]
+    resume: bool
+    device: str
+    note: Callable[[str], None]
+    preset: str = ""
+    init_from: str | None = None
+
+    def provenance(self) -> str:
+        """For a model's card. Folders are left out, as the model may be passed on."""
+        start = f", from {Path(self.init_from).name}" if self.init_from else ""
+        return f"by ptnlp {__version__}, preset {self.preset}{start}"
+
+
 def preset_names(folder: Path) -> list[str]:
     return sorted(path.stem for path in folder.glob("*.toml"))
 
 
 def describe_presets(folder: Path) -> str:
     names = preset_names(folder)
-    descriptions = (read_toml(str(folder / f"{name}.toml"))["about"] for name in names)
+    about = {name: read_toml(str(folder / f"{name}.toml"))["about"] for name in names}
     width = max(map(len, names))
-    return "\n".join(
-        f"{name:{width}}  {about}" for name, about in zip(names, descriptions, strict=True)
-    )
+    return "\n".join(f"{name:{width}}  {about[name]}" for name in names)
 
 
 def read_preset(folder: Path, name: str, task: str = "") -> Table:

@@ -58,7 +58,8 @@ def resolved(tmp_path, task, *settings):
     corpus = {"train": [str(write(tmp_path / task, TEXTS[task]))]}
     options = {"config_file": None, "init_from": None, "resume": False, "device": "cpu"}
     options |= {"preset": "fast", "vectors": [], "read": read_sentences, "note": print}
-    return resolve(Request(tmp_path / "model", corpus, assignments=settings, **options), None)
+    request = Request(corpus, output=tmp_path / "model", assignments=settings, **options)
+    return resolve(request, None)
 
 
 @pytest.mark.parametrize(

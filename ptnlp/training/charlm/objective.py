@@ -16,6 +16,7 @@ from ptnlp.files.streams import read_text
 from ptnlp.network.charlm import CharLmNetwork
 from ptnlp.training.charlm.config import TextConfig
 from ptnlp.training.loop.precision import Precision
+from ptnlp.training.loop.trainer import Objective
 
 # A row starts without context, so a short text is cut into fewer rows.
 SHORTEST_ROW = 200
@@ -26,7 +27,7 @@ def read_shard(path: Path) -> str:
     return "".join(read_text(str(path)))
 
 
-class CharLmObjective:
+class CharLmObjective(Objective[CharLmNetwork]):
     """The directions share nothing, so each has a thread of the pool to itself."""
 
     unit = "shard"
@@ -44,7 +45,6 @@ class CharLmObjective:
         self._dev, self._device, self._pool = dev[: config.dev_characters], device, pool
         self._rows: dict[str, Tensor] = {}
         self._states: dict[str, Tensor] = {}
-        self.module_rates: dict[str, float] = {}
         self._generators: dict[str, torch.Generator] = {}
 
     def make_batches(self, generator: np.random.Generator, epoch: int) -> list[Any]:

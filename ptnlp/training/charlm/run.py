@@ -1,16 +1,14 @@
 """One run of `ptnlp-charlm-train`, from a folder of shards to the saved model."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from zlib import crc32
 
 import torch
 from msgspec.structs import asdict
 
-from ptnlp import __version__
 from ptnlp.backends.base import read_weights
 from ptnlp.backends.torch_backend import find_device, to_tensors
 from ptnlp.charlm.model import DIRECTIONS, CharLmModel, DirectionModel
@@ -21,9 +19,9 @@ from ptnlp.files.settings import parse_settings
 from ptnlp.training.charlm.config import PRESET_FOLDER, LmRunConfig
 from ptnlp.training.charlm.objective import CharLmObjective, describe, read_shard
 from ptnlp.training.charlm.shards import DEV, SHARDS, TEST
-from ptnlp.training.config import merged, read_preset, read_settings
+from ptnlp.training.config import RunRequest, merged, read_preset, read_settings
 from ptnlp.training.export.onnx_export import export_charlm
-from ptnlp.training.ignored_settings import RunFacts, refuse_ignored
+from ptnlp.training.ignored_settings import NO_TAGGER, refuse_ignored
 from ptnlp.training.loop.checkpoint import Checkpoint
 from ptnlp.training.loop.distributed import process_group
 from ptnlp.training.loop.trainer import Trainer
@@ -34,26 +32,12 @@ RESPELLINGS = {"``": '"', "''": '"'}
 ALPHABET_SAMPLE = 5_000_000
 
 
-@dataclass
-class LmRequest:
-    folder: Path
-    output: Path
-    preset: str
-    config_file: str | None
-    assignments: Sequence[str]
-    init_from: str | None
-    minutes: float | None
-    resume: bool
-    device: str
-    note: Callable[[str], None]
-
-
-def train(request: LmRequest) -> str:
+def train(request: RunRequest, folder: Path, minutes: float | None) -> str:
     """Returns the held-out perplexities of the saved model."""
     check_output(request.output, request.resume)
     parent = load_of_kind(request.init_from, "charlm") if request.init_from else None
     refuse_replacing(request.output, [request.init_from])
-    shards = sorted(request.folder.glob(SHARDS))
+    shards = sorted(folder.glob(SHARDS))
     preset = read_preset(PRESET_FOLDER, request.preset)
     # By default, train on every shard at least once.
     preset["training"]["epochs"] = max(preset["training"]["epochs"], len(shards))
@@ -61,12 +45,14 @@ def train(request: LmRequest) -> str:
     config = parse_settings(LmRunConfig, merged(preset, settings))
     if parent and settings.get("network", {}).keys() - {"dropout"}:
         raise UserError("--init-from keeps the network's shape; of its settings, give only dropout")
-    facts = RunFacts(config, has_dev=True, has_parent=bool(parent), is_charlm=True)
-    refuse_ignored(settings, facts)
-    paths = [request.folder / DEV, request.folder / TEST, *shards]
+    lacks = [NO_TAGGER, ("batches of words; see text.n_rows", "training.batch_words")]
+    if parent:
+        lacks.append(("a new alphabet, not --init-from", "text.n_characters"))
+    refuse_ignored(settings, config.training, lacks, has_dev=True)
+    paths = [folder / DEV, folder / TEST, *shards]
     if not shards or not all(path.is_file() and path.stat().st_size > 4 for path in paths):
         message = f"lacks the text of {SHARDS}, {DEV} or {TEST}; make it with ptnlp-charlm-prepare"
-        raise UserError(message, str(request.folder))
+        raise UserError(message, str(folder))
     held_out = {"dev": read_shard(paths[0]), "test": read_shard(paths[1])}
     model = _inherited_model(parent, config) if parent else _new_model(shards, config)
 
@@ -77,14 +63,14 @@ def train(request: LmRequest) -> str:
         network.load_state_dict(to_tensors(read_weights(parent)))
     data = [path.stat().st_size for path in shards], crc32(held_out["dev"].encode())
     identity = (model.to_header(), config.text, config.training, data, parent and parent.digest)
-    checkpoint = Checkpoint.beside(request.output, identity)
+    checkpoint = Checkpoint(request.output, identity)
     with process_group(device) as distributed, _direction_threads(device) as pool:
         note = request.note if distributed.rank == 0 else lambda _: None
         objective = CharLmObjective(model, shards, held_out["dev"], config.text, device, pool)
         trainer = Trainer(
             network.to(device), objective, config.training, checkpoint, note, distributed
         )
-        best = trainer.run(request.minutes)
+        best = trainer.run(minutes)
         if distributed.rank:
             return ""
         part = export_charlm(model, best)
@@ -94,10 +80,9 @@ def train(request: LmRequest) -> str:
             f"{k} score": describe(objective.perplexities(best, v)) for k, v in held_out.items()
         }
 
-    start = f", from {Path(request.init_from).name}" if request.init_from else ""
     extent = f"{trainer.progress.best_epoch / len(shards):.2f} passes"
-    card = config.card.filled(request.folder.resolve().name) | scores
-    card["trained"] = f"by ptnlp {__version__}, preset {request.preset}{start}, {extent}"
+    card = config.card.filled(folder.resolve().name) | scores
+    card["trained"] = f"{request.provenance()}, {extent}"
     save_part(part.with_header(card=card), request.output)
     request.note(f"saved shard {trainer.progress.best_epoch} as {request.output}")
     if trainer.is_finished:

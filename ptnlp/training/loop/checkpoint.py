@@ -31,15 +31,11 @@ class Progress:
         return self.n_epochs - self.gain_epoch
 
 
-@dataclass
 class Checkpoint:
-    path: Path
-    signature: str
-
-    @classmethod
-    def beside(cls, output: Path, identity: object) -> "Checkpoint":
+    def __init__(self, output: Path, identity: object) -> None:
         """`identity` is the run's settings and data. Only an identical run may resume."""
-        return cls(checkpoint_path(output), hashlib.sha256(repr(identity).encode()).hexdigest())
+        self.path = checkpoint_path(output)
+        self.signature = hashlib.sha256(repr(identity).encode()).hexdigest()
 
     def save(self, progress: Progress, groups: dict[str, Tensors]) -> None:
         tensors = {

@@ -22,9 +22,8 @@ class Distributed(NamedTuple):
         gradients = [torch.zeros_like(w) if w.grad is None else w.grad for w in weights]
         flat = torch.cat([*(g.flatten() for g in gradients), gradients[0].new_tensor([loss])])
         distributed.all_reduce(flat)
-        for weight, total in zip(
-            weights, torch.split(flat[:-1], [w.numel() for w in weights]), strict=True
-        ):
+        totals = torch.split(flat[:-1], [weight.numel() for weight in weights])
+        for weight, total in zip(weights, totals, strict=True):
             weight.grad = total.view_as(weight)
         return flat[-1].item()
 

@@ -1,11 +1,14 @@
 """The training loop, with seeding, checkpoints, weight averaging and early stopping."""
 
 import copy
+import ctypes
 import math
+import platform
 import time
-from collections.abc import Callable, Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 import torch
@@ -15,39 +18,43 @@ from tqdm import tqdm
 from ptnlp.backends.memory import SizeLimit
 from ptnlp.files.errors import UserError
 from ptnlp.training.config import TrainingConfig
-from ptnlp.training.loop.allocator import keep_freed_memory
 from ptnlp.training.loop.checkpoint import Checkpoint, Progress, Tensors
 from ptnlp.training.loop.distributed import SINGLE_PROCESS, Distributed
 from ptnlp.training.loop.optimiser import build_optimiser, rate_factor
 from ptnlp.training.loop.precision import Precision
 
 Network = TypeVar("Network", bound=nn.Module)
-Network_contra = TypeVar("Network_contra", bound=nn.Module, contravariant=True)
 
 BAR = "{percentage:3.0f}%|{bar}| {unit} {n:.1f}/{total} [{elapsed}, ETA {remaining}]"
 STEPS_PER_AVERAGING = 4
 MAX_PARTS = 256
+# From glibc's malloc.h.
+TRIM_THRESHOLD, MMAP_MAX, ARENA_MAX = -1, -4, -8
 
 
-class Objective(Protocol[Network_contra]):
-    # The name of an epoch in messages, such as "shard".
-    unit: str
+class Objective(ABC, Generic[Network]):
+    # The name of an epoch in messages.
+    unit = "epoch"
     # Learning rates that override the configured one, by the name of a submodule.
-    module_rates: dict[str, float]
+    module_rates: Mapping[str, float] = {}
 
+    @abstractmethod
     def make_batches(self, generator: np.random.Generator, epoch: int) -> list[Any]:
         """A plan for each batch of the epoch, which `backpropagate` turns into tensors."""
 
+    @abstractmethod
     def backpropagate(
-        self, network: Network_contra, plan: Any, share: slice, precision: Precision
+        self, network: Network, plan: Any, share: slice, precision: Precision
     ) -> float:
         """Accumulate the gradients of a slice of the batch, and return its part of the loss."""
 
-    def clipped_modules(self, network: Network_contra) -> Iterable[nn.Module]:
+    def clipped_modules(self, network: Network) -> Iterable[nn.Module]:
         """The modules whose gradient norms are clipped separately."""
+        return [network]
 
-    def dev_score(self, network: Network_contra) -> tuple[float, str] | None:
+    def dev_score(self, network: Network) -> tuple[float, str] | None:
         """A score from 0 up, where higher is better, and its text. None without a dev set."""
+        return None
 
 
 class Trainer(Generic[Network]):
@@ -73,6 +80,7 @@ class Trainer(Generic[Network]):
         self._optimiser = build_optimiser(config, network, objective.module_rates)
         self._part_size = SizeLimit(MAX_PARTS)
         self._precision = Precision(config, device)
+        self._networks = {"current": network, "average": self._average, "best": self._best}
         self.progress = Progress()
 
     @property
@@ -86,7 +94,7 @@ class Trainer(Generic[Network]):
         """Train, resuming from the checkpoint if there is one, and return the best network."""
         # Weights that decay into denormal numbers halve a CPU's speed.
         torch.set_flush_denormal(True)
-        keep_freed_memory()
+        _keep_freed_memory()
         unit, total = self._objective.unit, self._config.epochs
         if self._checkpoint.path.exists():
             self._restore()
@@ -195,12 +203,8 @@ class Trainer(Generic[Network]):
             progress.best_score = max(score, progress.best_score)
             self._best.load_state_dict(self._trainable_state(self._average), strict=False)
             text += " (best)"
-        config = self._config
-        if (
-            config.schedule == "anneal"
-            and progress.n_waited
-            and not progress.n_waited % config.anneal_patience
-        ):
+        config, waited = self._config, progress.n_waited
+        if config.schedule == "anneal" and waited and waited % config.anneal_patience == 0:
             progress.n_annealings += 1
             text += f", rate now {config.learning_rate * rate_factor(config, progress, 0):g}"
         return f", dev {text}" if result else ""
@@ -208,19 +212,21 @@ class Trainer(Generic[Network]):
     def _trainable_state(self, network: Network) -> Tensors:
         return {name: x for name, x in network.state_dict().items() if name not in self._frozen}
 
-    def _networks(self) -> dict[str, Network]:
-        return {"current": self._network, "average": self._average, "best": self._best}
-
     def _state(self) -> dict[str, Tensors]:
         moments = self._optimiser.state_dict()["state"]
-        weights = {
-            name: self._trainable_state(network) for name, network in self._networks().items()
-        }
+        weights = {name: self._trainable_state(network) for name, network in self._networks.items()}
         return weights | {str(index): tensors for index, tensors in moments.items()}
 
     def _restore(self) -> None:
         self.progress, groups = self._checkpoint.load()
-        for name, network in self._networks().items():
+        for name, network in self._networks.items():
             network.load_state_dict(groups.pop(name), strict=False)
         moments = {int(index): tensors for index, tensors in groups.items()}
         self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})
+
+
+def _keep_freed_memory() -> None:
+    """By default malloc releases large blocks, and the page faults take a quarter of a step."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, value in ((TRIM_THRESHOLD, 1 << 30), (MMAP_MAX, 0), (ARENA_MAX, 1)):
+            ctypes.CDLL(None).mallopt(option, value)

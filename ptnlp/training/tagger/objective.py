@@ -13,14 +13,13 @@ from ptnlp.tasks.base import AnyTask
 from ptnlp.training.config import RunConfig
 from ptnlp.training.data.dataset import Batch, Dataset
 from ptnlp.training.loop.precision import Precision
+from ptnlp.training.loop.trainer import Objective
 from ptnlp.training.tagger.evaluation import Score, mean_score, summarise
 
 BATCH_NORM_BATCHES = 16
 
 
-class TaggerObjective:
-    unit = "epoch"
-
+class TaggerObjective(Objective[TaggerNetwork]):
     def __init__(
         self,
         dataset: Dataset,
@@ -32,9 +31,8 @@ class TaggerObjective:
         self._dataset, self._device, self._evaluate = dataset, device, evaluate
         self._teacher = config.teacher
         self._weights = [task.head_config(config).loss_weight for task in tasks]
-        self.module_rates = (
-            {"transformer": config.transformer.learning_rate} if config.transformer else {}
-        )
+        if config.transformer:
+            self.module_rates = {"transformer": config.transformer.learning_rate}
 
     def make_batches(self, generator: np.random.Generator, epoch: int) -> list[Any]:
         return self._dataset.make_batches(generator)
@@ -49,9 +47,6 @@ class TaggerObjective:
             loss = self._loss(network, self._dataset.batch(corpus, drawn[share]))
         precision.backward(loss)
         return loss.item()
-
-    def clipped_modules(self, network: TaggerNetwork) -> list[nn.Module]:
-        return [network]
 
     def _loss(self, network: TaggerNetwork, batch: Batch) -> Tensor:
         arrays = batch.inputs | {"types": batch.type_of_word, "lengths": batch.lengths}

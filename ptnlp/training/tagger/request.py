@@ -1,8 +1,7 @@
 """What the user asked to train, resolved into settings and corpora before any heavy import."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from msgspec.structs import asdict
@@ -15,6 +14,7 @@ from ptnlp.tagging.model import Model
 from ptnlp.training.config import (
     PRESET_FOLDER,
     RunConfig,
+    RunRequest,
     apply_assignments,
     merged,
     read_preset,
@@ -23,25 +23,17 @@ from ptnlp.training.config import (
 from ptnlp.training.data.corpus import Corpus, ReadFile, hold_out_dev, load_corpus
 from ptnlp.training.data.targets import membership_target
 from ptnlp.training.finetune.settings import inherited_settings
-from ptnlp.training.ignored_settings import RunFacts, refuse_ignored
+from ptnlp.training.ignored_settings import data_lacks, network_lacks, refuse_ignored
 from ptnlp.training.output import refuse_replacing
 from ptnlp.training.tagger.conflicts import check_settings
 
 
 @dataclass
-class Request:
-    output: Path
+class Request(RunRequest):
     # The command line's settings of the first corpus.
     corpus: dict[str, Any]
-    config_file: str | None
-    preset: str
-    assignments: Sequence[str]
     vectors: Sequence[str]
-    init_from: str | None
-    resume: bool
-    device: str
     read: ReadFile
-    note: Callable[[str], None]
     max_vectors: int | None = None
 
 
@@ -83,8 +75,10 @@ def resolve(request: Request, parent_part: Part | None) -> tuple[RunConfig, list
         corpora[0].targets.append(membership_target(corpora[0].targets[0])._replace(is_kept=False))
     if corpora[0].config.dev is None:
         hold_out_dev(corpora[0], config.training.seed)
-    has_dev, has_vectors = any(x.dev for x in corpora), _has_vectors(request, config, parent)
-    refuse_ignored(table, RunFacts(config, has_dev, corpora, has_vectors))
+    has_own_inputs = bool(corpora[0].task.own_inputs)
+    lacks = network_lacks(config, has_own_inputs, _has_vectors(request, config, parent))
+    has_dev = any(corpus.dev for corpus in corpora)
+    refuse_ignored(table, config.training, [*data_lacks(config, corpora), *lacks], has_dev)
     return config, corpora
 
 

@@ -3,12 +3,11 @@
 import math
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from msgspec import to_builtins
 
-from ptnlp import __version__
 from ptnlp.backends.torch_backend import TorchBackend, find_device
 from ptnlp.files.model_file import Part, save_part
 from ptnlp.network.tagger import TaggerNetwork
@@ -52,11 +51,16 @@ def train(request: Request, config: RunConfig, corpora: list[Corpus], parent: Pa
         request.note("first phase: whether a word is in a span")
         corpus = replace(corpora[0], targets=[membership_target(corpora[0].targets[0])])
         start = first_phase_of(parent) if parent else None
-        first_phase = _fit(
-            replace(request, output=first_output), config, [corpus], start, None
-        ).part
+        first_request = replace(request, output=first_output)
+        first_phase = _fit(first_request, config, [corpus], start, None).part
     part, epoch, scores = _fit(request, config, corpora, parent, first_phase)
-    card = _card(request, config, corpora, scores, epoch)
+    # Names without their folders, which are nobody's business when a model is passed on.
+    files = [Path(path).name for corpus in corpora for path in corpus.config.train]
+    card = config.card.filled(", ".join(files))
+    card |= {f"{name} score": summarise(of_set) for name, of_set in scores.items() if of_set}
+    teachers = [Path(name).name for name in config.teacher.model] if config.teacher else []
+    taught = f", taught by {' and '.join(teachers)}" if config.teacher else ""
+    card["trained"] = f"{request.provenance()}{taught}, {epoch} epochs"
     part = part.with_header(card=card, training=to_builtins(config.training))
     save_part(part, request.output, self_contained=not config.card.bundled)
     for output in (request.output, first_output):
@@ -115,7 +119,7 @@ def _fit(
     teaching = config.teacher and (config.teacher.temperature, config.teacher.soft_weight)
     start = parent_part and parent_part.digest
     identity = (model.network, [x.view for x in corpora], config.training, teaching, dev, start)
-    checkpoint = Checkpoint.beside(request.output, (identity, dataset.digest()))
+    checkpoint = Checkpoint(request.output, (identity, dataset.digest()))
     objective = TaggerObjective(dataset, full_model.tasks, config, device, evaluate)
     trainer = Trainer(network.to(device), objective, config.training, checkpoint, request.note)
     part = export(model, trainer.run(), is_compact=config.card.bundled)
@@ -130,22 +134,3 @@ def _fit(
 
 def _score(sets: list[HeldOut], tagger: Tagger) -> list[Score]:
     return [score for held_out in sets for score in held_out.score(tagger)]
-
-
-def _card(
-    request: Request,
-    config: RunConfig,
-    corpora: list[Corpus],
-    scores: dict[str, list[Score]],
-    epoch: int,
-) -> dict[str, Any]:
-    # Names without their folders, which are nobody's business when a model is passed on.
-    files = [Path(path).name for corpus in corpora for path in corpus.config.train]
-    start = f", from {Path(request.init_from).name}" if request.init_from else ""
-    if config.teacher:
-        start += f", taught by {' and '.join(Path(name).name for name in config.teacher.model)}"
-    return {
-        **config.card.filled(", ".join(files)),
-        **{f"{name} score": summarise(of_set) for name, of_set in scores.items() if of_set},
-        "trained": f"by ptnlp {__version__}, preset {request.preset}{start}, {epoch} epochs",
-    }

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import nn
 
 from ptnlp.network.ranking import RankingNetwork
 from ptnlp.training.data.dataset import FEWEST_BATCHES
 from ptnlp.training.loop.precision import Precision
+from ptnlp.training.loop.trainer import Objective
 
 N_NEGATIVES = 8
 # Negatives follow the unigram counts to this power. Uniform ones are nearly all rare words, which
@@ -17,9 +17,7 @@ N_NEGATIVES = 8
 UNIGRAM_POWER = 0.75
 
 
-class RankingObjective:
-    unit = "epoch"
-
+class RankingObjective(Objective[RankingNetwork]):
     def __init__(
         self, ids: NDArray[np.uint32], window: int, batch_words: int, device: torch.device
     ) -> None:
@@ -27,7 +25,6 @@ class RankingObjective:
         self._batch_words = min(batch_words, len(ids) // FEWEST_BATCHES + 1)
         self._offsets = np.delete(np.arange(window) - window // 2, window // 2)
         self._cumulative = (np.bincount(ids) ** UNIGRAM_POWER).cumsum()
-        self.module_rates: dict[str, float] = {}
 
     def make_batches(self, generator: np.random.Generator, epoch: int) -> list[Any]:
         """A seed for each batch."""
@@ -47,9 +44,3 @@ class RankingObjective:
             loss = network(*(torch.from_numpy(x).to(self._device) for x in arrays))
         precision.backward(loss / self._batch_words)
         return float(loss.item() / self._batch_words)
-
-    def clipped_modules(self, network: RankingNetwork) -> list[nn.Module]:
-        return [network]
-
-    def dev_score(self, network: RankingNetwork) -> None:
-        return None

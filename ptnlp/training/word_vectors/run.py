@@ -2,9 +2,8 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import count
-from pathlib import Path
 from typing import Annotated
 from zlib import crc32
 
@@ -20,8 +19,8 @@ from ptnlp.files.settings import parse_settings
 from ptnlp.network.config import Count, EmbeddingWidth, LayerWidth
 from ptnlp.network.ranking import RankingNetwork
 from ptnlp.tokenizer.views import TOKENS
-from ptnlp.training.config import Table, TrainingConfig, merged
-from ptnlp.training.ignored_settings import RunFacts, refuse_ignored
+from ptnlp.training.config import RunRequest, TrainingConfig, merged, read_settings
+from ptnlp.training.ignored_settings import NO_TAGGER, refuse_ignored
 from ptnlp.training.loop.checkpoint import Checkpoint
 from ptnlp.training.loop.trainer import Trainer
 from ptnlp.training.output import check_output
@@ -49,25 +48,20 @@ class RankingConfig(Struct, frozen=True):
     min_count: Count = 5
 
 
-def train(
-    sentences: Iterable[Sentence],
-    output: Path,
-    settings: Table,
-    resume: bool,
-    device_name: str,
-    note: Callable[[str], None],
-) -> None:
-    check_output(output, resume, holds_text_vectors)
+def train(request: RunRequest, sentences: Iterable[Sentence]) -> None:
+    output, note = request.output, request.note
+    settings = read_settings(request.config_file, request.assignments)
+    check_output(output, request.resume, holds_text_vectors)
     config = parse_settings(RankingConfig, merged({"training": DEFAULT_TRAINING}, settings))
-    refuse_ignored(settings, RunFacts(config, has_dev=False))
-    device = find_device(device_name)
+    refuse_ignored(settings, config.training, [NO_TAGGER], has_dev=False)
+    device = find_device(request.device)
     words, ids = _number_words(sentences, config)
     note(f"{len(words):,} words, in a text of {len(ids):,} tokens and sentence ends")
     torch.manual_seed(config.training.seed)
     sizes = {key: getattr(config, key) for key in ("width", "window", "hidden_width")}
     network = RankingNetwork(n_rows=N_SPECIAL + len(words), **sizes).to(device)
     objective = RankingObjective(ids, config.window, config.training.batch_words, device)
-    checkpoint = Checkpoint.beside(output, (config, words, crc32(ids.data)))
+    checkpoint = Checkpoint(output, (config, words, crc32(ids.data)))
     best = Trainer(network, objective, config.training, checkpoint, note).run()
     write_text_vectors(output, words, best.table.weight[N_SPECIAL:].numpy(force=True))
     checkpoint.path.unlink()
