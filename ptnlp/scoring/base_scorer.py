@@ -91,7 +91,7 @@ class Scorer(ABC):
             if unmatched[span[:2]] >= 0:
                 correct.append(span)
         labels = ([span.label for span in spans] for spans in (gold, system, correct))
-        add_labels(self.counts["classes"], *labels)
+        self.counts["classes"].add_labels(*labels)
         return correct
 
     def add_confusions(self, field: str, gold: Iterable[str], system: Iterable[str]) -> None:
@@ -109,12 +109,10 @@ class Scorer(ABC):
             self.confusions[field].update(pairs)
 
 
-def add_labels(
-    counts: ClassCounts, gold: Iterable[str], system: Iterable[str], correct: Iterable[str]
-) -> None:
-    counts.gold.update(gold)
-    counts.system.update(system)
-    counts.correct.update(correct)
+def class_table(name: str, heading: str, counts: ClassCounts) -> Table:
+    return Table(
+        name, heading, {OVERALL: counts.overall().figures()}, figures_of(counts.by_class())
+    )
 
 
 def figures_of(rows: Mapping[str, Counts]) -> dict[str, Figures]:

@@ -6,7 +6,7 @@ from operator import sub
 from typing import NamedTuple
 
 from ptnlp.scoring.base_scorer import Scorer
-from ptnlp.scoring.counts import Counts, format_figures
+from ptnlp.scoring.counts import Counts, Figures, format_figures
 
 N_RESAMPLES = 2000
 RESAMPLES_AT_ONCE = 100
@@ -18,39 +18,36 @@ FEWEST_STRETCHES = 20
 Outcomes = Counter[tuple[int, ...]]
 
 
-class Difference(NamedTuple):
-    """`difference` is `system` minus `other`, in points; `low` and `high` bound its interval."""
-
-    system: float
-    other: float
-    difference: float
-    low: float
-    high: float
-    verdict: str
-
-
 class Comparison(NamedTuple):
-    metrics: dict[str, Difference]
+    """A metric's `difference` is `system` minus `other`; `low` and `high` bound its interval."""
+
+    metrics: dict[str, Figures]
     n_stretches: int
     seed: int
 
     def as_text(self) -> str:
-        rows = [(name, found._asdict()) for name, found in self.metrics.items()]
-        verdicts = ["verdict", *(figures.pop("verdict") for _, figures in rows)]
-        lines = zip(format_figures(rows, "comparison").split("\n"), verdicts, strict=True)
-        return "\n".join(map("  ".join, lines)) + (
+        table = format_figures(list(self.metrics.items()), "comparison")
+        verdicts = ["verdict", *map(self._verdict, self.metrics.values())]
+        return "\n".join(map("  ".join, zip(table.split("\n"), verdicts, strict=True))) + (
             f"\n{CONFIDENCE}% interval from {N_RESAMPLES} resamples of {self.n_stretches} "
             f"stretches of gold, seed {self.seed}"
         )
 
     def as_data(self) -> dict[str, object]:
         return {
-            "metrics": {name: found._asdict() for name, found in self.metrics.items()},
+            "metrics": {k: {**v, "verdict": self._verdict(v)} for k, v in self.metrics.items()},
             "confidence": CONFIDENCE,
             "resamples": N_RESAMPLES,
             "stretches": self.n_stretches,
             "seed": self.seed,
         }
+
+    def _verdict(self, figures: Figures) -> str:
+        if self.n_stretches < FEWEST_STRETCHES:
+            return "too little text to tell"
+        if figures["low"] > 0:
+            return "system is better"
+        return "other is better" if figures["high"] < 0 else "no clear difference"
 
 
 def run_in_step(system: Scorer, other: Scorer) -> dict[str, Outcomes]:
@@ -73,10 +70,13 @@ def compare(system: Scorer, other: Scorer, outcomes: dict[str, Outcomes], seed: 
     for name, counts in system.headline().items():
         if name in other_counts:
             low, high = _interval(outcomes[name], seed)
-            scores = counts.f1, other_counts[name].f1
-            metrics[name] = Difference(
-                *scores, sub(*scores), low, high, _verdict(low, high, n_stretches)
-            )
+            scores = {"system": counts.f1, "other": other_counts[name].f1}
+            metrics[name] = {
+                **scores,
+                "difference": sub(*scores.values()),
+                "low": low,
+                "high": high,
+            }
     return Comparison(metrics, n_stretches, seed)
 
 
@@ -108,11 +108,3 @@ def _interval(outcomes: Outcomes, seed: int) -> tuple[float, float]:
     ]
     low, high = np.percentile(differences, [(100 - CONFIDENCE) / 2, (100 + CONFIDENCE) / 2])
     return float(low), float(high)
-
-
-def _verdict(low: float, high: float, n_stretches: int) -> str:
-    if n_stretches < FEWEST_STRETCHES:
-        return "too little text to tell"
-    if low > 0:
-        return "system is better"
-    return "other is better" if high < 0 else "no clear difference"

@@ -55,11 +55,16 @@ class ClassCounts:
         self.gold[label] += gold
         self.system[label] += system
 
+    def add_labels(
+        self, gold: Iterable[str], system: Iterable[str], correct: Iterable[str]
+    ) -> None:
+        self.gold.update(gold)
+        self.system.update(system)
+        self.correct.update(correct)
+
     def add_spans(self, gold: Iterable[Span], system: Iterable[Span]) -> None:
         gold, system = set(gold), set(system)
-        self.gold.update(span.label for span in gold)
-        self.system.update(span.label for span in system)
-        self.correct.update(span.label for span in gold & system)
+        self.add_labels(*([x.label for x in spans] for spans in (gold, system, gold & system)))
 
     def add_expressions(self, gold: Sequence[Span], system: Sequence[Span]) -> None:
         """In PARSEME's overall score, an expression is right whatever its category."""
@@ -70,9 +75,7 @@ class ClassCounts:
         )
 
     def add_tags(self, gold: Sequence[str], system: Sequence[str]) -> None:
-        self.gold.update(gold)
-        self.system.update(system)
-        self.correct.update(a for a, b in zip(gold, system, strict=True) if a == b)
+        self.add_labels(gold, system, (a for a, b in zip(gold, system, strict=True) if a == b))
 
     def of(self, label: str) -> Counts:
         return Counts(self.correct[label], self.gold[label], self.system[label])

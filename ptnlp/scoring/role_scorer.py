@@ -6,7 +6,7 @@ from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spans import Span
 from ptnlp.files.errors import UserError, excerpt
 from ptnlp.formats.propositions import predicates
-from ptnlp.scoring.base_scorer import OVERALL, Scorer, Table, figures_of
+from ptnlp.scoring.base_scorer import Scorer, Table, class_table
 from ptnlp.scoring.shared_offsets import place_spans
 from ptnlp.scoring.stretch import Stretch, locate_word
 
@@ -23,16 +23,13 @@ class RoleScorer(Scorer):
             self.add_span_confusions("role", *placed)
 
     def tables(self) -> list[Table]:
-        classes = self.counts["classes"]
-        overall = classes.overall()
+        overall = self.counts["classes"].overall()
         if not overall.gold:
             message = "no word has a semantic role; give the annotated file as gold"
             raise UserError(message, self.gold.first.source)
         if not overall.system:
             self.note("the system gives no role at all; is it the blind file?")
-        return [
-            Table("roles", "role", {OVERALL: overall.figures()}, figures_of(classes.by_class()))
-        ]
+        return [class_table("roles", "role", self.counts["classes"])]
 
 
 def _propositions(sentences: list[Sentence]) -> dict[Span, list[Span]]:

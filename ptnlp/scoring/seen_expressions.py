@@ -1,7 +1,6 @@
 """Whether an expression occurs in the training data, by PARSEME's definitions."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
 from ptnlp.corpus.label_map import LabelMap
 from ptnlp.corpus.sentence import Sentence
@@ -12,12 +11,8 @@ from ptnlp.scoring.stretch import all_values
 IDENTICAL, VARIANT = "identical", "variant"
 
 
-class Wording(NamedTuple):
-    """The words of an expression."""
-
-    lemmas: tuple[str, ...]
-    # The forms from its first word to its last, gaps included.
-    forms_spanned: tuple[str, ...]
+# An expression's sorted lemmas, and its forms from first word to last, gaps included.
+Wording = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 class SeenExpressions:
@@ -34,37 +29,34 @@ class SeenExpressions:
             if not (spans := label_map.spans(spans) if label_map else spans):
                 continue
             self.uses_lemmas = self.uses_lemmas and sentence.has("LEMMA")
-            columns = _columns([sentence], False)
-            by_form.update(_wording(columns, span.positions) for span in spans)
+            expressions = [span.positions for span in spans]
+            by_form.update(_wordings([sentence], expressions, uses_lemmas=False))
             if self.uses_lemmas:
-                columns = _columns([sentence], True)
-                by_lemma.update(_wording(columns, span.positions) for span in spans)
+                by_lemma.update(_wordings([sentence], expressions, uses_lemmas=True))
         known = by_lemma if self.uses_lemmas else by_form
-        self._lemmas = {wording.lemmas for wording in known}
-        self._forms_spanned = {wording.forms_spanned for wording in known}
+        self._lemmas = {lemmas for lemmas, _ in known}
+        self._forms = {forms for _, forms in known}
 
     def classify(
         self, sentences: list[Sentence], expressions: Iterable[Sequence[int]]
     ) -> list[tuple[str, ...]]:
         """Return the rows of the table in which each expression counts."""
-        columns = _columns(sentences, self.uses_lemmas)
         return [
-            (SEEN, IDENTICAL if forms_spanned in self._forms_spanned else VARIANT)
+            (SEEN, IDENTICAL if forms in self._forms else VARIANT)
             if lemmas in self._lemmas
             else (UNSEEN,)
-            for lemmas, forms_spanned in (_wording(columns, positions) for positions in expressions)
+            for lemmas, forms in _wordings(sentences, expressions, self.uses_lemmas)
         ]
 
 
-def _columns(sentences: list[Sentence], uses_lemmas: bool) -> tuple[list[str], list[str]]:
+def _wordings(
+    sentences: list[Sentence], expressions: Iterable[Sequence[int]], uses_lemmas: bool
+) -> Iterator[Wording]:
     forms = all_values(sentences, Sentence.forms)
     if uses_lemmas:
-        return all_values(sentences, lambda sentence: sentence.values("LEMMA")), forms
-    forms = [form.lower() for form in forms]
-    return forms, forms
-
-
-def _wording(columns: tuple[list[str], list[str]], positions: Sequence[int]) -> Wording:
-    lemmas, forms = columns
-    forms_spanned = forms[positions[0] : positions[-1] + 1] if positions else []
-    return Wording(tuple(sorted(lemmas[position] for position in positions)), tuple(forms_spanned))
+        lemmas = all_values(sentences, lambda sentence: sentence.values("LEMMA"))
+    else:
+        lemmas = forms = [form.lower() for form in forms]
+    for positions in expressions:
+        spanned = forms[positions[0] : positions[-1] + 1] if positions else []
+        yield tuple(sorted(lemmas[position] for position in positions)), tuple(spanned)

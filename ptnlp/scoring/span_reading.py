@@ -7,7 +7,7 @@ from ptnlp.corpus.labels import ClassNames
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.span_tags import SpanTags
 from ptnlp.corpus.spans import UNTYPED, Span
-from ptnlp.corpus.tag_schemes import IOB1, OUTSIDE, SCHEMES, Scheme, decode_spans
+from ptnlp.corpus.tag_schemes import IOB1, SCHEMES, Scheme, decode_spans
 from ptnlp.files.errors import excerpt
 from ptnlp.scoring.scored_file import Field
 
@@ -28,26 +28,21 @@ class SpanReader:
         self.n_dropped = 0
         self._tags = SpanTags(REMEDY, classes)
         self._tags.prefer_commonest(field.file.labels(field.name))
-        self._known = {OUTSIDE}
 
     def read(self, sentence: Sentence) -> list[Span]:
         tags = self._tags.read(sentence, self.field.name, self.field.read(sentence))
-        if self.scheme and not self._known.issuperset(tags):
-            self._check(tags, sentence)
         spans = decode_spans(tags)
         if self.scheme:
+            scheme = SCHEMES[self.scheme]
+            if unknown := {tag for tag in set(tags) if tag[0] not in ("O", "B", "I", *scheme)}:
+                position = min(map(tags.index, unknown))
+                message = f"is not a tag of {self.scheme}; name the scheme with --scheme"
+                raise sentence.error(f"{excerpt(tags[position])} {message}", position)
             self.n_dropped += len(spans)
-            spans = [span for span in spans if _is_well_formed(span, tags, SCHEMES[self.scheme])]
+            spans = [span for span in spans if _is_well_formed(span, tags, scheme)]
             self.n_dropped -= len(spans)
         spans = [span if span.label else span._replace(label=UNTYPED) for span in spans]
         return self._map.spans(spans) if self._map else spans
-
-    def _check(self, tags: list[str], sentence: Sentence) -> None:
-        for position, tag in enumerate(tags):
-            if self.scheme and tag[0] not in ("O", "B", "I", *SCHEMES[self.scheme]):
-                message = f"is not a tag of {self.scheme}; name the scheme with --scheme"
-                raise sentence.error(f"{excerpt(tag)} {message}", position)
-        self._known.update(tags)
 
 
 def recognise_scheme(field: Field, iob1_evidence: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ptnlp.corpus.normalisation import composed
 from ptnlp.corpus.sentence import Sentence
-from ptnlp.scoring.base_scorer import OVERALL, SEEN, UNSEEN, Scorer, Table, add_labels, figures_of
+from ptnlp.scoring.base_scorer import SEEN, UNSEEN, Scorer, Table, class_table
 from ptnlp.scoring.counts import ClassCounts
 from ptnlp.scoring.label_fields import choose_fields, training_field
 from ptnlp.scoring.scored_file import Field, ScoredFile
@@ -73,23 +73,21 @@ class SpanScorer(Scorer):
                 [SEEN if self.is_seen(forms[p] for p in s.gold_words) else UNSEEN for s in spans]
                 for spans in groups
             )
-            add_labels(self.counts["training"], *rows)
+            self.counts["training"].add_labels(*rows)
 
     def tables(self) -> list[Table]:
         for role, reader in (("gold", self._gold), ("system", self._system)):
             reader.field.require_filled()
             if reader.n_dropped:
                 self.note(f"{role}: ill-formed {reader.scheme} spans dropped: {reader.n_dropped}")
-        totals = {OVERALL: self.counts["classes"].overall()}
+        table = class_table("spans", "class", self.counts["classes"])
         if self._training_entities is not None:
-            totals |= {name: self.counts["training"].of(name) for name in (SEEN, UNSEEN)}
-        classes = self.counts["classes"].by_class()
-        table = Table("spans", "class", figures_of(totals), figures_of(classes))
+            for name in (SEEN, UNSEEN):
+                table.totals[name] = self.counts["training"].of(name).figures()
         return [table, self._surface_table()] if self.settings.surface else [table]
 
     def _surface_table(self) -> Table:
         """WNUT 2017's surface-form F1: an entity counts once, and is correct if ever found."""
         counts = ClassCounts()
-        add_labels(counts, *([label for label, _ in mentions] for mentions in self.mentions))
-        totals = {OVERALL: counts.overall().figures()}
-        return Table("surface", "surface forms", totals, figures_of(counts.by_class()))
+        counts.add_labels(*([label for label, _ in mentions] for mentions in self.mentions))
+        return class_table("surface", "surface forms", counts)

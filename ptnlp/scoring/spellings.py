@@ -14,10 +14,6 @@ AFTER_LOST_CONSONANT = ("lo", "la", "los", "las")
 STRESSED = {"a": "á", "e": "ê", "i": "í", "o": "ô"}
 # How other corpora split tokens that ptnlp's tokenizer leaves whole or splits differently.
 OTHER_SPLITS = {
-    "comigo": "com mim",
-    "contigo": "com ti",
-    "conosco": "com nós",
-    "connosco": "com nós",
     "dentre": "de entre",
     "donde": "de onde",
     **{f"pr{article}": f"para {article}" for article in ("o", "a", "os", "as")},

@@ -9,7 +9,7 @@ from ptnlp.corpus.vmwe_codes import read_expressions
 from ptnlp.files.errors import UserError
 from ptnlp.scoring.assignment import most_shared_words
 from ptnlp.scoring.base_scorer import OVERALL, SEEN, UNSEEN, Scorer, Table, figures_of
-from ptnlp.scoring.counts import ClassCounts, Counts, Figures
+from ptnlp.scoring.counts import Counts, Figures
 from ptnlp.scoring.scored_file import Field, ScoredFile
 from ptnlp.scoring.seen_expressions import IDENTICAL, VARIANT, SeenExpressions
 from ptnlp.scoring.settings import Note, Settings
@@ -57,7 +57,9 @@ class VMWEScorer(Scorer):
             for row, (in_gold, in_system) in rows.items():
                 exact.add(row, len(in_gold.keys() & in_system.keys()), len(in_gold), len(in_system))
                 if rows is categories or row == OVERALL:
-                    _count_tokens(by_token, row, in_gold, in_system)
+                    words = list(in_gold.values()), list(in_system.values())
+                    sizes = (sum(map(len, side)) for side in words)
+                    by_token.add(row, most_shared_words(*words), *sizes)
 
     def headline(self) -> dict[str, Counts]:
         return {
@@ -118,16 +120,6 @@ class VMWEScorer(Scorer):
         sentences = stretch.system if uses_system_lemmas else stretch.gold
         seen_rows = self._lexicon.classify(sentences, (span.gold_words for span in spans))
         return [shape + rows for shape, rows in zip(kinds, seen_rows, strict=True)]
-
-
-def _count_tokens(counts: ClassCounts, row: str, gold: Expressions, system: Expressions) -> None:
-    gold_words, system_words = list(gold.values()), list(system.values())
-    counts.add(
-        row,
-        most_shared_words(gold_words, system_words),
-        sum(map(len, gold_words)),
-        sum(map(len, system_words)),
-    )
 
 
 def _with_shares(counts: Counts, whole: Counts) -> Figures:
