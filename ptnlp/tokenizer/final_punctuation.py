@@ -15,10 +15,10 @@ from ptnlp.tokenizer.closing_marks import (
     opens_trailer,
     trailer_start,
 )
-from ptnlp.tokenizer.sentence_starters import is_starter
 from ptnlp.tokenizer.tokens import Token
-from ptnlp.tokenizer.wordlists import LETTERED, NEVER_NAMES, UNFINISHED
+from ptnlp.tokenizer.wordlists import LETTERED, NEVER_NAMES, UNFINISHED, learned_words
 
+STARTERS_FILE = "starters.txt"
 DASHES = frozenset(["-", "--", "---", "–", "—", "―"])
 _ELLIPSES = frozenset(["..", "...", "…"])
 _BRACKETS = frozenset("«“‘([{")
@@ -42,7 +42,8 @@ def stop_ends_sentence(tokens: list[Token], first: int, last: int) -> bool:
     if stop is None:
         if is_emoji(tokens[last]):
             return _emoji_ends(tokens, first, last)
-        return _closes_final_aside(tokens, first, last) and _opens_in_upper_case(tokens, last + 1)
+        ends_aside = _closes_final_aside(tokens, first, last)
+        return ends_aside and tokens[next_word(tokens, last + 1)].plain[0].isupper()
     if following in _CONTINUERS or opens_trailer(tokens, first, last + 1):
         return False
     if following in _ELLIPSES and not tokens[last].gap:
@@ -127,8 +128,13 @@ def _closes_final_aside(tokens: list[Token], first: int, last: int) -> bool:
     return False
 
 
-def _opens_in_upper_case(tokens: list[Token], position: int) -> bool:
-    return tokens[next_word(tokens, position)].plain[0].isupper()
+def is_starter(token: Token) -> bool:
+    """Whether a word is seldom a name, so that its capital signals a new sentence."""
+    word = token.plain
+    if not word[0].isupper() or (word.isupper() and len(word) > 1):
+        return False
+    has_clitic = "-" in word and bool(token.words)
+    return has_clitic or word.endswith("mente") or word.lower() in learned_words(STARTERS_FILE)
 
 
 def next_word(tokens: list[Token], position: int) -> int:

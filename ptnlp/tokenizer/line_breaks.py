@@ -4,9 +4,8 @@ import re
 
 from ptnlp.tokenizer.abbreviations import Abbreviation, abbreviation_kind
 from ptnlp.tokenizer.closing_marks import is_emoji
-from ptnlp.tokenizer.final_punctuation import DASHES, next_word
+from ptnlp.tokenizer.final_punctuation import DASHES, is_starter, next_word
 from ptnlp.tokenizer.headlines import headlines_follow
-from ptnlp.tokenizer.sentence_starters import is_starter
 from ptnlp.tokenizer.tokens import Token
 from ptnlp.tokenizer.wordlists import UNFINISHED
 

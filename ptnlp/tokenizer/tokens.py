@@ -144,8 +144,6 @@ class _TokensOfRun(BoundedCache[tuple[Token, ...]]):
     def __missing__(self, key: str) -> tuple[Token, ...]:
         if older := self.recall(key):
             return older
-        if older := self.recall(key):
-            return older
         run = key.rstrip(" \n")
         tokens: tuple[Token, ...]
         # Most new runs are a word, alone or before one mark, and need no pattern.

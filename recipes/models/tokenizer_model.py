@@ -12,8 +12,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from ptnlp.tokenizer.final_punctuation import STARTERS_FILE
 from ptnlp.tokenizer.hyphens import HYPHENS_FILE, looks_hyphenated
-from ptnlp.tokenizer.sentence_starters import STARTERS_FILE
 from ptnlp.tokenizer.wordlists import learned_path
 
 STARTER_CORPORA = ("machado", "essays-br", "school-br", "parliament-pt", "wikipedia-articles")
