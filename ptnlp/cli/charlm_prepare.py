@@ -62,6 +62,4 @@ def main(
     # An existing folder needs no lock: a second run finds the first's files there, and stops.
     with locked(folder) if folder.parent.is_dir() and not folder.exists() else nullcontext():
         counts = prepare(sentences, folder, shards, seed)
-    note(
-        "sentences: " + ", ".join(f"{count:,} {kind}" for kind, count in counts.most_common())
-    )
+    note("sentences: " + ", ".join(f"{count:,} {kind}" for kind, count in counts.most_common()))

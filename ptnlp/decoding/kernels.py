@@ -32,7 +32,6 @@ def each(start: int, end: int) -> Iterable[Any]:
 class Kernel:
     # The time that all kernels would have taken so far, uncompiled.
     microseconds: ClassVar[float] = 0
-    expected: ClassVar[set["Kernel"]] = set()
 
     def __init__(self, signature: str, source: Callable[..., None]) -> None:
         self._signature, self._source = signature, source
@@ -44,10 +43,6 @@ class Kernel:
         if Kernel.microseconds > LOADING_MICROSECONDS:
             self.load()
         (self._compiled or self._source)(*arguments)
-
-    def expect(self) -> None:
-        """Have `load_expected_kernels` load it."""
-        Kernel.expected.add(self)
 
     def load(self) -> None:
         # A fork that holds the lock may be waiting for this thread, so never wait for it.
@@ -61,12 +56,6 @@ class Kernel:
 def kernel(signature: str) -> Callable[[Callable[..., None]], Kernel]:
     """A decorator. `signature` gives the types of the arguments, in numba's notation."""
     return partial(Kernel, f"void({signature})")
-
-
-def load_expected_kernels() -> None:
-    """Call before forking workers, so that they share one copy of numba."""
-    for expected in list(Kernel.expected):
-        expected.load()
 
 
 def _compile(source: Callable[..., None], signature: str) -> Callable[..., None]:

@@ -21,10 +21,6 @@ def best_tree(scores: NDArray[np.floating]) -> Integers:
     return np.where(heads[1:], heads[1:] - 1, np.arange(n))
 
 
-def expect_trees() -> None:
-    _arborescence.expect()
-
-
 @kernel("f8[:, ::1], i8[:, ::1], i8[::1]")
 def _arborescence(weights: Doubles, targets: Integers, heads: Integers) -> None:
     """Tarjan's order of contraction, in quadratic time. A contracted cycle becomes a new node.

@@ -28,7 +28,6 @@ class Viterbi:
         self.transitions = np.where(legal, learned, -np.inf).astype(np.float32, order="C")
         self._arcs = Arcs.of(self.transitions, legal[:-1, :-1])
         self._into = self.transitions[:-1].T.copy()
-        _best_paths.expect()
 
     def decode(self, scores: Floats, lengths: Integers) -> Integers:
         """`scores` is [n_words, n_labels], the sentences end to end; so is the result."""

@@ -11,7 +11,6 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Generic, TypeVar
 
-from ptnlp.decoding.kernels import load_expected_kernels
 from ptnlp.files.channel import ChannelEnd, open_channel
 from ptnlp.files.errors import FatalError
 
@@ -29,7 +28,6 @@ class ProcessPool(Generic[Item, Result]):
         self._processes: list[BaseProcess] = []
         self._idle: SimpleQueue[tuple[BaseProcess, ChannelEnd]] = SimpleQueue()
         context = multiprocessing.get_context("fork")
-        load_expected_kernels()
         # Once glibc has freed a block this large, it stops returning each window's memory to the
         # system and faulting it in again.
         bytes(CHANNEL_BYTES)

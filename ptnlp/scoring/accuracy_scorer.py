@@ -1,6 +1,6 @@
 """Accuracy of one tag per word, over the words of gold."""
 
-from ptnlp.scoring.base_scorer import OVERALL, SEEN, UNSEEN, Scorer, Table, figures_of
+from ptnlp.scoring.base_scorer import OVERALL, SEEN, UNSEEN, Scorer, ScoreTable, figures_of
 from ptnlp.scoring.counts import Counts
 from ptnlp.scoring.label_fields import choose_fields
 from ptnlp.scoring.scored_file import Field, ScoredFile
@@ -38,7 +38,7 @@ class AccuracyScorer(Scorer):
         # Each gold word gets exactly one tag, so this F1 equals the accuracy.
         return {"accuracy": self.counts["classes"].overall()}
 
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[ScoreTable]:
         self._gold.require_filled()
         self._system.require_filled()
         overall, classes = self.counts["classes"].overall(), self.counts["classes"].by_class()
@@ -52,8 +52,8 @@ class AccuracyScorer(Scorer):
             seen = Counts(overall.correct - unseen.correct, overall.gold - unseen.gold)
             totals |= {SEEN: seen, UNSEEN: unseen}
         return [
-            Table("tags", "tag", {}, figures_of(classes)),
-            Table("accuracy", "words", {name: c.as_accuracy() for name, c in totals.items()}),
+            ScoreTable("tags", "tag", {}, figures_of(classes)),
+            ScoreTable("accuracy", "words", {name: c.as_accuracy() for name, c in totals.items()}),
         ]
 
 

@@ -19,7 +19,7 @@ OVERALL, SEEN, UNSEEN = "overall", "seen", "unseen"
 NO_SPAN = "(none)"
 
 
-class Table(NamedTuple):
+class ScoreTable(NamedTuple):
     """`name` is the table's key in JSON, and `heading` is the title of its first column."""
 
     name: str
@@ -49,7 +49,7 @@ class Scorer(ABC):
         """Add one stretch to `counts`."""
 
     @abstractmethod
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[ScoreTable]:
         """Return the scores after the last stretch, or refuse files with nothing to score."""
 
     def headline(self) -> dict[str, Counts]:
@@ -94,7 +94,7 @@ class Scorer(ABC):
             if unmatched[span[:2]] >= 0:
                 correct.append(span)
         labels = ([span.label for span in spans] for spans in (gold, system, correct))
-        add_labels(self.counts["classes"], *labels)
+        self.counts["classes"].add_labels(*labels)
         return correct
 
     def add_confusions(self, field: str, gold: Iterable[str], system: Iterable[str]) -> None:
@@ -112,12 +112,10 @@ class Scorer(ABC):
             self.confusions[field].update(pairs)
 
 
-def add_labels(
-    counts: ClassCounts, gold: Iterable[str], system: Iterable[str], correct: Iterable[str]
-) -> None:
-    counts.gold.update(gold)
-    counts.system.update(system)
-    counts.correct.update(correct)
+def class_table(name: str, heading: str, counts: ClassCounts) -> ScoreTable:
+    return ScoreTable(
+        name, heading, {OVERALL: counts.overall().figures()}, figures_of(counts.by_class())
+    )
 
 
 def figures_of(rows: Mapping[str, Counts]) -> dict[str, Figures]:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ptnlp.corpus.normalisation import composed
 from ptnlp.corpus.sentence import Sentence
-from ptnlp.scoring.base_scorer import Table
+from ptnlp.scoring.base_scorer import ScoreTable
 from ptnlp.scoring.counts import Counts, Figures
 from ptnlp.scoring.span_scorer import SpanScorer
 
@@ -18,17 +18,19 @@ HasVectors = Callable[[Sequence[str]], Iterable[bool]]
 
 def oov_tables(
     gold: Counter[str], train: Counter[str], spans: SpanScorer | None, vectors: HasVectors | None
-) -> Iterator[Table]:
+) -> Iterator[ScoreTable]:
     """`gold` and `train` are the frequencies of forms, from `counting_forms`."""
     words: Counter[str] = Counter()
     for form, times in gold.items():
         words[composed(form)] += times
     if train:
         rows = _rows(words, set(map(composed, train)), spans, by_words=False)
-        yield Table("oov_train", "not in training", rows)
+        yield ScoreTable("oov_train", "not in training", rows)
     if vectors:
         known = set(compress(words, vectors(list(words))))
-        yield Table("oov_vectors", "without a vector", _rows(words, known, spans, by_words=True))
+        yield ScoreTable(
+            "oov_vectors", "without a vector", _rows(words, known, spans, by_words=True)
+        )
 
 
 def counting_forms(sentences: Iterable[Sentence], forms: Counter[str]) -> Iterator[Sentence]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ptnlp import __version__
 from ptnlp.files.escaping import escaped_json
-from ptnlp.scoring.base_scorer import Table
+from ptnlp.scoring.base_scorer import ScoreTable
 from ptnlp.scoring.bootstrap import Comparison
 from ptnlp.scoring.counts import Figures, format_figures
 
@@ -19,7 +19,7 @@ class Confusion(NamedTuple):
 class Report(NamedTuple):
     task: str
     strict: bool
-    tables: list[Table]
+    tables: list[ScoreTable]
     # The confusions of each field, the most frequent first; None unless asked for.
     confusions: dict[str, list[Confusion]] | None
     comparison: Comparison | None = None

@@ -6,7 +6,7 @@ from operator import and_, eq
 
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.files.errors import UserError
-from ptnlp.scoring.base_scorer import Scorer, Table, figures_of
+from ptnlp.scoring.base_scorer import Scorer, ScoreTable, figures_of
 from ptnlp.scoring.counts import ClassCounts, Counts
 from ptnlp.scoring.scored_file import Field, ScoredFile
 from ptnlp.scoring.settings import Note, Settings
@@ -73,7 +73,7 @@ class UDScorer(Scorer):
     def headline(self) -> dict[str, Counts]:
         return {row: self.counts["ud"].of(row) for row in self._rows}
 
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[ScoreTable]:
         in_gold = {metric for metric, field in self._gold.items() if field.is_filled}
         in_system = {metric for metric, field in self._system.items() if field.is_filled}
         scored = in_gold & in_system
@@ -88,10 +88,10 @@ class UDScorer(Scorer):
         metrics = [metric for metric in METRICS if metric in scored]
         trees = [x for x, needs in TREE_METRICS.items() if self._has_trees and scored >= {*needs}]
         self._rows = [*SEGMENTATION, *metrics, *trees]
-        tables = [Table("ud", "metric", figures_of(self.headline()))]
+        tables = [ScoreTable("ud", "metric", figures_of(self.headline()))]
         if self.training_forms and metrics:
             rows = {metric: self.counts["unseen"].of(metric).as_accuracy() for metric in metrics}
-            tables.append(Table("unseen", "unseen words", rows))
+            tables.append(ScoreTable("unseen", "unseen words", rows))
         return tables
 
 

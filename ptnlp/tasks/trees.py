@@ -13,7 +13,7 @@ from ptnlp.corpus.layout import Layout
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.table import Table
 from ptnlp.corpus.trees import ROOT, Arc, carry_tree, read_tree, universal
-from ptnlp.decoding.spanning_tree import best_tree, expect_trees
+from ptnlp.decoding.spanning_tree import best_tree
 from ptnlp.features.model_input import ModelInput
 from ptnlp.features.vectors import Vectors
 from ptnlp.files.errors import UserError
@@ -108,7 +108,6 @@ class TreeTask(Task[list[Arc]]):
         return BiaffineHead(input_width=input_width, arc_width=width, n_relations=len(self.labels))
 
     def decoder(self, weights: Arrays, vectors: Vectors | None) -> Decoder:
-        expect_trees()
         return partial(self._parse, weights)
 
     def _parse(

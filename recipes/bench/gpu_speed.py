@@ -5,7 +5,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from ptnlp.backends.devices import DEVICES
+from ptnlp.backends.choice import DEVICES
 
 SAMPLE = Path(__file__).parents[2] / "docs" / "sample.txt"
 
