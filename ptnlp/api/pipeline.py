@@ -118,6 +118,7 @@ def _with_names(
     texts: Iterable[Any], ids: Iterable[object] | None
 ) -> Iterator[tuple[Text, str | None]]:
     ended: Any = object()
+    pairs: Iterable[tuple[Any, Any]]
     pairs = ((x, None) for x in texts) if ids is None else zip_longest(texts, ids, fillvalue=ended)
     for text, name in pairs:
         if text is ended or name is ended or isinstance(ids, str):

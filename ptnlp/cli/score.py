@@ -124,7 +124,7 @@ def main(
     """Score SYSTEM (default: stdin) against GOLD.
 
     Entities and chunks get precision, recall and F1, as from conlleval; other tags get accuracy;
-    CoNLL-U gets the figures of the UD scorer, with or without trees; verbal multiword expressions get
+    CoNLL-U gets the figures of the UD scorer, trees or none; verbal multiword expressions get
     those of PARSEME; semantic roles get labelled precision, recall and F1. Scores are percentages.
 
     The two files may differ in format, sentence breaks, tokens, case and contractions, since they

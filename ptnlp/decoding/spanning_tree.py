@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from ptnlp.decoding.kernels import kernel
 
-Doubles, Integers = NDArray[np.float64], NDArray[np.int64]
+Doubles = NDArray[np.float64]
+Integers = NDArray[np.int64]
 
 
 def best_tree(scores: NDArray[np.floating]) -> Integers:

@@ -35,7 +35,9 @@ class BiaffineHead(Head):
     def loss(self, scores: Tensor, gold: dict[str, Tensor], lengths: Tensor) -> Tensor:
         dependents, heads, below, above, roots = torch.split(scores.float(), self.widths, dim=1)
         sizes, offsets = lengths.tolist(), gold["offsets"]
-        dependents, heads = (pad_sequence(list(x.split(sizes)), True) for x in (dependents, heads))
+        dependents, heads = (
+            pad_sequence(list(torch.split(x, sizes)), True) for x in (dependents, heads)
+        )
         steps = torch.arange(heads.shape[1], device=scores.device)
         is_word = steps < lengths[:, None]
         positions = steps.expand_as(is_word)[is_word]

@@ -84,7 +84,7 @@ class Scorer(ABC):
     ) -> list[PlacedSpan]:
         """Count spans by class, and return the gold ones that the system matched."""
         if gold == system:
-            add_labels(self.counts["classes"], *[[span.label for span in gold]] * 3)
+            self.counts["classes"].add_labels(*[[span.label for span in gold]] * 3)
             return list(gold)
         # Two spans can have one place, if they share a token that the other file keeps whole.
         unmatched = Counter(span[:2] for span in system)

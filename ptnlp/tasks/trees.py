@@ -114,7 +114,7 @@ class TreeTask(Task[list[Arc]]):
         self, weights: Arrays, scores: Scores, lengths: NDArray[np.int64], columns: Columns
     ) -> Decision:
         """A sentence at a time, so that the rounding of the products cannot depend on the batch."""
-        labels = []
+        labels: list[str] = []
         for start, end in pairwise([0, *lengths.cumsum().tolist()]):
             offsets, relations = _best_arcs(scores[start:end], weights)
             labels += map("{} {}".format, offsets, map(self.labels.__getitem__, relations))

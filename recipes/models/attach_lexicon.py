@@ -23,11 +23,6 @@ def attach_lexicon(folder: Path) -> None:
     # Both are read first: `vmwe` finds `pos` by its hash, which is about to change.
     pos, vmwe = load_part(locate("pos")), load_part(locate("vmwe"))
     lexicon = load_of_kind(recipe["form_lexicon"], "lexicon")
-    if "form_lexicon" not in pos.needs:
-        card = pos.header["card"]
-        pos = pos.with_header(
-            card=card | {"trained": f"{card['trained']}; scored without the lexicon"}
-        )
     pos = Part(pos.header, pos.arrays, pos.needs | {"form_lexicon": lexicon})
     network = vmwe.header["network"]
     network = network | {"features": network["features"] | {"source": pos.digest}}

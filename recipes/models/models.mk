@@ -68,8 +68,8 @@ lexicon: $(READY) corpora
 attach-lexicon: $(READY)
 	$(BIN)/python recipes/models/attach_lexicon.py ptnlp/models
 
-cards: $(READY)
-	$(BIN)/python recipes/models/cards.py
+cards: $(READY) corpora
+	cd "$(CORPORA)" && $(BIN)/python "$(CURDIR)/recipes/models/cards.py"
 
 graphs: $(READY)
 	$(BIN)/python recipes/models/graphs.py ptnlp/models
