@@ -1,4 +1,4 @@
-# `make demo` and `make test` need only Python 3.11 or later. docs/development.md lists the rest.
+# `make demo` and `make test` need only Python 3.11 or later. CONTRIBUTING.md lists the rest.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
