@@ -170,6 +170,12 @@ def test_a_mistake_is_one_line(treebank, pattern, message):
     assert message in done.stderr
 
 
+@pytest.mark.parametrize("pattern", ['[deprel="obj"]', '[head.word="viu"]'])
+def test_a_missing_tree_points_to_training_a_parser(pattern):
+    with pytest.raises(ptnlp.Error, match="a parser trained by ptnlp-train --task parse"):
+        ptnlp.grep(pattern, ptnlp.tokenize("Ana viu Rui."))
+
+
 def test_patterns_that_make_other_matchers_backtrack():
     words = ptnlp.tokenize("a " * 400 + "a" * 5000, pretokenized=True)
     assert len(ptnlp.grep('"a" (([]*)* ([]? []?)+ "b")?', words)) == 400

@@ -17,10 +17,11 @@ FIELDS = {
     **{"word": "FORM", "lemma": "LEMMA", "upos": "UPOS", "xpos": "XPOS", "deprel": "DEPREL"},
     **{"ner": NER, "mwe": MWE},
 }
-# The bundled model that fills each field.
+# What to give --model to fill each field. No parser is bundled.
 FILLED_BY = {
     **dict.fromkeys(["LEMMA", "UPOS", "FEATS"], "pos"),
-    **{"XPOS": "macmorpho", "HEAD": "parse", "DEPREL": "parse", NER: "ner", MWE: "vmwe"},
+    **{"XPOS": "macmorpho", NER: "ner", MWE: "vmwe"},
+    **dict.fromkeys(["HEAD", "DEPREL"], "FILE, a parser trained by ptnlp-train --task parse"),
 }
 # Those of Universal Dependencies. A short text may well have no word with one of them.
 FEATURES = (
