@@ -32,14 +32,15 @@ ptnlp-tokenize doc.txt | ptnlp-charlm-embed --npy doc.npy > doc.tsv
     "-m",
     default="charlm",
     metavar="NAME|FILE",
-    help="From ptnlp-charlm-train or ptnlp-charlm-import (default: the bundled charlm).",
+    help="A language model from ptnlp-charlm-train or ptnlp-charlm-import (default: the bundled "
+    "charlm).",
 )
 @click.option(
     "--view",
     type=click.Choice(["tokens", "words"]),
     default="tokens",
-    help="Whether the model reads the token do, whose words then share its vector, or the words "
-    "de and o (default: tokens, as ner-charlm does).",
+    help='How the model reads a contraction such as "do": as one token, whose words share its '
+    'vector, or as the words "de" and "o" (default: tokens, which ner-charlm uses).',
 )
 @click.option(
     "--npy",
@@ -64,7 +65,7 @@ def main(
 
     Reads CoNLL-U from each FILE, or else stdin, and adds the column PTNLP:VECTOR (base64 of
     little-endian float16) and a comment that names the model's hash and the view. A tagger that
-    was trained over the same model and view uses them instead of computing its own. Results in
+    was trained over the same model and view reuses the vectors. Results in
     --output-dir keep their inputs' names.
     """
     if npy and npy.suffix != ".npy":

@@ -20,8 +20,8 @@ def main(forward: Path, backward: Path, output: Path) -> None:
     """Convert a pair of Flair's character language models.
 
     FORWARD and BACKWARD are LSTM models or checkpoints that Flair saved, in either order. Flair
-    need not be installed, and no code in the files is run. The result serves wherever a model from
-    ptnlp-charlm-train does, and gives the vectors that Flair's FlairEmbeddings gives.
+    need not be installed, and no code in the files is run. The result can be used like a model from
+    ptnlp-charlm-train, and gives the same vectors as Flair's FlairEmbeddings.
     """
     from ptnlp.training.charlm.flair import import_pair
 

@@ -18,18 +18,32 @@ xzcat crawl.txt.xz | ptnlp-charlm-prepare --paragraph-per-line --shards 1000 --o
 
 @command("ptnlp-charlm-prepare", examples=EXAMPLES)
 @files_argument
-@click.option("--output", "-o", required=True, metavar="FOLDER", help="A new or empty folder.")
+@click.option(
+    "--output",
+    "-o",
+    required=True,
+    metavar="FOLDER",
+    help="Where to write the shards: a new or empty folder.",
+)
 @click.option(
     "--shards",
     type=click.IntRange(1, 100_000),
     default=100,
     metavar="N",
-    help="How many to cut the training text into; one has to fit in memory (default: 100).",
+    help="Number of shards of training text; each must fit in memory (default: 100).",
 )
 @click.option(
-    "--seed", type=click.IntRange(0, 2**32 - 1), default=1, metavar="N", help="Of the shuffle."
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    default=1,
+    metavar="N",
+    help="Random seed for shuffling (default: 1).",
 )
-@click.option("--paragraph-per-line", is_flag=True, help="No sentence runs over a line's end.")
+@click.option(
+    "--paragraph-per-line",
+    is_flag=True,
+    help="Take each line as a paragraph, so that no sentence spans two lines.",
+)
 @plain_option
 @encoding_option
 def main(
@@ -41,7 +55,7 @@ def main(
     plain: bool,
     encoding: str,
 ) -> None:
-    """Make raw text ready for ptnlp-charlm-train.
+    """Prepare raw text for ptnlp-charlm-train.
 
     Tokenises each FILE or folder, or else stdin; drops repeated sentences and those under 3 tokens,
     under 20 characters or over 100 tokens; and shuffles the rest into shards, a sentence a line.

@@ -23,13 +23,14 @@ torchrun --nproc-per-node 4 --no-python ptnlp-charlm-train shards --device cuda 
     "--preset",
     default="cpu",
     metavar="NAME",
-    help="The settings: cpu (512 units, the default) or thesis (2048 units).",
+    help="The preset of settings: cpu (512 units, the default), gpu (512 units, larger batches) or"
+    " thesis (2048 units).",
 )
 @click.option(
     "--minutes",
     type=click.FloatRange(0),
     metavar="N",
-    help="Stop at the end of the first shard after this long, save the model, and keep the "
+    help="Stop at the first shard boundary after this many minutes, save the model, and keep the "
     "checkpoint for --resume.",
 )
 @run_options

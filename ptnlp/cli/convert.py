@@ -65,14 +65,14 @@ ptnlp-convert --to conllu --placeholder-tree tagged/ --output-dir trees/
     "fields",
     multiple=True,
     metavar="NAME",
-    help="The column or MISC key (UPOS, XPOS, NER, ...) that becomes the tag or, from plain "
-    "columns to CoNLL-U, that the tag goes to. Repeat it for several columns. "
-    "--map acts on the last. Default: chosen from the first sentence, and named on stderr.",
+    help="The column or MISC key (UPOS, XPOS, NER, ...) to write as the tag. From plain columns to"
+    " CoNLL-U, the field that receives the tag. Repeat it for several columns; --map applies "
+    "to the last. Default: chosen from the first sentence, and named on stderr.",
 )
 @click.option(
     "--companion",
     metavar="FILE",
-    help="The CoNLL-U file with the lemmas and tags of parsemetsv input, to join with it.",
+    help="A CoNLL-U file whose lemmas and tags are merged into the parsemetsv input.",
 )
 @click.option(
     "--placeholder-tree",
@@ -97,7 +97,7 @@ def main(files: FileSet, fields: tuple[str, ...], entities_key: str | None, **op
     """Convert annotated text between formats and tag schemes, or back to the original text.
 
     Reads CoNLL-U, CoNLL-U Plus, cupt, parsemetsv, propositions, plain columns or word_TAG lines
-    from each FILE, or from stdin. Stderr names what the output has no place for.
+    from each FILE, or from stdin. Stderr lists what the output format cannot store.
 
     Also reads documents with entities at character offsets: the JSON of doccano, Label Studio,
     spaCy and Prodigy, and HAREM's JSON and XML. These are tokenized, and tokens are cut where an

@@ -28,18 +28,19 @@ def document_options(function: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--text-key",
         metavar="KEY",
-        help="Where JSON input holds the text (default: text, doc_text or data).",
+        help="The key of the text in JSON input (default: text, doc_text or data).",
     )
     @click.option(
         "--id-key",
         metavar="KEY",
-        help="Where JSON input holds the id (default: id or doc_id, or else FILE:LINE is the id).",
+        help="The key of the id in JSON input (default: id or doc_id; without either, the id is "
+        "FILE:LINE).",
     )
     @click.option(
         "--offsets",
         type=click.Choice(UNITS, case_sensitive=False),
-        help="What the offsets of JSON input count. They differ after an emoji, and doccano counts "
-        "in UTF-16. Default: whichever fits the words.",
+        help="The unit of offsets in JSON input. The two units differ after an emoji; doccano uses"
+        " UTF-16. Default: whichever fits the word boundaries.",
     )
     @click.option(
         "--tag-names",
@@ -56,8 +57,8 @@ def document_options(function: Callable[..., None]) -> Callable[..., None]:
         "--alt",
         type=click.Choice(["first", "most-entities", "most-text"]),
         default=DEFAULTS.alt,
-        help="Which alternative of HAREM's ALT to take: the first (default), or that with the most "
-        "entities, or with the most text inside entities.",
+        help="Which alternative of HAREM's ALT to take: the first (default), the one with the most"
+        " entities, or the one with the most text inside entities.",
     )
     @click.option(
         "--vague",

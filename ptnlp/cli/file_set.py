@@ -139,19 +139,19 @@ def file_options(function: Callable[..., None]) -> Callable[..., None]:
         "--output-dir",
         metavar="FOLDER",
         type=click.Path(file_okay=False),
-        help="Write each FILE's result, whole or not at all, to a file of its own in FOLDER. "
-        "With or without this, a FILE may be a folder, and a bad file does not stop the others.",
+        help="Write each FILE's result atomically to a separate file in FOLDER. With or without "
+        "this option, a FILE may be a folder, and a bad file does not stop the others.",
     )
     @click.option(
         "--skip-existing",
         is_flag=True,
-        help="With --output-dir, leave out each FILE whose result is there already.",
+        help="With --output-dir, skip each FILE whose result already exists.",
     )
     @click.option(
         "--overwrite",
         is_flag=True,
-        help="With --output-dir, replace results that are there already. Without this or "
-        "--skip-existing, one such file stops the command before any work.",
+        help="With --output-dir, replace existing results. Without this or --skip-existing, an "
+        "existing result stops the command before it does any work.",
     )
     @functools.wraps(function)
     def wrapper(

@@ -41,9 +41,7 @@ Results = Iterable[SearchResult]
     help=f"Write a concordance instead: the matches aligned for reading, with {KWIC_CHARACTERS} "
     "characters on each side unless --context gives another number.",
 )
-@click.option(
-    "--sentences", is_flag=True, help="Pass on the sentences that match instead, unchanged."
-)
+@click.option("--sentences", is_flag=True, help="Write the matching sentences instead, unchanged.")
 @table_options
 @jobs_option
 @file_options
@@ -61,8 +59,8 @@ def main(
 
     PATTERN is a token query of CQL, such as '[lemma="dar"] []{0,2} [upos="NOUN" & Number="Plur"]'.
     Each pair of square brackets is a word. The keys are word, lemma, upos, xpos, deprel, ner, mwe,
-    any feature and any key of MISC; head.KEY is the head's. A value is a regular expression for
-    the whole field, and %c after it ignores case. "casa" alone is a word, and "do" finds the
+    any feature and any key of MISC; head.KEY tests the word's head. A value is a regular expression
+    for the whole field, and %c after it ignores case. "casa" alone is a word, and "do" finds the
     contraction. Tests take !=, &, | and !; words take groups, |, ?, *, + and {m,n}.
 
     Matches stay inside a sentence, and are the leftmost and longest, without overlaps. Reads each

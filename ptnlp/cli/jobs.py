@@ -28,8 +28,8 @@ inference_device_option = click.option(
     "--device",
     type=click.Choice(DEVICES),
     default="cpu",
-    help="Where the network runs (default: cpu). cuda-half is a GPU in 16-bit arithmetic: "
-    "faster, but a close call may fall the other way.",
+    help="Where the network runs (default: cpu). cuda-half is a GPU in 16-bit arithmetic: faster, "
+    "but labels with nearly equal scores may come out differently.",
 )
 
 

@@ -55,7 +55,7 @@ max_vectors_option = click.option(
     "--max-vectors",
     type=click.IntRange(1),
     metavar="N",
-    help="Read only the first N vectors of a file, which are those of its commonest words.",
+    help="Read only the first N vectors of each file, normally the most frequent words.",
 )
 plain_option = click.option(
     "--plain",
@@ -80,8 +80,8 @@ def read_options(function: Callable[..., None]) -> Callable[..., None]:
         "--columns",
         metavar="NAMES",
         callback=_checked_by(column_names),
-        help="Names of the columns of any other layout, such as ID,FORM,POS,TAG. "
-        "FORM is the word and TAG its label.",
+        help="Names for the columns of plain-column input, such as ID,FORM,POS,TAG. FORM is the "
+        "word and TAG its label.",
     )
     @functools.wraps(function)
     def wrapper(

@@ -36,7 +36,8 @@ ptnlp-score --train train.cupt test.cupt system.cupt
 @click.option(
     "--combined",
     is_flag=True,
-    help="Read one file, as conlleval does: plain columns, the last two gold and the prediction.",
+    help="Read one file of plain columns, as conlleval does: the last two columns are gold and the"
+    " prediction.",
 )
 @click.option(
     "--task",
@@ -50,13 +51,17 @@ ptnlp-score --train train.cupt test.cupt system.cupt
     help="The column, or key of MISC, that holds the spans or tags, such as XPOS or NER. "
     "Plain columns that have no name are C2, C3 and so on.",
 )
-@click.option("--system-field", metavar="NAME", help="The system's field, if not that of gold.")
+@click.option(
+    "--system-field",
+    metavar="NAME",
+    help="The field to score in SYSTEM, if it differs from gold's.",
+)
 @click.option(
     "--train",
     multiple=True,
     metavar="FILE",
-    help="The system's training data, to score what it has seen and has not seen apart. "
-    "Repeat it for several files.",
+    help="The system's training data, to score seen and unseen items separately. Repeat it for "
+    "several files.",
 )
 @click.option(
     "--strict", is_flag=True, help="Drop spans that break their scheme, such as a stray I-PER."
@@ -76,8 +81,8 @@ ptnlp-score --train train.cupt test.cupt system.cupt
     "--compare",
     "other",
     metavar="OTHER",
-    help="Also give SYSTEM's lead over OTHER, another system's output for the same text, with a "
-    "95% interval from the paired bootstrap and a verdict.",
+    help="Also compare SYSTEM with OTHER, another system's output for the same text: the "
+    "difference in score, its 95% paired bootstrap interval, and a verdict.",
 )
 @click.option(
     "--seed",
@@ -94,12 +99,14 @@ ptnlp-score --train train.cupt test.cupt system.cupt
 @click.option(
     "--oov",
     is_flag=True,
-    help="Also give the share of gold's words and entities that --train or --vectors lacks.",
+    help="Also give out-of-vocabulary rates: the share of gold's words and entities that are "
+    "missing from --train or --vectors.",
 )
 @click.option(
     "--vectors",
     metavar="FILE|NAME",
-    help="Word vectors as text, or a model that has some. Implies --oov.",
+    help="Word vectors for the out-of-vocabulary rates: a text file, or a model that contains "
+    "vectors. Implies --oov.",
 )
 @map_option
 @click.option("--json", "as_json", is_flag=True, help="Write one JSON object instead of tables.")
@@ -124,8 +131,8 @@ def main(
     """Score SYSTEM (default: stdin) against GOLD.
 
     Entities and chunks get precision, recall and F1, as from conlleval; other tags get accuracy;
-    CoNLL-U gets the figures of the UD scorer, trees or none; verbal multiword expressions get
-    those of PARSEME; semantic roles get labelled precision, recall and F1. Scores are percentages.
+    CoNLL-U gets the UD scorer's metrics, with or without trees; verbal multiword expressions get
+    PARSEME's; semantic roles get labelled precision, recall and F1. Scores are percentages.
 
     The two files may differ in format, sentence breaks, tokens, case and contractions, since they
     are aligned by their letters. If their texts differ, that is an error. Where SYSTEM is plain

@@ -20,8 +20,8 @@ def span_options(function: Callable[..., None]) -> Callable[..., None]:
         "classes",
         multiple=True,
         metavar="NAMES",
-        help="Only these classes, parted by commas, in any case and with or without accents. "
-        "LVC finds both LVC.full and LVC.cause.",
+        help="Only these classes, separated by commas, ignoring case and accents. LVC finds both "
+        "LVC.full and LVC.cause.",
     )
     @click.option(
         "--min-confidence",

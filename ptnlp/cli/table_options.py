@@ -24,16 +24,16 @@ def table_options(function: Callable[..., None]) -> Callable[..., None]:
         type=click.Choice(get_args(Counted)),
         is_flag=False,
         flag_value="text",
-        help="Write a line for each different text (the default), set of lemmas or name instead, "
-        "the commonest first, with its count and examples. Lemmas come from ptnlp-tag --model "
-        "pos. A name takes in its titled and shortened variants.",
+        help="Write a frequency list instead, with examples: a line for each distinct text (the "
+        "default), set of lemmas or name, most frequent first. Lemmas come from ptnlp-tag "
+        "--model pos. A name includes its variants with a title or in short form.",
     )
     @click.option(
         "--by",
         multiple=True,
         metavar="KEYS",
-        help="With --count, count apart for each value of these fields, parted by commas: "
-        "those of ptnlp-tokenize --keep, or document.",
+        help="With --count, count separately for each value of these comma-separated fields: any "
+        "kept by ptnlp-tokenize --keep, or document.",
     )
     @click.option(
         "--examples",
@@ -45,8 +45,8 @@ def table_options(function: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--values",
         is_flag=True,
-        help="Add the column value: a date as 2021-03-03, 2021-03 or 2021, and money as "
-        "130000000000 BRL. It is empty where the span alone does not settle it.",
+        help="Add a column named value, with dates as 2021-03-03, 2021-03 or 2021, and money as "
+        "130000000000 BRL. It is empty where the span alone does not determine the value.",
     )
     @click.option(
         "--context",
@@ -56,7 +56,10 @@ def table_options(function: Callable[..., None]) -> Callable[..., None]:
         help=f"The most characters of the sentence on each side (default: {CONTEXT_CHARACTERS}).",
     )
     @click.option(
-        "--json", "as_json", is_flag=True, help="Write JSON Lines, with every value exact."
+        "--json",
+        "as_json",
+        is_flag=True,
+        help="Write JSON Lines, with no value altered for spreadsheets.",
     )
     @click.option(
         "--excel",

@@ -38,24 +38,25 @@ ptnlp-tag --model ner --confidence tokens/ --output-dir tagged/ --skip-existing
     "--rules",
     multiple=True,
     metavar="ids|FILE",
-    help="Mark entities by the lines of FILE: a class, a tab, and a name or a pattern of "
-    "ptnlp-grep. The bundled ids finds CPF, CNPJ, NIF, POSTCODE, PHONE, EMAIL, URL, IBAN and CASE. "
-    "A rule wins over a model, and the longer of two rules wins. May be repeated.",
+    help="Mark entities by the rules in FILE. Each line is a class, a tab, and a name or a "
+    "ptnlp-grep pattern. The bundled rules named ids find CPF, CNPJ, NIF, POSTCODE, PHONE, "
+    "EMAIL, URL, IBAN and CASE. Rules override models, and the longer of two matches wins. "
+    "May be repeated.",
 )
 @click.option(
     "--output-field",
     "output_fields",
     multiple=True,
     metavar="FIELD",
-    help="Write to this CoNLL-U column or MISC key instead of the model's own; of a model with "
-    "several fields, write only this one. Give it once for each --model; "
-    "default leaves that model its own fields.",
+    help="Write to this CoNLL-U column or MISC key instead of the model's default field. For a "
+    "model with several fields, write only this one. Give it once for each --model; the value"
+    " default keeps that model's default fields.",
 )
 @click.option(
     "--confidence",
     is_flag=True,
-    help="Give the first word of each entity or expression its probability: NERConfidence=0.93 "
-    "or MWEConfidence=0.93 in MISC, or a further column of plain columns.",
+    help="Write the probability of each entity or expression on its first word: NERConfidence=0.93"
+    " or MWEConfidence=0.93 in MISC, or one more column in plain-column input.",
 )
 @jobs_option
 @file_options

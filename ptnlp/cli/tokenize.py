@@ -35,7 +35,7 @@ ptnlp-tokenize --text-key texto --keep data,jornal noticias.csv
 @click.option(
     "--sentence-per-line",
     is_flag=True,
-    help="Take each line as one sentence, and answer it as soon as it ends.",
+    help="Take each line as one sentence, and write it as soon as the line ends.",
 )
 @click.option(
     "--paragraph-per-line",
@@ -45,8 +45,8 @@ ptnlp-tokenize --text-key texto --keep data,jornal noticias.csv
 @click.option(
     "--pretokenized",
     is_flag=True,
-    help="Take each line as one sentence of tokens parted by white space. "
-    "Contractions and clitics still get their words.",
+    help="Take each line as one sentence of tokens separated by white space. Contractions and "
+    "clitics are still split into words.",
 )
 @click.option("--no-offsets", is_flag=True, help="Leave TokenRange out of MISC.")
 @click.option(
@@ -76,8 +76,8 @@ ptnlp-tokenize --text-key texto --keep data,jornal noticias.csv
     "--keep",
     multiple=True,
     metavar="KEYS",
-    help="Carry these keys or columns of each record, such as date,outlet, as comments "
-    "# meta::KEY = value. Tables get them as columns.",
+    help="Keep these keys or columns of each record, such as date,outlet, as comments (# meta::KEY"
+    " = value). ptnlp-spans and ptnlp-grep show them as columns.",
 )
 @plain_option
 @click.option(

@@ -31,13 +31,15 @@ def _list_presets(context: click.Context, _option: click.Parameter, is_wanted: b
 @click.option(
     "--dev",
     metavar="FILE|none",
-    help="The corpus that chooses the best epoch (default: a seeded tenth of --train).",
+    help="The dev set, which selects the best epoch (default: a random tenth of --train). With "
+    "none, the last epoch is kept.",
 )
 @click.option(
     "--task",
     type=click.Choice(["spans", "tags", "ud", "parse", "vmwe"]),
-    help="What the labels are: spans such as entities, one tag per word, UPOS with features and "
-    "lemmas, those and dependency trees, or PARSEME expressions (default: inferred).",
+    help="What to learn: spans (such as entities), tags (one per word), ud (UPOS, features and "
+    "lemmas), parse (ud and dependency trees) or vmwe (PARSEME expressions). Default: "
+    "inferred from the corpus, but never parse.",
 )
 @click.option(
     "--target",
@@ -49,7 +51,8 @@ def _list_presets(context: click.Context, _option: click.Parameter, is_wanted: b
     "--preset",
     default=DEFAULT_PRESET,
     metavar="NAME",
-    help="The settings: fast (the default), transformer, or a published system such as ma-hovy.",
+    help="The preset of settings: fast (the default), transformer, or a published system such as "
+    "ma-hovy.",
 )
 @click.option(
     "--list-presets",
@@ -57,7 +60,7 @@ def _list_presets(context: click.Context, _option: click.Parameter, is_wanted: b
     is_eager=True,
     expose_value=False,
     callback=_list_presets,
-    help="Say what each preset is and whose, and exit.",
+    help="List the presets, with their descriptions and authors, and exit.",
 )
 @click.option(
     "--vectors",

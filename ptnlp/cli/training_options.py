@@ -32,19 +32,23 @@ def output_option(function: Callable[..., None]) -> Callable[..., None]:
 
 
 config_option = click.option(
-    "--config", "config_file", metavar="FILE.toml", help="Settings over the preset's."
+    "--config",
+    "config_file",
+    metavar="FILE.toml",
+    help="A TOML file of settings, which override the preset.",
 )
 set_option = click.option(
     "--set",
     "assignments",
     multiple=True,
     metavar="KEY=VALUE",
-    help="One setting over all others, such as training.seed=7. May be repeated.",
+    help="Override one setting of the preset or --config, such as training.seed=7. May be "
+    "repeated.",
 )
 resume_option = click.option(
     "--resume",
     is_flag=True,
-    help="Carry on from the output's name plus .checkpoint, if that exists.",
+    help="Resume from the checkpoint (the --output name plus .checkpoint), if it exists.",
 )
 RUN_OPTIONS = (
     output_option,

@@ -37,7 +37,7 @@ ptnlp-train --preset cw-window --vectors words.vec --train train.conll --output 
 @plain_option
 @encoding_option
 def train(files: tuple[str, ...], output: Path, plain: bool, encoding: str, **options: Any) -> None:
-    """Learn word vectors from raw text, by ranking.
+    """Learn word vectors from raw text, with a ranking loss.
 
     Reads each FILE or folder, or else stdin. A network learns to score each window of the text
     above the same window with another word in the middle. The vectors are of tokens in lower case,
@@ -57,7 +57,12 @@ def train(files: tuple[str, ...], output: Path, plain: bool, encoding: str, **op
 @click.argument("vectors", metavar="FILE")
 @click.argument("words", nargs=-1, required=True, metavar="WORD...")
 @click.option(
-    "--count", "-n", type=click.IntRange(1), default=10, metavar="N", help="How many (default: 10)."
+    "--count",
+    "-n",
+    type=click.IntRange(1),
+    default=10,
+    metavar="N",
+    help="Number of neighbours to list for each word (default: 10).",
 )
 @max_vectors_option
 def neighbours(vectors: str, words: tuple[str, ...], count: int, max_vectors: int | None) -> None:

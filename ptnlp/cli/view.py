@@ -44,7 +44,7 @@ ptnlp-tag -m my.ptnlp test.conll | ptnlp-view --gold test.conll --html > errors.
     help="Compare with this annotated file, and mark what is missed, spurious or mislabelled. "
     "As in ptnlp-score, the two may differ in format, sentence breaks and tokens.",
 )
-@click.option("--only-errors", is_flag=True, help="With --gold, leave out faultless sentences.")
+@click.option("--only-errors", is_flag=True, help="With --gold, show only sentences with errors.")
 @click.option("--gold-field", metavar="FIELD", help="Like --field, for GOLD.")
 @system_encoding_option("With --gold, the encoding of FILE where it is not that of GOLD.")
 @span_options
@@ -68,7 +68,7 @@ def main(
     Reads each FILE, or else stdin, and writes a sentence a line, with each span in brackets before
     its class, as in [Viana do Castelo]LOCAL. The parts of an expression with a gap share a number.
 
-    With --gold, what was missed stands in braces, each error is listed under its sentence, and the
+    With --gold, missed spans are shown in braces, each error is listed under its sentence, and the
     totals go to stderr. Results in --output-dir end in .txt or .html.
     """
     if not gold and (only_errors or gold_field or system_encoding):

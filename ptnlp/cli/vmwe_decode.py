@@ -31,13 +31,13 @@ ptnlp-vmwe-decode --scheme bioes words-and-tags.txt | ptnlp-score test.cupt
 def main(scheme: str | None, reading: ReadOptions, files: FileSet) -> None:
     """Turn per-word tags back into the PARSEME codes of verbal multiword expressions.
 
-    Reads the column PTNLP:VMWE of each FILE, or of stdin, or the last of plain columns. Writes
+    Reads the column PTNLP:VMWE of each FILE, or of stdin, or the last plain column. Writes
     cupt, or parsemetsv where that is what was encoded. Results in --output-dir end in .cupt.
 
     Any sequence of tags is read, legal or not. A continuation joins the open expression, whose
     category is that of its first word, and opens one where none is open (a stray CONT, having no
-    category, is ignored). A tag that the scheme lacks is an error where nothing names the scheme;
-    otherwise it is read as O, and stderr says so.
+    category, is ignored). A tag outside the scheme is read as O and reported on stderr; if neither
+    --scheme nor a comment names the scheme, it is an error.
     """
     count, example = 0, ""
 

@@ -24,8 +24,8 @@ ptnlp-vmwe-encode --scheme bioes --lossy train.parsemetsv | ptnlp-convert --to c
     "--scheme",
     type=click.Choice(list(VMWE_SCHEMES)),
     default=DEFAULT_SCHEME,
-    help="gappy (the default) holds any expressions, in layers joined by `;`. "
-    "bioes and cont hold only those that do not overlap.",
+    help="The tag scheme. gappy (the default) can represent any expressions, in layers joined by "
+    "`;`. bioes and cont cannot represent overlapping expressions.",
 )
 @click.option(
     "--lossy",
