@@ -8,8 +8,9 @@ from ptnlp.corpus.spacing import LOST_LETTER
 from ptnlp.tokenizer.hyphens import keeps_hyphen
 from ptnlp.tokenizer.token_patterns import cut_tokens
 
-SOFT_HYPHEN = "\u00ad"
-_HYPHENS = f"-‐{SOFT_HYPHEN}"
+# OCR programs write `¬` for a hyphen that only breaks a word.
+_SOFT_HYPHENS = "\u00ad¬"
+_HYPHENS = f"-‐{_SOFT_HYPHENS}"
 AFTER_HYPHEN = rf"(?<=[\w\u0300-\u036f\ufffd][{_HYPHENS}])"
 # A line break or page break, with the next line's indentation.
 LINE_END = r"[ \t]{0,8}+(?>\r{0,3}\n|\r)(?:(?:\r?\n)?\f)?[ \t]{0,80}+"
@@ -41,10 +42,9 @@ def mended_pieces(run: str, pretokenized: bool) -> Iterator[tuple[str, str]]:
     places = list(range(len(read)))
     done = len(read)
     for joint, part in zip(parts[1::2], parts[2::2], strict=True):
-        if joint[-1] == "-" or (
-            joint[0] != SOFT_HYPHEN and keeps_hyphen(_as_letters(read), _as_letters(part))
-        ):
-            read += joint[0].replace(SOFT_HYPHEN, "-")
+        is_soft = joint[0] in _SOFT_HYPHENS
+        if joint[-1] == "-" or (not is_soft and keeps_hyphen(_as_letters(read), _as_letters(part))):
+            read += "-" if is_soft else joint[0]
             places.append(done)
         done += len(joint)
         read += part

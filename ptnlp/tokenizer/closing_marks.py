@@ -13,6 +13,7 @@ _EMOJI = re.compile(
     "[\u231a-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]|[:;=]-?[()DPp]|<3"
 )
 _NOTE = re.compile(r"\^\w+|(?:nota|nb|n)?\d{1,3}(?:[,;–-]\d{1,3})*|carecedefontes\??")
+_PAGES = re.compile(r"\d[\d,-]*|pp?\.|[,–]")
 # The most tokens between the brackets of a note mark.
 _LONGEST_NOTE = 7
 
@@ -38,6 +39,8 @@ def trailer_start(tokens: list[Token], first: int, position: int) -> int | None:
         for start in range(position - 1, max(first, position - _LONGEST_NOTE - 2), -1):
             if tokens[start].plain == "[" and _is_note(tokens, start, position):
                 return start
+    if (colon := _pages_start(tokens, first, position)) is not None:
+        return colon
     return position if _is_trailer(tokens, first, position) else None
 
 
@@ -75,6 +78,17 @@ def _is_note(tokens: list[Token], start: int, end: int) -> bool:
         return False
     text = "".join([token.plain for token in inside])
     return bool(_NOTE.fullmatch(text)) or (not gap_before and text[:1].isalnum())
+
+
+def _pages_start(tokens: list[Token], first: int, last: int) -> int | None:
+    """The colon of the pages that a note mark cites, as in `[3]:12–15`, if they end at `last`."""
+    if not tokens[last].plain[0].isdigit():
+        return None
+    for position in range(last, max(first, last - _LONGEST_NOTE), -1):
+        if not _PAGES.fullmatch(tokens[position].plain):
+            is_colon = tokens[position].plain == ":" and tokens[position - 1].spaced == "]"
+            return position if is_colon else None
+    return None
 
 
 def _is_note_number(tokens: list[Token], first: int, position: int) -> bool:

@@ -26,11 +26,16 @@ def headlines_follow(tokens: list[Token], start: int, in_list: bool) -> bool:
         has_lower_case = any(token.plain.islower() for token in tokens[start : end + 1])
         start = end + 1
         if n_lines >= (1 if in_list else _LINES if has_lower_case else _LINES_IN_CAPITALS):
-            return not tokens[next_word(tokens, start)].plain[0].islower()
+            return not is_in_lower_case(tokens[next_word(tokens, start)])
+
+
+def is_in_lower_case(token: Token) -> bool:
+    """A name such as `iPhone` keeps its small letter even where it opens a sentence."""
+    return token.plain[0].islower() and not token.plain[1:2].isupper()
 
 
 def _headline_end(tokens: list[Token], start: int) -> int | None:
-    if tokens[next_word(tokens, start)].plain[0].islower():
+    if is_in_lower_case(tokens[next_word(tokens, start)]):
         return None
     for end in range(start, start + _MOST_TOKENS):
         token = tokens[end]

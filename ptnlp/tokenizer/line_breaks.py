@@ -5,7 +5,7 @@ import re
 from ptnlp.tokenizer.abbreviations import Abbreviation, abbreviation_kind
 from ptnlp.tokenizer.closing_marks import is_emoji
 from ptnlp.tokenizer.final_punctuation import DASHES, is_starter, next_word
-from ptnlp.tokenizer.headlines import headlines_follow
+from ptnlp.tokenizer.headlines import headlines_follow, is_in_lower_case
 from ptnlp.tokenizer.tokens import Token
 from ptnlp.tokenizer.wordlists import UNFINISHED
 
@@ -13,6 +13,7 @@ from ptnlp.tokenizer.wordlists import UNFINISHED
 NARROWEST, WIDEST = 40, 132
 # A line is full from this share of the width, since not all programs fill lines to the end.
 FULL_SHARE = 0.85
+_LONGEST_LABEL = 3
 _BULLETS = DASHES | frozenset("•·▪◦●*§+‣○■►➢\uf0b7\uf0a7")
 _CONTINUERS = frozenset(",;.)]»”")
 # Markdown's headings, table rows, rules and fences, each of which has its line to itself.
@@ -62,8 +63,10 @@ class LineBreakRules:
         if ending in UNFINISHED or _is_title(ending):
             self._unwrapped = False
             return False
+        if _opens_with_label(tokens, first) and _opens_with_label(tokens, last + 1):
+            return ending != ","
         word = next_word(tokens, last + 1)
-        if tokens[word].plain[0].islower():
+        if is_in_lower_case(tokens[word]):
             return self._ends_before_lower_case(tokens, last)
         if not self._is_full(tokens, last):
             return ending != "," or is_starter(tokens[word])
@@ -73,7 +76,7 @@ class LineBreakRules:
             return True
         # A heading may happen to be as long as the lines under it.
         return (
-            ending[-1].isalnum()
+            (ending[-1].isalnum() or ending == "]")
             and word == last + 1
             and is_starter(tokens[word])
             and tokens[word + 1].plain[0].islower()
@@ -130,6 +133,16 @@ def _opens_message(tokens: list[Token], position: int) -> bool:
         return False
     second = position + 1 + (tokens[position + 1].plain == ",")
     return bool(_DATE_OR_TIME.fullmatch(tokens[second].plain))
+
+
+def _opens_with_label(tokens: list[Token], start: int) -> bool:
+    """Whether a speaker's name or a form's field starts here: `Ana Sá: `, `Morada: `."""
+    for position in range(start, start + _LONGEST_LABEL):
+        if not tokens[position].plain[0].isupper() or "\n" in tokens[position].gap:
+            break
+        if tokens[position + 1].spaced == ": ":
+            return True
+    return False
 
 
 def _is_title(form: str) -> bool:

@@ -41,7 +41,11 @@ NOTE_MARKS = "⁰¹²³⁴⁵⁶⁷⁸⁹†‡"
 _MAY_END_SENTENCE = FINAL_PUNCTUATION + CLOSERS + NOTE_MARKS + "*_~`"
 _FIRST_EMOJI = "\u231a"
 # Endings that may close a sentence though their last character is not final punctuation.
-_NOTE_NUMBER_OR_EMOTICON = re.compile(r"[^\W\d]{3}\.\d{1,3}$|^(?:[:;=]-?[(DPp]+|<3)$")
+_NOTE_NUMBER_OR_EMOTICON = re.compile(
+    r"[^\W\d]{3}\.\d{1,3}(?:[,-]\d{1,3}){0,3}$|\]:(?:pp?\.)?[\d,–-]+$|^(?:[:;=]-?[(DPp]+|<3)$"
+)
+# Wikipedia sets this around the pages that follow a note mark.
+_HAIR_SPACE = "\u200a"
 # Bounds the memory that a corpus takes. A smaller cache is measurably slower on mixed text.
 CACHED_TYPES = 70_000
 LONGEST_CACHED = 40
@@ -165,8 +169,10 @@ class _TokensOfRun(BoundedCache[tuple[Token, ...]]):
             return self._mend(run, gap)
         *pieces, last = [run] if self._pretokenized else cut_tokens(run)
         token = Token(last, gap)
-        if len(last) < 5 and not token.may_end and _NOTE_NUMBER_OR_EMOTICON.search(run[-9:]):
-            token.may_end = True
+        if not token.may_end and (len(last) < 5 or last[0].isdigit()):
+            token.may_end = bool(_NOTE_NUMBER_OR_EMOTICON.search(run[-20:])) or (
+                last[0].isdigit() and gap.startswith(_HAIR_SPACE)
+            )
         return (*map(self._without_gap, pieces), token)
 
     def _mend(self, run: str, gap: str) -> tuple[Token, ...]:
