@@ -13,7 +13,9 @@ from ptnlp.formats.rows import ROW_ID
 UNIVERSAL_TAGS = frozenset(
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
 )
+NO_VALUE = frozenset(["_", "-", ""])
 DIGIT = re.compile(r"[0-9]")
+NUMBER = re.compile(r"[-+]?[0-9]+(?:(?:[.,:-]|[eE][-+]?)[0-9]+)*%?")
 WORD_HEADING = re.compile(r"(?:word|token|form|forma|palavra|text|texto)s?", re.IGNORECASE)
 TAG_HEADING = re.compile(
     r"(?:(?:ner|pos)[_ -]?)?(?:tag|label|etiqueta|r[oó]tulo|classe)s?|ner|[ux]?pos|lemm?a",
@@ -72,18 +74,36 @@ def first_word_column(rows: list[Row], start: int) -> int:
 
 
 def name_columns(
-    rows: list[Row], form: int, has_ids: bool, has_sentence_ids: bool
+    rows: list[Row], numbers: list[int], form: int, has_ids: bool, has_sentence_ids: bool
 ) -> tuple[str, ...]:
-    """Name the columns. TAG is the last column of span tags, or else the last that is filled."""
+    """TAG is the last column of span tags, or else of other tags, or else the last filled one."""
     names = [f"C{number}" for number in range(1, len(rows[0]) + 1)]
     names[0] = "ID" if has_ids else SENT_ID if has_sentence_ids else names[0]
     names[form] = "FORM"
     others = {index: [row[index] for row in rows] for index in range(form + 1, len(names))}
     spans = [index for index, values in others.items() if are_span_tags(values)]
-    filled = [index for index, values in others.items() if set(values) - {"_", "-", ""}]
-    if candidates := spans or filled or list(others):
+    filled = [index for index, values in others.items() if set(values) - NO_VALUE]
+    forms = [row[form] for row in rows]
+    tags = [index for index in filled if _could_be_tags(others[index], forms, numbers)]
+    if candidates := spans or tags or filled or list(others):
         names[candidates[-1]] = TAG
     return tuple(names)
+
+
+def _could_be_tags(cells: list[str], forms: list[str], numbers: list[int]) -> bool:
+    """Not if they are numbers, features, lemmas, or a value of the sentence such as its source."""
+    values = [cell for cell in cells if cell not in NO_VALUE]
+    # Among numbers that stand for classes, unlike scores, heads and offsets, 0 is common.
+    if all(map(NUMBER.fullmatch, values)) and 3 * values.count("0") <= len(values):
+        return False
+    if all("=" in value.strip("=") for value in values):
+        return False
+    words = [(form, cell) for form, cell in zip(forms, cells, strict=True) if form.isalpha()]
+    if 2 * sum(form[:2].lower() == cell[:2].lower() for form, cell in words) > len(words):
+        return False
+    lines = pairwise(zip(numbers, cells, strict=True))
+    same = [cell == above for (n, above), (m, cell) in lines if n + 1 == m]
+    return len(same) < 3 or not all(same)
 
 
 def _are_ids(cells: tuple[str, ...]) -> bool:

@@ -94,7 +94,8 @@ def _detect_layout(lines: list[str], source: str, as_columns: bool) -> Layout:
         if separator == "\t" and guess.is_title(rows):
             message = f"this line has no tag; give it one or, if it is a title, {TITLE_REMEDY}"
             raise UserError(message, source, numbers[0])
-    columns = guess.name_columns(regular, form, has_ids, has_sentence_ids)
+    regular_numbers = [n for n, row in zip(numbers, rows, strict=True) if len(row) == width]
+    columns = guess.name_columns(regular, regular_numbers, form, has_ids, has_sentence_ids)
     return Layout("columns", columns, separator if width > 1 else "\t")
 
 

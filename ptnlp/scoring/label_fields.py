@@ -89,14 +89,23 @@ def last_label_column(file: ScoredFile) -> str:
 def _predicted_column(
     spans: bool, gold: ScoredFile, system: ScoredFile, gold_field: str | None
 ) -> str | None:
+    has_word_tags = not spans and TAG in system.columns and not holds_spans(system, TAG)
     if gold.is_plain and len(system.columns) > len(gold.columns):
         # The tagger appends its column; the others are copies of gold's, and would score 100.
         appended = system.columns[len(gold.columns) :]
+        if has_word_tags and (TAG in appended or not _is_copy(system, gold)):
+            return TAG
         fitting = [column for column in appended if holds_spans(system, column) == spans]
         return (fitting or appended)[-1]
     if system.columns == gold.columns:
         return gold_field
-    return tag_column(system) if spans else last_label_column(system)
+    return tag_column(system) if spans or has_word_tags else last_label_column(system)
+
+
+def _is_copy(system: ScoredFile, gold: ScoredFile) -> bool:
+    """Whether the system's tag column is the same as gold's column in that place."""
+    original = gold.columns[system.columns.index(TAG)]
+    return all(a == b for a, b in zip(system.labels(TAG), gold.labels(original), strict=False))
 
 
 def _matching_tag_field(

@@ -1,6 +1,9 @@
 """Annotated files as people lay them out: read as the clean file, or refused by their cause."""
 
+import json
+
 import pytest
+from in_process import run_here
 
 from ptnlp.files.errors import UserError
 from ptnlp.formats.reader import ReadOptions, parse_text
@@ -42,6 +45,45 @@ def test_columns_that_open_with_a_sentence_id(line, gap):
 )
 def test_other_numbers_before_the_words_and_padding(line):
     assert pairs(laid_out(line)) == SENTENCES
+
+
+WORDS = [
+    "Os DET o",
+    "rios NOUN rio",
+    "subiram VERB subir",
+    "",
+    "Chove VERB chover",
+    "muito ADV muito",
+]
+
+
+def with_pos(line):
+    rows = enumerate(map(str.split, WORDS))
+    return "".join(line.format(*row, n=n, s=n // 3) + "\n" if row else "\n" for n, row in rows)
+
+
+@pytest.mark.parametrize(
+    "extra", ["{2}", "0.9{n}", "9,{n}E-01", "{n}", "{s}", "jornal", "d{s}.txt", "N={n}", "{2}\t1.0"]
+)
+def test_a_last_column_that_holds_no_tags_is_not_the_tag(extra):
+    assert pairs(with_pos("{0}\t{1}\t" + extra)) == pairs(with_pos("{0}\t{1}"))
+
+
+@pytest.mark.parametrize("line", ["{0}\t{2}\t{1}", "{0}\tT{n}\t{1}"])
+def test_the_last_column_of_tags_is_the_tag(line):
+    assert pairs(with_pos(line)) == pairs(with_pos("{0}\t{1}"))
+
+
+def test_numbered_classes_are_tags():
+    assert read("Rui N 1\nsaiu V 0\ncedo ADV 0\n")[0].values("TAG") == ["1", "0", "0"]
+
+
+@pytest.mark.parametrize("line", ["{0}\t{1}\t{2}", "{0}\tT{n}\t{1}\t0.{n}"])
+def test_the_tags_of_a_system_that_adds_lemmas_or_scores(tmp_path, line):
+    (tmp_path / "gold").write_text(with_pos("{0}\t{1}"))
+    (tmp_path / "system").write_text(with_pos(line).replace("ADV", "DET"))
+    result = run_here("score", "--json", tmp_path / "gold", tmp_path / "system")
+    assert json.loads(result.stdout)["accuracy"]["overall"]["accuracy"] == 80
 
 
 def test_a_sentence_id_on_its_first_line_alone():
