@@ -12,6 +12,14 @@ from ptnlp.tokenizer.stream import tokenize
 from ptnlp.tokenizer.views import TOKENS, View
 
 NAME_HEADER = re.compile(r"(?i)(?:nome|name)s?(?:_\w+)?")
+# Other words that head a column of names. Each may also be an entry, in a list of common nouns.
+CLASS_HEADER = re.compile(
+    r"(?i)(?:nome (?:d[aeo]s? .+|completo|próprio)|\w+[ _]name|(?:nm|no)_\w+|designação"
+    r"|razão social|apelido|sobrenome|prenome|pessoa|autor|cidade|munic[ií]pio|concelho|freguesia"
+    r"|distrito|bairro|estado|pa[ií]s|região|local|locais|localidade|lugar|top[oóô]nimo|entidade"
+    r"|empresa|organização|organizações|instituição|instituições|termo|surname|person|city|cities"
+    r"|country|place|location|entity|company|organi[sz]ation|term)(?:e?s)?"
+)
 # A title may stand above the header.
 HEADER_ROWS = 5
 FEWEST_ROWS_TO_JUDGE = 3
@@ -56,9 +64,9 @@ def _names(rows: list[ListRow], path: str) -> list[str]:
         for index, cell in enumerate(row.cells)
         if NAME_HEADER.fullmatch(cell) and (not number or len(row.cells) > 1)
     )
-    start, index = next(headers, (0, 0))
-    if not start:
-        _check_first_column(rows, path)
+    start, index = next(headers, None) or _other_header(rows)
+    if not index and not (start and NAME_HEADER.fullmatch(rows[start - 1].cells[0])):
+        _check_first_column(rows[start:], path)
     if rows and len(rows[-1].cells) > 1 and rows[-1].cells[0].lower() == "total":
         rows = rows[:-1]
     for line, cells, text in rows[start:]:
@@ -67,6 +75,31 @@ def _names(rows: list[ListRow], path: str) -> list[str]:
         if MARKUP.search(cells[index]):
             raise UserError(f"{excerpt(cells[index])} holds markup; remove it", path, line)
     return [row.cells[index] for row in rows[start:]]
+
+
+def _other_header(rows: list[ListRow]) -> tuple[int, int]:
+    """The row after a header without `name`, or 0 if there is none, and the column of names."""
+    for start, (_, cells, _) in enumerate(rows[:HEADER_ROWS], 1):
+        below = [row.cells for row in rows[start:] if len(row.cells) >= len(cells)]
+        columns = list(zip(*below, strict=False))
+        for index, (cell, column) in enumerate(zip(cells, columns, strict=False)):
+            if CLASS_HEADER.fullmatch(cell) and _are_names(column):
+                return start, index
+        # Words above a column of numbers.
+        if len(below) > 1 and any(
+            _has_letter(cell) and all(x and not _has_letter(x) for x in column)
+            for cell, column in zip(cells, columns, strict=False)
+        ):
+            return start, 0
+        # Only a title, of one cell above rows of several, may precede a header.
+        if len(cells) > 1 or not rows[start:] or len(rows[-1].cells) == 1:
+            break
+    return 0, 0
+
+
+def _are_names(cells: Sequence[str]) -> bool:
+    are_proper = 2 * sum(cell != cell.lower() for cell in cells) > len(cells)
+    return are_proper and 4 * sum(bool(CLASS_HEADER.fullmatch(x)) for x in cells) < len(cells)
 
 
 def _check_first_column(rows: list[ListRow], path: str) -> None:

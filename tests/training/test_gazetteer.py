@@ -22,11 +22,22 @@ def saved(folder, text):
         "Viana do Castelo,41.7,-8.8\nBrasília, DF,-15.8,-47.9\nPorto , 41.1 , -8.6\n",
         '\ufeffsep=;\r\r\n"Viana do Castelo";"a; b"\r\r\n;\r\r\nBrasília;1,5\r\r\nPorto;\r\r\n\x1a',
         "Cidades\n\nid,Nome,uf\n1,Viana do Castelo,PT\n2,Brasília,DF\n3,Porto,PT\nTotal,,3\n",
+        "Cidade\nViana do Castelo\nBrasília\nPorto\n",
+        "Lista\ncódigo;Município;UF\n1;Viana do Castelo;PT\n2;Brasília;DF\n3;Porto;PT\n",
+        "Onde,Habitantes\nViana do Castelo,85778\nBrasília,2817381\nPorto,231800\n",
+        "NM_MUN\tUF\nViana do Castelo\tPT\nBrasília\tDF\nPorto\tPT\n",
         "# cidades\nnome\n Viana do Castelo \nBrasi\u0301lia\nPorto\n",
     ],
 )
 def test_further_columns_are_left_out(tmp_path, text):
     assert Gazetteer.read(saved(tmp_path, text), TOKENS).names == NAMES
+
+
+@pytest.mark.parametrize(
+    "text", ["cidade\nvila\naldeia\n", "Cidade\nVila\nBairro\n", "Sá;1\nPessoa;2\nReis;3\n"]
+)
+def test_a_word_that_could_be_a_header_may_be_an_entry(tmp_path, text):
+    assert len(Gazetteer.read(saved(tmp_path, text), TOKENS).names) == 3
 
 
 @pytest.mark.parametrize(
