@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import partial
+from itertools import chain
 from typing import Any, BinaryIO
 
 import click
@@ -18,9 +19,10 @@ from ptnlp.corpus.spans import Span
 from ptnlp.engine.files import map_files
 from ptnlp.engine.search import Render, SearchResult, checked, search_job
 from ptnlp.formats.reader import ReadOptions
-from ptnlp.formats.writer import SentenceWriter, render_all
+from ptnlp.formats.writer import SentenceWriter
 from ptnlp.query.patterns.outline import OutlinedSentence, in_their_documents, outlines
 from ptnlp.query.patterns.search import Search, concordance_lines
+from ptnlp.query.patterns.selected import select, with_their_documents
 from ptnlp.query.tables import TableOptions
 
 KWIC_CHARACTERS, WIDEST_KWIC = 36, 1000
@@ -84,18 +86,21 @@ def main(
             flush()
 
     def write(stream: BinaryIO, inputs: Iterable[Results]) -> None:
-        write_output = stream.write if kwic else SentenceWriter(stream).write_rendered
+        writer = SentenceWriter(stream)
         for results in inputs:
             with files.skip_on_error():
-                for _, output in outputs(results, stream.flush):
-                    write_output(output)
+                found = (output for _, output in outputs(results, stream.flush))
+                if kwic:
+                    stream.writelines(found)
+                else:
+                    writer.write_rendered(with_their_documents(chain.from_iterable(found)))
 
     def read(results: Results, flush: Callable[[], None]) -> Iterator[Sentence]:
         for source, output in outputs(results, flush):
             yield from (OutlinedSentence(source, outline) for outline in output)
 
     if sentences:
-        files.run(None, write, partial(run, lambda _, found: render_all(found)))
+        files.run(None, write, partial(run, select))
     elif kwic:
         is_default = context.get_parameter_source("context") is ParameterSource.DEFAULT
         width = KWIC_CHARACTERS if is_default else min(table.context, WIDEST_KWIC)

@@ -154,6 +154,7 @@ def test_keys(treebank, pattern, texts):
         ("[lemma=dar]", "character 8 of the pattern, 'dar]': expected a value in \"quotes\""),
         ('[lemma="dar"', "at the end of the pattern: expected ]"),
         ('"a" "?"', "character 5"),
+        ('"São Paulo"', "quotes hold one word"),
         ("[]{3,1}", "smaller count first"),
         ("[]{1000000}", "over 1,000 words"),
         ("(([]{0}){999}){999}", "over 1,000 words"),
@@ -198,6 +199,27 @@ def test_documents_and_their_fields_hold_across_workers(tmp_path):
     (path := tmp_path / "a.conllu").write_text("".join(parts))
     rows = [line.split("\t") for line in output("grep", '"b"', path, "-j2").splitlines()[1:]]
     assert [(x[0], x[-1]) for x in rows] == [(f"{path}#{n}", str(n)) for n in range(1, 13)]
+    (kept := tmp_path / "kept.conllu").write_text(output("grep", '"b"', path, "-j2", "--sentences"))
+    assert [x.meta["n"] for x in ptnlp.grep("[]", ptnlp.read(kept))] == [x[-1] for x in rows]
+
+
+@pytest.mark.parametrize("pattern", ['"b"', '[word!="a"]'])
+def test_sentences_stay_in_their_documents(tmp_path, pattern):
+    rng, path, kept = random.Random(1), tmp_path / "a.conllu", tmp_path / "kept.conllu"
+    opening = "# newdoc id = {0}\n# meta::n = {0}\n"
+    blocks = [
+        opening.format(n) * (rng.random() < 0.4) + f"# sent_id = {n}\n1\t{rng.choice('aab')}"
+        for n in range(1, 100)
+    ]
+    path.write_text(opening.format(0) + "\n" + "".join(x + "\t_" * 8 + "\n\n" for x in blocks))
+    kept.write_text(run_here("grep", pattern, path, "--sentences").stdout)
+    assert ptnlp.grep("[]", ptnlp.read(kept)) == ptnlp.grep(pattern, ptnlp.read(path))
+
+
+def test_sentences_of_plain_columns_keep_their_docstart(tmp_path):
+    start = "-DOCSTART- O\n\n"
+    (path := tmp_path / "a.conll").write_text(f"{start}a O\n\n{start}a O\n\nb O\n\nb O\n\n")
+    assert run_here("grep", '"b"', path, "--sentences").stdout == f"{start}b O\n\nb O\n\n"
 
 
 def test_outputs(treebank, tmp_path):

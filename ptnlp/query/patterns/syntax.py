@@ -13,6 +13,8 @@ MOST_WORDS = 1_000
 DEEPEST = 50
 
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)\'""", re.DOTALL)
+# Several plain words in one pair of quotes.
+PHRASE = re.compile(r"""(["'])[\w.,&’-]++(?: [\w.,&’-]++)+\1""")
 _KEY = re.compile(r"\w[\w.:-]*+(?:\[\w+\])?")
 _COUNT = re.compile(r"\{ *+([0-9]*+) *+(,?) *+([0-9]*+) *+\}")
 _SPACE = re.compile(r"\s*")
@@ -122,6 +124,9 @@ class _PatternParser:
             return self._group(self._alternatives)
         self._n_words += 1
         if self._text.startswith(('"', "'"), self._at):
+            if (quoted := _QUOTED.match(self._text, self._at)) and PHRASE.fullmatch(quoted[0]):
+                remedy = 'quote each, as in "São" "Paulo", or write [word="…"] for a spaced form'
+                self._fail(f"quotes hold one word; {remedy}")
             return OneWord(FieldTest(WORD, self._value()))
         if not self._take("["):
             self._fail('expected a word such as "casa", [lemma="dar"] or []')
