@@ -35,20 +35,29 @@ def read_list(path: str) -> Iterator[ListRow]:
             raise other.error(source)
         if _NO_ENTRY.fullmatch(text):
             continue
-        cells = _cells(text)
+        cells = split_row(text)
         if text.count('"') % 2 and any(cell.startswith('"') for cell in cells):
             raise UserError("a quote is not closed; keep each entry on one line", source, number)
-        while cells and not cells[-1]:
-            cells.pop()
         if cells:
             yield ListRow(number, cells, text)
 
 
-def _cells(line: str) -> list[str]:
+def split_row(line: str, separator: str | None = None) -> list[str]:
+    """The cells of a `ListRow`. Without a separator, the line alone shows which it has."""
+    cells = _cells(line, separator or _separator(line))
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _separator(line: str) -> str:
     unquoted = re.sub(_QUOTED, '""', line) if '"' in line else line
-    cut = "\t"
     if "\t" not in unquoted and (";" in unquoted or _COLUMN_COMMA.search(unquoted)):
-        cut = ";" if ";" in unquoted else ","
+        return ";" if ";" in unquoted else ","
+    return "\t"
+
+
+def _cells(line: str, cut: str) -> list[str]:
     if '"' not in line:
         return list(map(str.strip, line.split(cut)))
     cells = []

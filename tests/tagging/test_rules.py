@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import re
 
 import pytest
 from commands import failure, output
@@ -49,6 +50,12 @@ def entities(sentences):
         *(("EMAIL", x) for x in ["<ana.sá@exemplo.com.br>.", "(<Rui+1@Exemplo.PT>)"]),
         *(("URL", x) for x in ["<https://exemplo.pt/a?b=1>.", "<www.exemplo.pt>", "<loja.org/a>"]),
         ("IBAN", "<PT50 0002 0123 1234 5678 9015 4> para pagar"),
+        *(("CPF", x) for x in ["CPF <1234567890>", "<529  982  247  25>"]),
+        ("CNPJ", "CNPJ <6990590000123>"),
+        ("POSTCODE", "a encomenda na Rua das Flores 12, <4900-347> Viana"),
+        ("POSTCODE", "o contacto: Rua A, <01310-100> São Paulo"),
+        *(("PHONE", x) for x in ["a fatura de Ana, <912 345 678>", "Conselho Fiscal: <912345678>"]),
+        ("CASE", "<0001234-13.2020.8.26.0100/50000>"),
         ("CASE", "<1234-13.2020.8.26.0100>"),
         ("IBAN", "IBAN:<PT50000201231234567890154>."),
         *(("CASE", x) for x in ["<0001234-13.2020.8.26.0100>", "<00012341320208260100>"]),
@@ -65,10 +72,21 @@ def test_identifiers_as_people_type_them(ids, label, text):
         *("529.982.247-26", "111.111.111-11", "11.222.333/0001-82", "NIF 213456789"),
         *("PT50 0002 0123 1234 5678 9015 5", "0001234-72.2020.8.26.0100", "nota.pdf", "@conta"),
         *("R$ 501.964.843,00", "501 964 843 euros", "1 501 964 843", "2019-2020", "03/04/2021"),
+        *("fatura n.º 912345678", "o RG dele é 912345678", "o NIF da Ana é 213456789"),
+        *("0,912345678", "912345678,50", "1234567890"),
     ],
 )
 def test_what_is_no_identifier(ids, text):
     assert entities(ids(f"Veja {text} aqui.")) == []
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    ["529.982.247-25,111.444.777-35", "529.982.247-25/111.444.777-35", "213456789,912345678"],
+)
+def test_no_number_of_a_list_without_spaces_is_left_unmarked(ids, numbers):
+    marked = "".join(text for _, text in entities(ids(f"Use {numbers} já.")))
+    assert re.findall(r"\d", marked) == re.findall(r"\d", numbers)
 
 
 def test_a_cue_is_for_the_number_after_it(ids):
@@ -83,6 +101,10 @@ def test_a_cue_is_for_the_number_after_it(ids):
         "\ufeffClasse;Nome\r\nPRODUTO;Café  da Serra;\r\n;\r\nproduto;A\u0301gua-pé\r\n",
         '"nome","preço","tipo"\n"Café da Serra","1,5","PRODUTO"\n"água-pé",2,"PRODUTO"\n',
         'PRODUTO\t"café"%c "da"%c []\nPRODUTO\t"água-(pé|mel)"\n',
+        "classe, nome\nPRODUTO, Café da Serra\nPRODUTO, água-pé\n",
+        "PRODUTO,Sal; Mel\nPRODUTO,Café da Serra\nP1,7 Up\nPRODUTO,água-pé\n",
+        'PRODUTO;"""Café da Serra"""\nPRODUTO;água-pé\n',
+        "PRODUTO\t'café'%c 'da'%c []\nPRODUTO\tágua-pé\n",
         'PRODUTO;"[word=""CAFÉ""] []{3}"\nPRODUTO;"água-pé"\n',
     ],
 )
@@ -95,6 +117,9 @@ def test_a_list_as_it_is_typed_or_saved(saved, rules):
     [
         ("Café\nChá\n", "rules.csv:1: 'Café' is not a rule"),
         ("Café;X\nChá;X\nMel;X\n", "put the class first"),
+        ("Café;PRODUTO\nFaro;LOCAL\nMel;PRODUTO\n", "put the class first"),
+        ("X\t“lei” “[0-9]+”\n", "type straight quotes"),
+        *((f"X\tlei{x}\n", "first quotes") for x in ["%c []", ' "[0-9]+"', ' [upos="NUM"]']),
         ("X,Cabo,azul\n", "3 columns"),
         ("X\ta\nX\t[lemma=dar]\n", "rules.csv:2: at character 8"),
         ('X\t[upos="NOUN"]\n', "--model pos"),
@@ -104,6 +129,11 @@ def test_a_list_as_it_is_typed_or_saved(saved, rules):
 def test_a_faulty_rule_is_named(saved, rules, message):
     with pytest.raises(ptnlp.Error, match=message):
         ptnlp.load(rules=saved(rules))(TEXT)
+
+
+def test_a_class_that_is_named_like_a_header_loses_no_rule(saved):
+    found = entities(ptnlp.load(rules=saved("TIPO;Café\nTIPO;Rua\n"))(TEXT))
+    assert found == [("TIPO", "CAFÉ"), ("TIPO", "Rua")]
 
 
 def test_the_longer_rule_wins_and_then_the_earlier(saved):

@@ -22,12 +22,17 @@ from ptnlp.tokenizer.token_patterns import DOMAINS
 CUE_CHARACTERS = 50
 _CUE = re.compile(
     r"""(?ix) \b(?: (?P<CPF>cpfs?) | (?P<CNPJ>cnpjs?)
-    | (?P<NIF> nifs? | nipc | n\.i\.f | contribuintes? | fiscal | pessoa\ colec?tiva)
+    | (?P<NIF> nifs? | nipc | n\.i\.f | contribuintes? | pessoa\ colec?tiva
+        | (?:n\.?[º°o]?\.?|número|identificação|id\.?)\ fiscal)
     | (?P<POSTCODE> cep | postal)
     | (?P<PHONE> tele?f?s? | tlf | tlm | telem | (?:tele)?fones? | telem[óo]ve(?:l|is) | fax
         | cel(?:ular(?:es)?)? | whats(?:app)? | zap | lig(?:ue|ar|a) | contac?t(?:os?|e|ar))
     | (?P<OTHER> rg | niss | pis | utente | fac?tura | encomenda | protocolo | refer[êe]ncia | ref)
     ) (?![^\W\d])"""
+)
+# What may part a cue from its own number: `fatura n.º`, `o RG dele é`, `Ref.ª MB:`.
+_AFTER_CUE = re.compile(
+    r"(?i)(?:[\W_ªº]|\b(?:n[.º°or]*|n[úu]m(?:ero)?|é|d?[eoa]|del[ea]|\w{1,3}(?=:))\b)*+"
 )
 _MONEY_BEFORE = re.compile(r"(?:[$€£]|\b(?:EUR|BRL|USD)) ?$")
 _UNIT_AFTER = re.compile(
@@ -48,6 +53,11 @@ _PLAIN = str.maketrans("\t\n\xa0\u2009\u202f\u2010\u2011\u2012\u2013\u2212", "  
 
 def _has_cpf_digits(number: str) -> bool:
     return cpf.is_valid(number) and len(set(number)) > 1
+
+
+def _lost_zeros(is_valid: Callable[[str], bool], length: int) -> Callable[[str], bool]:
+    """A spreadsheet drops the zeros that a number starts with."""
+    return lambda number: is_valid(number.zfill(length))
 
 
 def _has_case_digits(number: str) -> bool:
@@ -78,6 +88,8 @@ _SHAPES = (
     _Shape("CNPJ", r"[\dA-Z]{2} [\dA-Z]{3} [\dA-Z]{3} [\dA-Z]{4} \d\d", cnpj.is_valid),
     _Shape("CPF", r"\d{3}\.\d{3}\.\d{3}-\d\d", _has_cpf_digits),
     _Shape("CPF", r"\d{3} \d{3} \d{3} \d\d", _has_cpf_digits, "often"),
+    _Shape("CPF", r"\d{10}", _lost_zeros(_has_cpf_digits, 11), "always"),
+    _Shape("CNPJ", r"\d{12,13}", _lost_zeros(cnpj.is_valid, 14), "always"),
     _Shape("NIF", r"PT_?\d{3} \d{3} \d{3}", nif.is_valid),
     _Shape("NIF", r"(?!9[1236])\d{3}_?\d{3}_?\d{3}", nif.is_valid, "often"),
     _Shape("NIF", r"\d{3} \d{3} \d{3}", nif.is_valid, "always"),
@@ -97,9 +109,15 @@ _IBAN = re.compile(r"(?<![^\W_])(?i:iban)?(?=([A-Za-z]{2} ?\d\d(?:[ .-]?[^\W_]){
 
 def _compile(shape: _Shape) -> re.Pattern[str]:
     """It looks ahead, so that a candidate that fails its check hides no other."""
-    body = shape.written.replace(" ", "(?:_?[./-]_?|_)?").replace("_", " ")
-    joints = ".,-" if shape.label == "PHONE" else ".,/-"
-    return re.compile(rf"(?=[\dA-Z(+])(?<![\d+])(?<!\d[{joints}])(?=({body})(?![{joints}]?\d|\w))")
+    body = shape.written.replace(" ", "(?:_?[./-]_?|_{1,2})?").replace("_", " ")
+    if shape.is_ambiguous == "never":
+        joints, whole, fraction = ".-", "", ""
+    else:
+        # A comma between long numbers parts a list. Otherwise it is a decimal mark.
+        joints = ".-" if shape.label == "PHONE" else "./-"
+        whole, fraction = r"(?:(?<!\d,)|(?<=\d{3},)|(?<=-\d\d,))", r"|,\d\d?(?![\d.-]?\d)"
+    opening = rf"(?=[\dA-Z(+])(?<![\d+])(?<!\d[{joints}]){whole}"
+    return re.compile(rf"{opening}(?=({body})(?![{joints}]?\d|\w{fraction}))")
 
 
 _COMPILED = [(shape, _compile(shape)) for shape in _SHAPES]
@@ -153,6 +171,10 @@ def _fits(shape: _Shape, text: str, start: int, end: int) -> bool:
     is_near = bool(cues) and not re.search(r"\d{3}", before[cues[-1].end() :])
     if cue == shape.label and (is_near or shape.is_ambiguous == "always"):
         return True
+    # Further off, a cue rules out only a number that has the shape of its own kind.
+    if is_near and not _AFTER_CUE.fullmatch(before, cues[-1].end()):
+        own = (pattern.match(text, start) for other, pattern in _COMPILED if other.label == cue)
+        is_near = any(found and found.end(1) == end for found in own)
     goes_on = _DIGITS_BEFORE.search(before) or _DIGITS_AFTER.match(text, end)
     is_part = goes_on and text[start:end].count(" ") > 1
     return shape.is_ambiguous == "often" and not is_near and not is_part
