@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from ptnlp.corpus.documents import Meta
 from ptnlp.corpus.normalisation import plain_spelling
 from ptnlp.files.errors import UserError, excerpt
 from ptnlp.query.mentions import ELLIPSIS, Mention
@@ -58,10 +58,10 @@ class _Tally:
         self.spellings: dict[str, int] = {}
         self.names: dict[str, int] = {}
         self.examples: dict[str, MentionExample] = {}
-        self.last_document: str | None = None
+        self.last_document = 0
         self.n_documents = 0
 
-    def add(self, document: str, spelling: str, name: str, count: int) -> None:
+    def add(self, document: int, spelling: str, name: str, count: int) -> None:
         self.spellings[spelling] = self.spellings.get(spelling, 0) + count
         self.names[name] = self.names.get(name, 0) + count
         self.n_documents += document != self.last_document
@@ -84,13 +84,15 @@ class MentionCounter:
         self._counted, self._n_examples, self._by = counted, n_examples, by
         self._tallies: dict[tuple[Group, str, tuple[str, ...]], _Tally] = defaultdict(_Tally)
         self._fields = {DOCUMENT: None}
+        self._n_documents = 0
 
     def add(self, mentions: Iterable[Mention]) -> None:
-        for (document, meta), run in groupby(mentions, attrgetter("document", "meta")):
+        for (document, meta, _), run in groupby(mentions, _document):
+            self._n_documents += 1
             self._fields |= dict.fromkeys(meta)
             group = tuple({DOCUMENT: document, **meta}.get(key, "") for key in self._by)
             if self._counted == "name":
-                self._add_names(run, document, group)
+                self._add_names(run, group)
                 continue
             for mention in run:
                 spelling = _text(mention) if self._counted == "text" else _lemmas(mention)
@@ -99,7 +101,7 @@ class MentionCounter:
                 keeps_order = self._counted == "text" or not mention.label
                 key = tuple(words if keeps_order else sorted(words))
                 tally = self._tallies[group, mention.label, key]
-                tally.add(document, spelling, spelling, 1)
+                tally.add(self._n_documents, spelling, spelling, 1)
                 self._note_example(tally.examples, mention)
 
     def frequencies(self) -> list[Frequency]:
@@ -111,7 +113,7 @@ class MentionCounter:
         found = (tally.frequency(*key[:2]) for key, tally in self._tallies.items())
         return sorted(found, key=lambda x: (x.group, -x.occurrences, x.name, x.label))
 
-    def _add_names(self, mentions: Iterable[Mention], document: str, group: Group) -> None:
+    def _add_names(self, mentions: Iterable[Mention], group: Group) -> None:
         """A short name cannot be placed before the end of its document."""
         by_class: dict[str, dict[str, _Spelling]] = defaultdict(lambda: defaultdict(_Spelling))
         for mention in mentions:
@@ -122,7 +124,7 @@ class MentionCounter:
             names = full_names(list(spellings), label)
             for (spelling, met), name in zip(spellings.items(), names, strict=True):
                 tally = self._tallies[group, label, name.key]
-                tally.add(document, spelling, name.spelling, met.count)
+                tally.add(self._n_documents, spelling, name.spelling, met.count)
                 for example in met.examples.values():
                     self._note_example(tally.examples, example)
 
@@ -131,6 +133,11 @@ class MentionCounter:
     ) -> None:
         if len(examples) < self._n_examples and found.context not in examples:
             examples[found.context] = MentionExample(found.document, found.sentence, found.context)
+
+
+def _document(mention: Mention) -> tuple[str, Meta, int]:
+    """Ids may repeat, as the row numbers of two sheets do, but each document has its own Meta."""
+    return mention.document, mention.meta, id(mention.meta)
 
 
 def _text(mention: Mention) -> str:

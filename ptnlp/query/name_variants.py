@@ -27,6 +27,8 @@ LEGAL_FORMS = {form + dot for form in _LEGAL_FORMS for dot in ("", ".")}
 NEVER_SHORT = (("ministerio", "publico"),)
 # No short name is as long as this.
 MOST_WORDS = 20
+# A name is not placed if each of its words is in more of its document's names than this.
+MOST_CANDIDATES = 200
 
 Words = tuple[str, ...]
 
@@ -60,6 +62,7 @@ def _people(names: list[PersonName]) -> list[FullName]:
     holders: dict[Words, list[Words]] = {}
     for words in sorted(titles, key=len, reverse=True):
         candidates = min((longest[word] for word in words), key=len)
+        candidates = candidates if len(candidates) <= MOST_CANDIDATES else []
         holders[words] = list(islice((x for x in candidates if _holds(x, words)), 2))
         if not holders[words]:
             for word in set(words):

@@ -75,7 +75,8 @@ def _date(text: str, is_time: bool) -> str | None:
     text = _HOUR.sub("", _BEFORE_DATE.sub("", text, count=1))
     match = _DAY_FIRST.fullmatch(text) or _YEAR_FIRST.fullmatch(text)
     match = match or _NAMED_MONTH.fullmatch(text) or (_PARTIAL.fullmatch(text) if is_time else None)
-    if not match:
+    # `dez mil` is a number, and no December.
+    if not match or text.startswith("dez mil"):
         return None
     stated = map(match.groupdict().get, ("year", "month", "day"))
     numbers = [_date_number(part) for part in stated if part]

@@ -107,3 +107,18 @@ def test_an_expression_is_named_by_its_verb_and_a_reflexive_verb_with_se(tmp_pat
         "tomar decisão": 1,
         "deixar eu só": 1,
     }
+
+
+def test_documents_that_share_an_id_are_counted_apart(tmp_path):
+    word = "{}\t{}" + "\t_" * 7 + "\tNER={}-PER\n"
+    names = (word.format(1, x, "B") + word.format(2, "Prado", "I") for x in ("Rui", "Ana"))
+    rest = word.format(3, "Prado", "B") + word.format(4, "Lia", "B") + "\n"
+    (path := tmp_path / "a.conllu").write_text(
+        "".join(f"# newdoc id = 1\n{x}{rest}" for x in names)
+    )
+    table = run_here("spans", path, "--count=name", "--examples=0").stdout.splitlines()[1:]
+    assert [row.split("\t")[:4] for row in table] == [
+        ["2", "1", "PER", "Ana Prado"],
+        ["2", "2", "PER", "Lia"],
+        ["2", "1", "PER", "Rui Prado"],
+    ]

@@ -20,6 +20,7 @@ DATES = {
     None: "3 de março | março | ontem | 03/04 | 03/04/21 | março de 21 | 30 de fevereiro de 2021"
     " | 04/13/2021 | 2020/2021 | 2013-2017 | anos 2000 | 1327 a.C. | 3 a 5 de março de 2021"
     " | 3 e 5 de março de 2021 | vinte e dois e três de março de 2021 | antes de 2021 | 13/2021"
+    " | dez mil | dez mil e quinhentos"
     " | 0 de março de 2021 | 1º semestre de 2020 | 1,5 de março de 2021",
 }
 SUMS = {
