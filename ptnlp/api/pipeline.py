@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
@@ -74,8 +74,14 @@ class Pipeline:
         A missing text (None, NaN, pandas.NA) has no sentences. Each of `ids`, as a string, becomes
         its text's document id, and so the `document` of its spans.
         """
-        if isinstance(texts, str):
+        if isinstance(texts, str) or not isinstance(texts, Iterable):
             raise UserError("pipe takes many texts; call the model itself with one")
+        # A loop over one of these would give its keys, or the names of its columns.
+        if isinstance(texts, Mapping) or getattr(texts, "ndim", 1) > 1:
+            remedy = "give its values or its column of texts, and the keys as ids"
+            raise UserError(f"pipe takes texts, not a {type(texts).__name__}; {remedy}")
+        if isinstance(ids, str) or not isinstance(ids, Iterable | None):
+            raise UserError("give one of ids for each text")
         # The number of sentences in each text that has been read and not yet answered.
         sizes: deque[int] = deque()
 
@@ -121,7 +127,7 @@ def _with_names(
     pairs: Iterable[tuple[Any, Any]]
     pairs = ((x, None) for x in texts) if ids is None else zip_longest(texts, ids, fillvalue=ended)
     for text, name in pairs:
-        if text is ended or name is ended or isinstance(ids, str):
+        if text is ended or name is ended:
             raise UserError("give one of ids for each text")
         yield "" if is_missing(text) else text, None if is_missing(name) else str(name)
 

@@ -71,7 +71,18 @@ class Sentence:
         return typed_words({field: self.values(field) for field in fields}, miscs)
 
     def __getitem__(self, position: int) -> Word:
-        return list(self)[position]
+        """Types only the word's own token, since callers look up a head for every word."""
+        if isinstance(position, slice):
+            return list(self)[position]
+        start = position = range(len(self))[position]
+        rows = [self.words[position]]
+        for number, (first, end, _) in enumerate(self.ranges()):
+            if first <= position < end:
+                token = [row for row in self.rows if "-" in row[0]][number]
+                rows = [[str(n), *row[1:]] for n, row in enumerate(self.words[first:end], 1)]
+                start, rows = first, [[f"1-{end - first}", *token[1:]], *rows]
+        words = list(Sentence(self.layout, [], rows, self.source, self.line))
+        return words[position - start]._replace(id=position + 1)
 
     def copy(self) -> "Sentence":
         rows = [row.copy() for row in self.rows]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ptnlp.corpus.documents import Meta, opened_document, stated_meta
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.vmwe_codes import source_id
+from ptnlp.tokenizer.ids import document_id
 
 # A sentence without an id is named after its line number, with this prefix.
 BY_LINE = "line-"
@@ -32,6 +33,8 @@ def located(sentences: Iterable[Sentence]) -> Iterator[LocatedSentence]:
         for sentence in run:
             if (name := opened_document(sentence)) is not None:
                 n_documents += 1
+                # The API's own ids come back as they were given, without a comment's escapes.
+                name = source if name == document_id(source) else name
                 document = name or f"{source}#{n_documents}"
                 meta, is_opening = Meta(), True
             if is_opening:

@@ -41,6 +41,8 @@ def test_words_are_those_of_the_conllu_library(tmp_path):
     assert [word.entity for word in sentence] == ["PER", None, None, None, "LOC"]
     assert [word[-2:] for word in sentence] == [(0, 3), (4, 8), (9, 11), (9, 11), (None, None)]
     assert (sentence[-1].tag, sentence[sentence[0].head - 1].form) == ("S-LOC", "saiu")
+    assert [sentence[n] for n in range(-5, 5)] == list(sentence) * 2
+    assert sentence[1:3] == list(sentence)[1:3]
     assert (len(empty), list(empty), bool(empty)) == (0, [], True)
 
 
@@ -70,9 +72,20 @@ def test_missing_texts_have_no_sentences_and_ids_reach_the_spans(ner):
     assert given[0].comment("newdoc id") == "old"
 
 
+def test_ids_come_back_as_they_were_given(ner):
+    ids, text = ["7 ", " 7", "a\tb", "a\u0301", "\\u0020"], "Vi a Joana."
+    for given in text, ptnlp.tokenize(text):
+        spans = ptnlp.spans(itertools.chain(*ner.pipe([given] * len(ids), ids)))
+        assert [span.document for span in spans] == ids
+
+
 @pytest.mark.parametrize(
     ("texts", "ids", "message"),
-    [(["a", "b"], [1], "one of ids"), (["a"], [1, 2], "one of ids"), ([1.5], None, "found float")],
+    [
+        *((["a", "b"], [1], "one of ids"), (["a"], [1, 2], "one of ids"), (["a"], 1, "one of ids")),
+        *(([1.5], None, "found float"), (None, None, "many texts"), ({"a": "b"}, None, "a dict")),
+        (pandas.DataFrame({"body": ["a"]}), None, "column of texts"),
+    ],
 )
 def test_mistakes(ner, texts, ids, message):
     with pytest.raises(ptnlp.Error, match=message):
