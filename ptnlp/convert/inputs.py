@@ -66,7 +66,8 @@ def _with_head(chunks: Iterator[str]) -> tuple[str, Iterator[str]]:
         if "\n\n" in head.lstrip() or JSON_START.match(head) or not (more := next(chunks, "")):
             break
         head += more
-    return head, chain([head], chunks)
+    # An empty chunk would mean that the input has stalled.
+    return head, chain([head] if head else [], chunks)
 
 
 def _tidied(documents: Iterable[Document], flatten: bool, report: Remarks) -> Iterator[Document]:

@@ -36,6 +36,12 @@ def named(record):
     return [f"{record['text'][start:end]}/{label}" for start, end, label in record["label"]]
 
 
+@pytest.mark.parametrize("name, text", [("a.json", ""), ("a.jsonl", "\ufeff")])
+def test_an_empty_export_gives_empty_output(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    assert records(tmp_path / name) == []
+
+
 def test_each_tool_s_keys_give_the_same_tags():
     kinds = [
         *({key: TRIPLES} for key in ("label", "labels", "entities")),
