@@ -91,8 +91,8 @@ def _other_header(rows: list[ListRow]) -> tuple[int, int]:
             for cell, column in zip(cells, columns, strict=False)
         ):
             return start, 0
-        # Only a title, of one cell above rows of several, may precede a header.
-        if len(cells) > 1 or not rows[start:] or len(rows[-1].cells) == 1:
+        # Only a title, which fills only some of the columns, may precede a header.
+        if (len(cells) > 1 and all(cells)) or len(rows[-1].cells) == 1:
             break
     return 0, 0
 

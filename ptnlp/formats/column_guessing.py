@@ -1,6 +1,7 @@
 """Guessing which plain columns hold the words, the tags and the ids."""
 
 import re
+from collections import Counter
 from itertools import dropwhile, pairwise
 
 from ptnlp.corpus.layout import CONLLU, SENT_ID, TAG
@@ -91,12 +92,16 @@ def name_columns(
 
 
 def _could_be_tags(cells: list[str], forms: list[str], numbers: list[int]) -> bool:
-    """Not if they are numbers, features, lemmas, or a value of the sentence such as its source."""
+    """Not if they are numbers, features, lemmas, remarks, or the same throughout each sentence."""
     values = [cell for cell in cells if cell not in NO_VALUE]
     # Among numbers that stand for classes, unlike scores, heads and offsets, 0 is common.
     if all(map(NUMBER.fullmatch, values)) and 3 * values.count("0") <= len(values):
         return False
     if all("=" in value.strip("=") for value in values):
+        return False
+    # Where one label fills nearly a whole column, it is the one for "none": `_`, `0` or `O`.
+    commonest, count = Counter(cells).most_common(1)[0]
+    if count > max(4, 0.8 * len(cells)) and commonest not in (*NO_VALUE, "0"):
         return False
     words = [(form, cell) for form, cell in zip(forms, cells, strict=True) if form.isalpha()]
     if 2 * sum(form[:2].lower() == cell[:2].lower() for form, cell in words) > len(words):

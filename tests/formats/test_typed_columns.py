@@ -74,6 +74,11 @@ def test_the_last_column_of_tags_is_the_tag(line):
     assert pairs(with_pos(line)) == pairs(with_pos("{0}\t{1}"))
 
 
+def test_a_column_of_remarks_is_not_the_tag():
+    text = "Rui\tN\tdúvida\n" + "saiu\tV\tvisto\ncedo\tADV\tvisto\n" * 3
+    assert read(text)[0].values("TAG") == ["N", *["V", "ADV"] * 3]
+
+
 def test_numbered_classes_are_tags():
     assert read("Rui N 1\nsaiu V 0\ncedo ADV 0\n")[0].values("TAG") == ["1", "0", "0"]
 

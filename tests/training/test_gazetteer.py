@@ -23,7 +23,7 @@ def saved(folder, text):
         '\ufeffsep=;\r\r\n"Viana do Castelo";"a; b"\r\r\n;\r\r\nBrasília;1,5\r\r\nPorto;\r\r\n\x1a',
         "Cidades\n\nid,Nome,uf\n1,Viana do Castelo,PT\n2,Brasília,DF\n3,Porto,PT\nTotal,,3\n",
         "Cidade\nViana do Castelo\nBrasília\nPorto\n",
-        "Lista\ncódigo;Município;UF\n1;Viana do Castelo;PT\n2;Brasília;DF\n3;Porto;PT\n",
+        "Lista;;2024\ncódigo;Município;UF\n1;Viana do Castelo;PT\n2;Brasília;DF\n3;Porto;PT\n",
         "Onde,Habitantes\nViana do Castelo,85778\nBrasília,2817381\nPorto,231800\n",
         "NM_MUN\tUF\nViana do Castelo\tPT\nBrasília\tDF\nPorto\tPT\n",
         "# cidades\nnome\n Viana do Castelo \nBrasi\u0301lia\nPorto\n",
