@@ -9,7 +9,7 @@ from ptnlp.corpus.sentence import Sentence
 from ptnlp.formats.writer import Rendered, render_all
 
 
-class Piece(NamedTuple):
+class SelectedRun(NamedTuple):
     """What a worker keeps of one sentence, or of a run in which no other opens a document."""
 
     # The first sentence's comments on its document.
@@ -19,7 +19,7 @@ class Piece(NamedTuple):
     rendered: list[Rendered]
 
 
-def select(read: list[Sentence | list[str]], matching: Container[Sentence]) -> list[Piece]:
+def select(read: list[Sentence | list[str]], matching: Container[Sentence]) -> list[SelectedRun]:
     pieces: list[tuple[list[str], bool, list[Sentence]]] = []
     for is_match, run in groupby(read, lambda x: isinstance(x, Sentence) and x in matching):
         for number, item in enumerate(run):
@@ -29,10 +29,12 @@ def select(read: list[Sentence | list[str]], matching: Container[Sentence]) -> l
                 pieces.append((comments, isinstance(item, list) or bool(item.words), []))
             if is_match and isinstance(item, Sentence):
                 pieces[-1][2].append(item)
-    return [Piece(comments, has_words, render_all(some)) for comments, has_words, some in pieces]
+    return [
+        SelectedRun(comments, has_words, render_all(some)) for comments, has_words, some in pieces
+    ]
 
 
-def with_their_documents(pieces: Iterable[Piece]) -> Iterator[Rendered]:
+def with_their_documents(pieces: Iterable[SelectedRun]) -> Iterator[Rendered]:
     """A document's opening comments move to the first of its sentences that matches."""
     waiting: list[str] = []
     is_opening = True
