@@ -10,9 +10,8 @@ def test_examples_show_real_output(page):
 
 
 def test_the_recipe_that_trains_runs_on_a_small_corpus(tmp_path, monkeypatch):
-    recipe = (
-        (ROOT / "docs" / "recipes.md").read_text().partition("```bash\n")[2].partition("```")[0]
-    )
+    section = (ROOT / "docs" / "recipes.md").read_text().partition("## Train on your own")[2]
+    recipe = section.partition("```bash\n")[2].partition("```")[0]
     monkeypatch.chdir(tmp_path)
     for part in ("train", "dev", "test"):
         (tmp_path / f"{part}.conll").symlink_to(ROOT / "docs" / "samples" / "rulings.conll")

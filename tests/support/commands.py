@@ -1,15 +1,22 @@
 """Running the installed commands, as a user would."""
 
+import multiprocessing
 import os
 import pty
+import runpy
 import subprocess
 import sys
+import tempfile
 import termios
 from contextlib import suppress
 from pathlib import Path
 
 BIN = Path(sys.executable).parent
 FIXTURES = Path(__file__).parents[1] / "fixtures"
+# Importing torch takes longer than a tiny run, so these are forked from a process that has it.
+NEED_TORCH = ("train", "charlm-train", "charlm-import")
+WITH_TORCH = multiprocessing.get_context("forkserver")
+WITH_TORCH.set_forkserver_preload(["torch", "torch._dynamo", "onnx"])
 
 
 def command_line(name, *arguments):
@@ -19,11 +26,35 @@ def command_line(name, *arguments):
 def run(name, *arguments, stdin="", **options):
     """The finished process, with stdout and stderr decoded and line ends untouched."""
     data = stdin if isinstance(stdin, bytes) else stdin.encode()
-    done = subprocess.run(
-        command_line(name, *arguments), input=data, capture_output=True, **options
-    )
+    command = command_line(name, *arguments)
+    if name in NEED_TORCH and not data and set(options) <= {"cwd"}:
+        done = _run_with_torch(command, options.get("cwd", Path.cwd()))
+    else:
+        done = subprocess.run(command, input=data, capture_output=True, **options)
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     return done
+
+
+def _run_with_torch(command, cwd):
+    with tempfile.TemporaryDirectory() as folder:
+        streams = [Path(folder, name) for name in ("stdin", "stdout", "stderr")]
+        child = WITH_TORCH.Process(target=_become, args=(command, cwd, dict(os.environ), streams))
+        child.start()
+        child.join()
+        return subprocess.CompletedProcess(
+            command, child.exitcode, *(path.read_bytes() for path in streams[1:])
+        )
+
+
+def _become(command, cwd, environment, streams):
+    for number, path in enumerate(streams):
+        os.dup2(os.open(path, os.O_RDWR | os.O_CREAT), number)
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(environment)
+    multiprocessing.set_start_method(None, force=True)
+    sys.argv = command
+    runpy.run_path(command[0], run_name="__main__")
 
 
 def output(name, *arguments, stdin="", **options):

@@ -107,7 +107,7 @@ def test_several_teachers_are_averaged(tmp_path, files):
 
     def scores(tagger):
         readings = tagger.read(list(read_sentences(str(gold))))
-        return np.concatenate(tagger.predict_inputs(readings, lambda x: x.scores)[1][0])
+        return tagger.predict_window(readings, lambda decision: decision.scores)[1][0]
 
     first, second = (scores(Tagger.load(part)) for part in parts)
     assert not np.allclose(first, second, atol=0.1)

@@ -66,7 +66,7 @@ def test_context_comes_from_the_document_and_is_bounded(model):
 
     def scores_of_last(text):
         readings = tagger.read(list(tokenize(text + last, paragraph_per_line=True)))
-        return tagger.predict_inputs(readings, lambda choice: choice.scores)[1][0][-1].tolist()
+        return tagger.predict_window(readings, lambda decision: decision.scores)[1][0][-7:].tolist()
 
     alone = scores_of_last("")
     assert scores_of_last("Ana saiu.\n") != alone

@@ -50,7 +50,7 @@ def test_unseen_names_in_lower_case_are_told_apart_by_their_vectors_as_names(tmp
     train_here(tmp_path / "model", corpus, "fast", settings, [str(vectors)])
     tagged = output("tag", "-m", tmp_path / "model", stdin="".join(rows[300:]))
     n_right = sum(x[1] == x[2] for x in (block.split() for block in tagged.split("\n\n")[:100]))
-    assert n_right == 100 if as_names else n_right < 70
+    assert n_right == 100 if as_names else n_right < 70, n_right
 
 
 @pytest.mark.parametrize(

@@ -36,8 +36,7 @@ class Target(NamedTuple):
         """A file's sentences that have these labels. Any faulty label is reported."""
         column = self.column_in(sentences[0])
         kept = self.task.annotated(column, sentences, option)
-        if not filled_columns([column], sentences):
-            raise sentences[0].error(f"no word has a {column}; see --target and --task")
+        _require_labels(column, sentences)
         for sentence in sentences:
             self.task.read(sentence, self.column_in(sentence))
         if not kept:
@@ -63,8 +62,16 @@ def choose_targets(
             field = kind.plain_field or column
         task = kind.untrained(field_named(config.output_field or field), first, settings)
         task.check_field(task.field)
+        if is_plain:
+            # Only in a further file may the last column stand for one that is missing.
+            _require_labels(task.locate(column, first), sentences)
         targets.append(Target(column, task, len(columns) == 1, not config.auxiliary))
     return targets
+
+
+def _require_labels(column: str, sentences: list[Sentence]) -> None:
+    if not filled_columns([column], sentences):
+        raise sentences[0].error(f"no word has a {column}; see --target and --task")
 
 
 def membership_target(spans: Target) -> Target:
