@@ -9,7 +9,8 @@ from ptnlp.corpus.labels import plain_label
 from ptnlp.corpus.spans import Span
 
 OUTSIDE = "O"
-_WITH_CLASS = re.compile(r"([BIESLUbieslu])\s*[-_\u2010-\u2015\u2212]\s*(.+)")
+# The tags of nested spans, stacked as in `B-ORG|B-LOC`, are not one tag.
+_WITH_CLASS = re.compile(r"([BIESLUbieslu])\s*[-_\u2010-\u2015\u2212]\s*(?!.*[|;+][BIESLU]-)(.+)")
 # In lower case, the other prefixes alone are likelier words or parts of speech.
 _BARE = {**{tag: tag for tag in "OBIESLU"}, "o": OUTSIDE, "0": OUTSIDE, "b": "B", "i": "I"}
 # The prefixes of a multiword token's first and last words, by the token's prefix.

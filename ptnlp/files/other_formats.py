@@ -98,10 +98,11 @@ _MARKUP = [
         "WikiExtractor's output",
         r"get its text with: sed -E 's/^<\/?doc.*//' FILE",
     ),
+    (r"T\d+\t\S+ \d+ \d[\d ;]*\t", "brat's annotation", "convert it with brat's anntoconll.py"),
 ]
 # Every match of those patterns holds one of these, so ordinary text is spared compiling them.
 _BINARY_SIGN = rb"\A(?:\s*%PDF|BZh|.{0,2}[\x80-\xff])|[\0-\x08\x15\x1a]"
-_MARKUP_SIGNS = ("<", "\\", "-->", "WEBVTT", "[Script", "\x1b")
+_MARKUP_SIGNS = ("<", "\\", "-->", "WEBVTT", "[Script", "\x1b", "T1\t")
 
 
 def binary_format(start: bytes, suffix: str) -> OtherFormat | None:

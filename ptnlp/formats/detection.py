@@ -26,7 +26,7 @@ from ptnlp.formats.propositions import count_predicates
 from ptnlp.formats.prose import RAW_TEXT_REMEDY, is_prose
 from ptnlp.formats.raw_text import JSON_START, other_format
 from ptnlp.formats.rows import METADATA, TITLE_REMEDY, could_be_row, split_cells
-from ptnlp.formats.word_tag import are_word_tag_lines
+from ptnlp.formats.word_tag import OTHER_SEPARATOR_REMEDY, are_word_tag_lines, have_other_separator
 
 AS_COLUMNS = "give --format columns, if these are columns"
 XML_START = re.compile(
@@ -83,6 +83,9 @@ def _detect_layout(lines: list[str], source: str, as_columns: bool) -> Layout:
             raise UserError("part columns with tabs or spaces, not `,` or `;`", source, numbers[0])
         if separator == " " and are_word_tag_lines(data):
             return WORDTAG
+        if separator == " " and have_other_separator(data):
+            message = f"tags are read after `_`; convert these with: {OTHER_SEPARATOR_REMEDY}"
+            raise UserError(message, source, numbers[0])
         if width > 1 and guess.are_tags_first(regular):
             message = "the tags come before the words; name the columns, as in --columns TAG,FORM"
             raise UserError(message, source, numbers[0])

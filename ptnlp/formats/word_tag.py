@@ -8,6 +8,8 @@ from ptnlp.files.errors import UserError, excerpt
 from ptnlp.formats.rows import split_cells
 
 WORD_TAG = re.compile(r"[^\t]+_([^\s_]+)")
+OTHER_SEPARATOR = re.compile(r".+[/|][^a-z/|]+")
+OTHER_SEPARATOR_REMEDY = r"sed -E 's,[/|]([^/| ]+)( |$),_\1\2,g'"
 # Elsewhere in a word_TAG line, a no-break space is part of a word.
 SPACE_AFTER_TAG = re.compile(r"(_[A-Z][A-Z+|$-]*)\xa0+")
 
@@ -19,6 +21,12 @@ def are_word_tag_lines(lines: list[str]) -> bool:
     items = [WORD_TAG.fullmatch(item) for line in lines for item in split_cells(line, " ")]
     capitals = sum(item[1] == item[1].upper() for item in items if item)
     return capitals > 0.75 * len(items) or (all(items) and len(items) > 2 * len(lines))
+
+
+def have_other_separator(lines: list[str]) -> bool:
+    """Whether they are `word/TAG` or `word|TAG`, as NLTK and others write."""
+    items = [item for line in lines for item in line.split()]
+    return len(items) > len(lines) and all(map(OTHER_SEPARATOR.fullmatch, items))
 
 
 def parse_line(line: str, source: str, number: int) -> Sentence:

@@ -55,12 +55,13 @@ class SpanTask(Task[list[Span]]):
     def standardised(
         self, gold: list[Span], classes: ClassNames, renames: Mapping[str, str]
     ) -> list[Span]:
-        spans = (x._replace(label=_renamed_class(x.label, renames)) for x in classes.spans(gold))
-        return [span for span in spans if span.label != OUTSIDE]
+        names = ((span, _renamed_class(span.label, renames)) for span in classes.spans(gold))
+        # Renaming to `O` drops a class, but a corpus may have a class of that name.
+        return [x._replace(label=name) for x, name in names if name != OUTSIDE or name == x.label]
 
     def renamed(self, label: str, renames: Mapping[str, str]) -> str:
         name = _renamed_class(label[2:], renames)
-        return OUTSIDE if name == OUTSIDE else label[:2] + name
+        return OUTSIDE if name == OUTSIDE != label[2:] else label[:2] + name
 
     def write(self, table: Table, field: str, annotation: list[Span]) -> None:
         table.fill(field, IOB2.encode(annotation, table.bounds[-1]))

@@ -215,3 +215,22 @@ def test_the_advice_for_one_cp1252_file_concerns_it_alone(tmp_path):
     for options in ([], ["--skip-existing", "--encoding=cp1252"]):
         run_here("tokenize", tmp_path, "--output-dir", results, *options)
     assert [texts(path.read_text("utf-8")) for path in results.iterdir()] == [[SENTENCE]] * 2
+
+
+@pytest.mark.parametrize("mark", "/|")
+def test_tags_after_another_separator_get_a_remedy_that_works(tmp_path, mark):
+    tagged = "Ana_NPROP pagou_V 1/2_NUM ._.\nSaiu_V\n"
+    path = saved(tmp_path, tagged.replace("_", mark), "tagged")
+    remedy = refusal("convert", "--to", "columns", path).partition("with: ")[2].strip()
+    assert subprocess.check_output(f"{remedy} {path}", shell=True, text=True) == tagged
+
+
+def test_brats_annotation_is_named(tmp_path):
+    path = saved(tmp_path, "T1\tPESSOA 0 3\tAna\nT2\tLOCAL 12 17\tBraga\n", "text.ann")
+    assert "brat" in refusal("convert", "--to", "conllu", path)
+
+
+def test_stacked_span_tags_are_not_one_class(tmp_path):
+    text = "A O\nCâmara B-ORG\nde I-ORG\nFaro I-ORG|B-LOC\nsaiu O\n"
+    path = saved(tmp_path, text, "nested")
+    assert "nested:4: 'I-ORG|B-LOC' is not a span tag" in refusal("score", path, path)
