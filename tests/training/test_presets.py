@@ -35,8 +35,10 @@ def test_the_preset_learns_and_runs_alike_in_onnx_and_torch(
     request, tmp_path, preset, task, device
 ):
     path, table = str(write(tmp_path / "train", TEXTS[task])), read_preset(PRESET_FOLDER, preset)
-    # The losses of two epochs compare only if both draw every sentence.
-    settings = ["training={epochs=4, clip_norm=3, share_without_spans=1}", "encoder.dropout=0.05"]
+    settings = ["training={epochs=4, clip_norm=3}", "encoder.dropout=0.05"]
+    if task == "vmwe":
+        # The losses of two epochs compare only if both draw every sentence.
+        settings.append("training.share_without_spans=1")
     if "charlm" in table:
         lm = (
             request.getfixturevalue("two_layer_lm")
