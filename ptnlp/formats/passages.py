@@ -92,7 +92,9 @@ def cut_passages(
         lines, n_lines = whole
         yield (passage := Passage(lines, source, line, n_lines, layout, not format_name))
         line += n_lines
-        if layout.format != "wordtag" and (HEADER in lines or f"\t{IS_PREDICATE}\t" in lines):
+        # A search is several times as fast if what it seeks ends in a rare character.
+        has_predicates = f"\t{IS_PREDICATE}" in lines and f"\t{IS_PREDICATE}\t" in lines
+        if layout.format != "wordtag" and (HEADER in lines or has_predicates):
             layout = _layout_after(passage)
 
 

@@ -60,6 +60,7 @@ if __name__ == "__main__":
     n_labels = len(problem["transitions"]) - 1
     scores = [generator.standard_normal((n, n_labels), np.float32) for n in problem["lengths"]]
     seconds = {}
+    decode(*arguments(scores[-BATCH_SIZES[0] :]))
     for size in BATCH_SIZES:
         batches = [arguments(scores[i : i + size]) for i in range(0, len(scores), size)]
         started = time.perf_counter()
