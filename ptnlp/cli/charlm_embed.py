@@ -14,7 +14,7 @@ from ptnlp.cli.jobs import (
     loading_for_workers,
     run_job,
 )
-from ptnlp.cli.options import read_options
+from ptnlp.cli.options import names_input, read_options
 from ptnlp.files.atomic import atomic_file
 from ptnlp.files.outputs import locked, refuse_as_input
 from ptnlp.formats.reader import ReadOptions
@@ -30,6 +30,7 @@ ptnlp-tokenize doc.txt | ptnlp-charlm-embed --npy doc.npy > doc.tsv
 @click.option(
     "--model",
     "-m",
+    callback=names_input,
     default="charlm",
     metavar="NAME|FILE",
     help="A language model from ptnlp-charlm-train or ptnlp-charlm-import (default: the bundled "

@@ -9,7 +9,7 @@ import click
 from ptnlp.cli.command import command, note
 from ptnlp.cli.document_options import document_options
 from ptnlp.cli.file_set import FileSet, file_options
-from ptnlp.cli.options import noting_guessed_columns, read_options
+from ptnlp.cli.options import names_input, noting_guessed_columns, read_options
 from ptnlp.convert.converter import (
     CONVERTERS,
     DOCCANO,
@@ -71,6 +71,7 @@ ptnlp-convert --to conllu --placeholder-tree tagged/ --output-dir trees/
 )
 @click.option(
     "--companion",
+    callback=names_input,
     metavar="FILE",
     help="A CoNLL-U file whose lemmas and tags are merged into the parsemetsv input.",
 )

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, TypeVar
 import click
 
 from ptnlp.cli.command import data_stream, describe, note
-from ptnlp.cli.options import files_argument
+from ptnlp.cli.options import files_argument, files_of_options
 from ptnlp.files.atomic import atomic_file
 from ptnlp.files.errors import FatalError, UserError
 from ptnlp.files.folders import find_inputs, place_results
@@ -67,7 +67,7 @@ class FileSet:
                 inputs = _progress_bar(inputs, len(self.paths))
             write(data_stream(), inputs)
             return
-        targets = place_results(self._inputs, self.output_dir, suffix)
+        targets = place_results(self._inputs, self.output_dir, suffix, files_of_options())
         if not (self._overwrite or self._skip_existing):
             _refuse_existing(targets)
         pending = {

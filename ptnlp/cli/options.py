@@ -111,3 +111,15 @@ def note_guessed_columns(layout: Layout, source: str, reading: "ReadOptions") ->
     if kind == "columns" and unusual and not reading.columns:
         form, tag = columns.index("FORM") + 1, columns.index(TAG) + 1
         note(f"{source}: the form is column {form} and the tag column {tag} (see --columns)")
+
+
+def names_input(context: click.Context, option: click.Parameter, value: Any) -> Any:
+    """The callback of an option that names files to read, which no result may then replace."""
+    if value:
+        files_of_options().extend([value] if isinstance(value, str) else value)
+    return value
+
+
+def files_of_options() -> list[str]:
+    files: list[str] = click.get_current_context().meta.setdefault(__name__, [])
+    return files

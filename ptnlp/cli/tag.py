@@ -11,7 +11,7 @@ from ptnlp.cli.jobs import (
     loading_for_workers,
     run_job,
 )
-from ptnlp.cli.options import read_options
+from ptnlp.cli.options import names_input, read_options
 from ptnlp.formats.reader import ReadOptions
 from ptnlp.formats.writer import SentenceWriter, render_all
 
@@ -29,6 +29,7 @@ ptnlp-tag --model ner --confidence tokens/ --output-dir tagged/ --skip-existing
     "--model",
     "-m",
     "models",
+    callback=names_input,
     multiple=True,
     metavar="NAME|FILE",
     help="A bundled model (see ptnlp-models) or a file from ptnlp-train. "
@@ -36,6 +37,7 @@ ptnlp-tag --model ner --confidence tokens/ --output-dir tagged/ --skip-existing
 )
 @click.option(
     "--rules",
+    callback=names_input,
     multiple=True,
     metavar="ids|FILE",
     help="Mark entities by the rules in FILE. Each line is a class, a tab, and a name or a "

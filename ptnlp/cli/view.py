@@ -9,7 +9,12 @@ import click
 
 from ptnlp.cli.command import command, note
 from ptnlp.cli.file_set import FileSet, file_options
-from ptnlp.cli.options import noting_guessed_columns, read_options, system_encoding_option
+from ptnlp.cli.options import (
+    names_input,
+    noting_guessed_columns,
+    read_options,
+    system_encoding_option,
+)
 from ptnlp.cli.span_options import span_options
 from ptnlp.files.streams import STDIN
 from ptnlp.formats.reader import ReadOptions, read_sentences
@@ -40,6 +45,7 @@ ptnlp-tag -m my.ptnlp test.conll | ptnlp-view --gold test.conll --html > errors.
 )
 @click.option(
     "--gold",
+    callback=names_input,
     metavar="GOLD",
     help="Compare with this annotated file, and mark what is missed, spurious or mislabelled. "
     "As in ptnlp-score, the two may differ in format, sentence breaks and tokens.",

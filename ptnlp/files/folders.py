@@ -77,9 +77,11 @@ def _walk(folder: InputFile, avoided: set[Identity | None]) -> Iterator[InputFil
             yield from _walk(found, avoided | {identity})
 
 
-def place_results(inputs: Sequence[InputFile], folder: str, suffix: str | None) -> list[str]:
+def place_results(
+    inputs: Sequence[InputFile], folder: str, suffix: str | None, also_read: Sequence[str]
+) -> list[str]:
     """An output path under `folder` for each input, refusing collisions and overwritten inputs."""
-    input_paths = {identify(path): path for path, _ in inputs}
+    input_paths = {identify(path): path for path in [*also_read, *(path for path, _ in inputs)]}
     claimed_by: dict[tuple[str, str], str] = {}
     real_folders: dict[str, str] = {}
     results = []

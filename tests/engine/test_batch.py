@@ -153,6 +153,16 @@ def test_no_result_overwrites_an_input(news, tmp_path, link):
     assert tree(tmp_path / "out") == {"a.conllu": "Meu texto."}
 
 
+@pytest.mark.parametrize("command", ["tag --rules", "convert --to conllu --map"])
+def test_no_result_overwrites_the_file_of_an_option(news, tmp_path, command):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "a.conllu").write_text("PESSOA\tAna\n")
+    (tmp_path / "a.conllu").write_text(output("tokenize", stdin="Ana saiu."))
+    arguments = "out/a.conllu a.conllu --output-dir out --overwrite"
+    assert "overwrite the input out/a.conllu" in failure(*f"{command} {arguments}".split())
+    assert tree(tmp_path / "out") == {"a.conllu": "PESSOA\tAna\n"}
+
+
 def test_misuse(tmp_path):
     (tmp_path / "empty").mkdir()
     assert "no files" in failure("tokenize", "empty")
