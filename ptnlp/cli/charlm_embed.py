@@ -9,12 +9,11 @@ from ptnlp.cli.command import command
 from ptnlp.cli.file_set import FileSet, file_options
 from ptnlp.cli.jobs import (
     inference_device_option,
-    jobs_option,
     limit_blas_threads,
     loading_for_workers,
     run_job,
 )
-from ptnlp.cli.options import names_input, read_options
+from ptnlp.cli.options import jobs_option, names_input, read_options
 from ptnlp.files.atomic import atomic_file
 from ptnlp.files.outputs import locked, refuse_as_input
 from ptnlp.formats.reader import ReadOptions
@@ -49,7 +48,7 @@ ptnlp-tokenize doc.txt | ptnlp-charlm-embed --npy doc.npy > doc.tsv
     metavar="FILE.npy",
     help="Save a float32 array with a row per word instead, and print its index as TSV.",
 )
-@jobs_option
+@jobs_option()
 @file_options
 @inference_device_option
 @read_options

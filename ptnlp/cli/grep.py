@@ -11,8 +11,7 @@ from click.core import ParameterSource
 
 from ptnlp.cli.command import command
 from ptnlp.cli.file_set import FileSet, file_options
-from ptnlp.cli.jobs import jobs_option
-from ptnlp.cli.options import note_guessed_columns, read_options
+from ptnlp.cli.options import jobs_option, note_guessed_columns, read_options
 from ptnlp.cli.table_options import table_options, write_tables
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spans import Span
@@ -45,7 +44,7 @@ Results = Iterable[SearchResult]
 )
 @click.option("--sentences", is_flag=True, help="Write the matching sentences instead, unchanged.")
 @table_options
-@jobs_option
+@jobs_option()
 @file_options
 @read_options
 def main(

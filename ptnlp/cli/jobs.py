@@ -16,14 +16,6 @@ if TYPE_CHECKING:
     from ptnlp.engine.files import Job
     from ptnlp.engine.passages import PassageResult, Unparsed
 
-jobs_option = click.option(
-    "--jobs",
-    "-j",
-    type=click.IntRange(1, 256),
-    metavar="N",
-    help="How many processes share the work (default: one for each core that the command may "
-    "use, up to 24). The output is the same for any N.",
-)
 inference_device_option = click.option(
     "--device",
     type=click.Choice(DEVICES),

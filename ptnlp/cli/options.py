@@ -123,3 +123,15 @@ def names_input(context: click.Context, option: click.Parameter, value: Any) -> 
 def files_of_options() -> list[str]:
     files: list[str] = click.get_current_context().meta.setdefault(__name__, [])
     return files
+
+
+def jobs_option(limit: str = "up to 24") -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """`limit` says how the command bounds its default."""
+    return click.option(
+        "--jobs",
+        "-j",
+        type=click.IntRange(1, 256),
+        metavar="N",
+        help="How many processes share the work (default: one for each core that the command may "
+        f"use, {limit}). The output is the same for any N.",
+    )

@@ -6,12 +6,11 @@ from ptnlp.cli.command import command
 from ptnlp.cli.file_set import FileSet, file_options
 from ptnlp.cli.jobs import (
     inference_device_option,
-    jobs_option,
     limit_blas_threads,
     loading_for_workers,
     run_job,
 )
-from ptnlp.cli.options import names_input, read_options
+from ptnlp.cli.options import jobs_option, names_input, read_options
 from ptnlp.formats.reader import ReadOptions
 from ptnlp.formats.writer import SentenceWriter, render_all
 
@@ -60,7 +59,7 @@ ptnlp-tag --model ner --confidence tokens/ --output-dir tagged/ --skip-existing
     help="Write the probability of each entity or expression on its first word: NERConfidence=0.93"
     " or MWEConfidence=0.93 in MISC, or one more column in plain-column input.",
 )
-@jobs_option
+@jobs_option()
 @file_options
 @inference_device_option
 @read_options

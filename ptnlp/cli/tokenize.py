@@ -12,7 +12,7 @@ import click
 
 from ptnlp.cli.command import command, note
 from ptnlp.cli.file_set import FileSet, file_options
-from ptnlp.cli.options import encoding_option, plain_option
+from ptnlp.cli.options import encoding_option, jobs_option, plain_option
 from ptnlp.engine.cores import count_tokenizers
 from ptnlp.engine.files import map_files
 from ptnlp.engine.texts import Outcome, Text, text_job, write_outcomes
@@ -80,14 +80,7 @@ ptnlp-tokenize --text-key texto --keep data,jornal noticias.csv
     " = value). ptnlp-spans and ptnlp-grep show them as columns.",
 )
 @plain_option
-@click.option(
-    "--jobs",
-    "-j",
-    type=click.IntRange(1, 256),
-    metavar="N",
-    help="How many processes share the work (default: one for each core that the command may "
-    "use, up to 8; into a pipe, one for every four cores). The output is the same for any N.",
-)
+@jobs_option("up to 8; into a pipe, one for every four cores")
 @file_options
 @encoding_option
 def main(
