@@ -23,6 +23,8 @@ class InputShape(NamedTuple):
     charlm: tuple[int, int]
     # A transformer's config.json.
     architecture: dict[str, Any]
+    # How many corpora of the training have conventions of their own.
+    n_conventions: int = 0
 
 
 class TaggerNetwork(nn.Module):
@@ -55,6 +57,11 @@ class TaggerNetwork(nn.Module):
                 input_width=lm_width, n_layers=n_layers, width=lm.width, dropout=lm.dropout
             )
             width, late_width = width + self.charlm.width, self.charlm.width * lm.late
+        # A corpus embedding (Stymne et al. 2018). That of the conventions to write is zero, so
+        # none is saved.
+        self.conventions = None
+        if inputs.n_conventions:
+            self.conventions = Lookup(n_rows=inputs.n_conventions, width=width, word_dropout=0)
         encoder = partial(build_encoder, config.encoder, input_width=width, late_width=late_width)
         self.encoder = encoder()
         self.heads = nn.ModuleList(build(self.encoder.width) for build in heads)
@@ -87,11 +94,15 @@ class TaggerNetwork(nn.Module):
             stack.append(self.transformer(inputs))
         if self.charlm:
             stack.append(self.charlm(inputs["charlm"]))
-        return torch.cat(stack, dim=1) if len(stack) > 1 else stack[0]
+        words = torch.cat(stack, dim=1) if len(stack) > 1 else stack[0]
+        if self.conventions and "conventions" in inputs:
+            words = words + self.conventions(inputs["conventions"])
+        return words
 
     def saved_weights(self, n_heads: int) -> dict[str, Tensor]:
         """The state dict to load into the network built for tagging, with its `n_heads` heads."""
-        weights = {k: x for k, x in self.state_dict().items() if not k.startswith("heads.")}
+        state = self.state_dict().items()
+        weights = {k: x for k, x in state if not k.startswith(("heads.", "conventions."))}
         for index in range(n_heads):
             weights |= {
                 f"heads.{index}.{k}": x for k, x in self.head(index).saved_weights().items()

@@ -167,7 +167,7 @@ class Model:
         """Its task of the same kind and field."""
         return next((x for x in self.tasks if (x.name, x.field) == (other.name, other.field)), None)
 
-    def build_network(self, for_training: bool = False) -> "TaggerNetwork":
+    def build_network(self, for_training: bool = False, n_conventions: int = 0) -> "TaggerNetwork":
         from ptnlp.network.tagger import InputShape, TaggerNetwork
 
         config, features = parse_settings(NetworkConfig, self.network), self.features
@@ -176,6 +176,7 @@ class Model:
             list(map(len, features.vocabularies.values())),
             features.charlm_shape,
             features.subwords.part.header["architecture"] if features.subwords else {},
+            n_conventions,
         )
         heads = [partial(x.build_head, x.head_config(config), for_training) for x in self.tasks]
         return TaggerNetwork(config, inputs, heads)

@@ -42,6 +42,8 @@ class CorpusConfig(Struct, frozen=True):
     output_field: str | None = None
     # An auxiliary corpus only helps to train the encoder; its heads are not saved.
     auxiliary: bool = False
+    # It was annotated otherwise than the first corpus, whose conventions the model will write.
+    own_conventions: bool = False
     # The share of the corpus sampled in each epoch; 2 is all of it twice.
     share: Multiplier = 1.0
     # Multiplies `share` for sentences without a span.

@@ -1,6 +1,6 @@
 """Bring the bundled models' cards up to date without training: their text, and their scores.
 
-Run it in the corpus folder.
+Run it in the folder where the recipes' paths start.
 """
 
 import tomllib

@@ -1,8 +1,8 @@
-"""Choose the excerpts of raw text that have the most to teach about names.
+"""Choose excerpts of raw text for a teacher to label: at random, or for their names.
 
-A teacher is slow, and news repeats the same few names. So an excerpt scores for its capitalised
-words and numbers, and rare ones score more. Reads one paragraph per line, and writes the chosen
-excerpts as documents, shuffled.
+A teacher is slow, and news repeats the same few names. So with --names an excerpt scores for its
+capitalised words and numbers, and rare ones score more. Reads one paragraph per line, and writes
+the chosen excerpts as documents, shuffled.
 """
 
 import argparse
@@ -35,7 +35,7 @@ def stretches(path: str) -> Iterator[str]:
             yield stretch.strip()
 
 
-def main(sources: list[str]) -> None:
+def main(sources: list[str], names: bool) -> None:
     wanted = dict(source.rsplit("=", 1) for source in sources)
     texts = {path: list(dict.fromkeys(stretches(path))) for path in wanted}
     counts = Counter(
@@ -48,18 +48,19 @@ def main(sources: list[str]) -> None:
         crowding = min(MOST_DENSITY / max(density, 0.01), 1) ** 2
         return crowding * sum(1 / math.log2(3 + counts[x]) for x in found) / (n_words + 20)
 
-    chosen = []
+    chosen, generator = [], random.Random(1)
     for path, own in texts.items():
         n_words = 0
-        for text in sorted(own, key=worth, reverse=True):
+        for text in sorted(own, key=worth if names else lambda _: generator.random(), reverse=True):
             if (n_words := n_words + len(text.split())) > int(wanted[path]):
                 break
             chosen.append(text)
-    random.Random(1).shuffle(chosen)
+    generator.shuffle(chosen)
     print(*chosen, sep="\n\n")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", nargs="+", metavar="FILE=N_WORDS")
+    parser.add_argument("--names", action="store_true")
     main(**vars(parser.parse_args()))

@@ -1,60 +1,72 @@
 # What rebuilds the bundled models and the accuracy tables of docs/figures.md.
 # CORPORA is a folder laid out as docs/corpora.md says.
-MODELS := ner pos macmorpho vmwe ner-charlm
-.PHONY: $(MODELS) charlm vectors lexicon attach-lexicon cards graphs eval eval-spacy corpora
+MODELS := ner ner-charlm ner-names ner-legal pos parse macmorpho vmwe
+.PHONY: $(MODELS) charlm vectors lexicon cards graphs eval eval-spacy corpora
 
 corpora:
 	@test -d "$(CORPORA)" || { echo "name the corpus folder: make $(MAKECMDGOALS) CORPORA=FOLDER" >&2; exit 2; }
 
 # Teachers, their labelling and charlm take minutes on a GPU, and hours on a CPU.
 DEVICE ?= cpu
-TRAIN = mkdir -p build && cd "$(CORPORA)" && $(BIN)/ptnlp-train --resume --device $(DEVICE)
-NER_TEACHERS = $(foreach seed,1 2 3,build/ner-teacher-$(seed).ptnlp)
-# TEACHERS,TEXT,LABELS
-taught_by = --set 'teacher.model=[$(patsubst %,"$(CURDIR)/%"$(COMMA),$(1))]' \
-	--set teacher.text="$(CURDIR)/build/$(2).txt" --set teacher.folder="$(CURDIR)/build/$(3).labels"
-COMMA := ,
-start.pos = $(call taught_by,build/pos-teacher.ptnlp,mixed,pos)
-start.macmorpho = $(call taught_by,build/macmorpho-teacher.ptnlp,news,macmorpho)
-start.ner = $(call taught_by,$(NER_TEACHERS),names,ner)
-start.ner-charlm = $(start.ner)
-start.macmorpho-teacher = --preset transformer
-
+# A recipe's paths start from build/.
+IN_BUILD = mkdir -p build && ln -sfn "$$(realpath "$(CORPORA)")" build/corpora && cd build &&
+RECIPE = $(BIN)/python ../recipes/models
 # Checkpoints stay in build/, so a run that was cut short carries on when it is made again.
+train_by = $(IN_BUILD) $(BIN)/ptnlp-train --resume --device $(DEVICE) --config ../recipes/models/$(1).toml
+NER_TEACHERS = $(foreach seed,1 2 3,build/ner-teacher-$(seed).ptnlp)
+
 $(MODELS): $(READY) corpora
-	$(TRAIN) --config "$(CURDIR)/recipes/models/$@.toml" $(start.$@) --output "$(CURDIR)/build/$@.ptnlp"
+	$(call train_by,$@) --output $@.ptnlp
 	mv build/$@.ptnlp ptnlp/models/
 
-ner ner-charlm: $(NER_TEACHERS) build/names.txt
-pos: build/pos-teacher.ptnlp build/mixed.txt
+ner ner-charlm: $(NER_TEACHERS) build/ner-text.txt
 macmorpho: build/macmorpho-teacher.ptnlp build/news.txt
+pos parse ner-names: build/parse-teacher.ptnlp build/prose.txt build/named.txt
+ner-names: build/named-lines.conllu
 
 build/%-teacher.ptnlp: | $(READY) corpora
-	$(TRAIN) --config "$(CURDIR)/recipes/models/$*-teacher.toml" $(start.$*-teacher) --output "$(CURDIR)/$@"
+	$(call train_by,$*-teacher) --preset transformer --output $(@F)
 
 $(NER_TEACHERS): build/ner-teacher-%.ptnlp: | $(READY) corpora
-	$(TRAIN) --config "$(CURDIR)/recipes/models/ner-teacher.toml" --preset transformer \
-		--set training.seed=$* --output "$(CURDIR)/$@"
+	$(call train_by,ner-teacher) --preset transformer --set training.seed=$* --output $(@F)
 
-BOSQUE = <($(BIN)/python "$(CURDIR)/recipes/models/treebank_text.py" bosque/train.conllu.gz)
-MACMORPHO = <($(BIN)/python "$(CURDIR)/recipes/models/contracted_text.py" macmorpho/train.conll.gz)
+BOSQUE_WITH_ENTITIES = $(foreach split,train dev test,build/bosque-$(split).conllu)
+build/parse-teacher.ptnlp: build/other-persons.conllu $(BOSQUE_WITH_ENTITIES)
+
+$(BOSQUE_WITH_ENTITIES): build/bosque-%.conllu: | $(READY) corpora
+	$(IN_BUILD) $(RECIPE)/with_entities.py corpora/bosque/$*.conllu.gz corpora/uner-bosque/$*.iob2.gz > $(@F)
+
+build/other-persons.conllu: | $(READY) corpora
+	$(IN_BUILD) $(RECIPE)/other_persons.py corpora/bosque/train.conllu.gz \
+		corpora/lexicon/morphobr-verbs.tsv.xz 30000 > $(@F)
+
+build/named-lines.conllu: | $(READY) corpora
+	$(IN_BUILD) $(RECIPE)/named_lines.py corpora/names corpora/uner-bosque/train.iob2.gz 30000 | \
+		$(BIN)/ptnlp-convert --to conllu > $(@F)
+
+raw = corpora/raw/$(1).txt.xz
+# A sentence a line.
+sentences = <(gzip -dc corpora/other-ud/$(1)-train.conllu.gz | sed -n 's/^\# text = //p')
+BOSQUE = <($(RECIPE)/treebank_text.py corpora/bosque/train.conllu.gz)
+MACMORPHO = <($(RECIPE)/contracted_text.py corpora/macmorpho/train.conll.gz)
+DIALOGUE = <(xz -dc $(call raw,machado) | sed -n 's/^— //p')
 # After each source, how many of its words to take.
-text.mixed = $(BOSQUE)=130000 $(MACMORPHO)=320000 raw/wikipedia.txt.xz=380000 \
-	raw/news-br.txt.xz=400000 raw/parliament-pt.txt.xz=110000 raw/school-br.txt.xz=220000 \
-	raw/machado.txt.xz=80000
-text.names = $(BOSQUE)=200000 $(MACMORPHO)=800000 raw/wikipedia.txt.xz=500000 \
-	raw/news-br.txt.xz=2400000 raw/parliament-pt.txt.xz=600000 raw/school-br.txt.xz=800000 \
-	raw/essays-br.txt.xz=100000 raw/machado.txt.xz=700000
-text.news = raw/news-br.txt.xz=2400000
+text.prose = $(call raw,wikinews)=130000 $(call raw,jornal-usp)=80000 $(call raw,parliament-pt)=170000 \
+	$(call raw,essays-br)=50000 $(call raw,machado)=50000 $(DIALOGUE)=170000 \
+	$(call sentences,porttinari)=120000 $(call sentences,gsd)=200000 $(call sentences,dantestocks)=60000
+text.named = --names $(call raw,wikinews)=480000 $(call raw,wikipedia-articles)=300000 \
+	$(call raw,jornal-usp)=70000 $(call raw,parliament-pt)=50000 $(call raw,machado)=30000
+text.ner-text = --names $(BOSQUE)=200000 $(MACMORPHO)=800000 $(call raw,wikipedia)=500000 \
+	$(call raw,news-br)=2400000 $(call raw,parliament-pt)=600000 $(call raw,school-br)=800000 \
+	$(call raw,essays-br)=100000 $(call raw,machado)=700000
+text.news = --names $(call raw,news-br)=2400000
 
-build/mixed.txt build/names.txt build/news.txt: build/%.txt: | $(READY) corpora
-	mkdir -p build
-	cd "$(CORPORA)" && $(BIN)/python "$(CURDIR)/recipes/models/choose_text.py" $(text.$*) > "$(CURDIR)/$@"
+$(patsubst %,build/%.txt,prose named ner-text news): build/%.txt: | $(READY) corpora
+	$(IN_BUILD) $(RECIPE)/choose_text.py $(text.$*) > $(@F)
 
 charlm: $(READY) corpora
-	mkdir -p build
-	test -d build/shards || $(BIN)/ptnlp-charlm-prepare --paragraph-per-line --shards 8 \
-		--output build/shards "$(CORPORA)"/raw/*.txt.xz
+	$(IN_BUILD) test -d shards || $(BIN)/ptnlp-charlm-prepare --paragraph-per-line --shards 8 --output shards \
+		$(foreach name,essays-br machado news-br parliament-pt school-br wikipedia,$(call raw,$(name)))
 	$(BIN)/ptnlp-charlm-train build/shards --resume --preset gpu --device $(DEVICE) \
 		--config recipes/models/$@.toml --output build/$@.ptnlp
 	mv build/$@.ptnlp ptnlp/models/
@@ -65,11 +77,8 @@ vectors: $(SPACY_VENV)/.ready
 lexicon: $(READY) corpora
 	$(BIN)/python recipes/models/lexicon.py "$(CORPORA)/lexicon" ptnlp/models/lexicon.ptnlp
 
-attach-lexicon: $(READY)
-	$(BIN)/python recipes/models/attach_lexicon.py ptnlp/models
-
 cards: $(READY) corpora
-	cd "$(CORPORA)" && $(BIN)/python "$(CURDIR)/recipes/models/cards.py"
+	$(IN_BUILD) $(RECIPE)/cards.py
 
 graphs: $(READY)
 	$(BIN)/python recipes/models/graphs.py ptnlp/models

@@ -51,6 +51,8 @@ class Dataset:
         types: dict[str, int] = {}
         self._model, self._lm = model, lm
         self._corpora = [_CorpusArrays(model, own, types, config) for own in per_corpus]
+        # The corpora that have conventions of their own.
+        self.unconventional = [i for i, x in enumerate(per_corpus) if x.config.own_conventions]
         self._forms = list(types)
         self._types = model.forms.describe(self._forms)
         self.batch_sentences = config.batch_sentences
@@ -83,6 +85,8 @@ class Dataset:
         words = corpus.spellings[np.repeat(spellings, sizes), corpus.types[rows]]
         types, type_of_word = np.unique(words, return_inverse=True)
         inputs = lay_out(lengths, self._model.segment_length) | _rows_of(corpus.inputs, rows)
+        if corpus_number in self.unconventional:
+            inputs["conventions"] = np.array([self.unconventional.index(corpus_number)])
         if subwords := self._model.features.subwords:
             inputs |= subwords.describe(self._texts(words, sizes))
         if self._lm and "charlm" not in inputs:

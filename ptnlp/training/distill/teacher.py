@@ -1,7 +1,7 @@
 """Distillation's corpus: raw text with a teacher's labels, made once and kept in a folder."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -37,7 +37,10 @@ N_SOFT_LABELS = 8
 def labelled_corpus(
     config: TeacherConfig, gold: Corpus, folder: Path, device: str, note: Callable[[str], None]
 ) -> Corpus:
-    """It trains the tasks of `gold`, and is seen in its view."""
+    """It trains the tasks of `gold`, and is seen in its view.
+
+    The folder gets the labels of all the teacher's tasks, so that other students can share it.
+    """
     parts = load_members(config.model)
     name, model = config.model[0], Model.from_part(parts[0])
     if model.features.fields and not model.features.source:
@@ -48,15 +51,13 @@ def labelled_corpus(
     # A close call that falls the other way does a student no harm.
     teacher = cache(partial(averaged_tagger, parts, "cuda-half" if device == "cuda" else device))
     settings = CorpusConfig(config.text, share=config.share, rename=gold.config.rename)
-    fields = [target._replace(column=target.task.field) for target in targets]
+    fields = [x._replace(column=model.tasks[n].field) for x, n in zip(targets, tasks, strict=True)]
     corpus = replace(gold, config=settings, targets=fields, train=[], dev=[], test=[], soft={})
     cuts_alike = model.view._replace(case=gold.view.case) == gold.view
     if not cuts_alike:
         note(f"{name} cuts words otherwise, so the student learns only its best labels")
     with_scores = [x for x in zip(tasks, targets, strict=True) if x[1].task.has_label_scores]
-    identity = repr(
-        (*(part.digest for part in parts), config.temperature, [t.task.field for t in targets])
-    )
+    identity = repr((*(part.digest for part in parts), config.temperature))
     folder.mkdir(parents=True, exist_ok=True)
     n_words = 0
     for sentences in _shards(config):
@@ -64,15 +65,15 @@ def labelled_corpus(
         path = folder / f"{hashlib.sha256((identity + text).encode()).hexdigest()[:24]}.conllu"
         n_words += sum(len(sentence.words) for sentence in sentences)
         if not path.exists():
-            _label(teacher(), sentences, zip(tasks, targets, strict=True), config.temperature, path)
+            _label(teacher(), sentences, config.temperature, path)
             note(f"the teacher has labelled {n_words:,} words, in {folder}")
         labelled = list(read_sentences(str(path)))
         corpus.train += labelled
         if cuts_alike:
             arrays = load_file(path.with_suffix(".safetensors"))
             for number, target in with_scores:
-                rows = np.split(arrays[target.task.field], arrays["ends"][:-1])
                 task = model.tasks[number]
+                rows = np.split(arrays[task.field], arrays["ends"][:-1])
                 names = [task.renamed(label, settings.rename) for label in task.labels]
                 for sentence, own in zip(labelled, rows, strict=True):
                     soft = SoftLabels(names, own[:, 0], own[:, 1].view(np.float16))
@@ -98,17 +99,11 @@ def _shards(config: TeacherConfig) -> Iterator[list[Sentence]]:
             yield list(window.items)
 
 
-def _label(
-    teacher: Tagger,
-    sentences: list[Sentence],
-    tasks: Iterable[tuple[int, Target]],
-    temperature: float,
-    path: Path,
-) -> None:
+def _label(teacher: Tagger, sentences: list[Sentence], temperature: float, path: Path) -> None:
     given = teacher.read(sentences)
     predictions, details = teacher.predict_window(given, partial(_likeliest, temperature))
     arrays = {"ends": np.array(given.units.bounds[1:])}
-    for number, (_, task, *_) in tasks:
+    for number, task in enumerate(teacher.model.tasks):
         if task.has_label_scores:
             arrays[task.field] = details[number]
         task.write(Table(sentences), task.field, predictions[number])

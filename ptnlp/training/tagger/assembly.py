@@ -18,7 +18,7 @@ from ptnlp.files.errors import UserError
 from ptnlp.network.config import EmbeddingsConfig, NetworkConfig
 from ptnlp.tagging.feature_reader import FeatureReader, gazetteer_feature, with_lexicon
 from ptnlp.tagging.model import Model, WordFeatures
-from ptnlp.tasks.base import AnyTask
+from ptnlp.tasks.base import AnyTask, Columns
 from ptnlp.training.config import RunConfig
 from ptnlp.training.data.augmentation import augmented_examples, respellings, respells_afresh
 from ptnlp.training.data.corpus import Corpus
@@ -73,7 +73,11 @@ def assemble(
         groups = [[x.columns for x in group if task.field in x.columns] for group in examples]
         # The teacher's text is the last corpus.
         taught = groups.pop() if config.teacher else []
-        task.learn(list(chain(*groups)), taught, parent.task_like(task) if parent else None)
+        own = [x for x, y in zip(groups, corpora, strict=False) if not y.config.own_conventions]
+        gold = list(chain(*own)) or list(chain(*groups))
+        task.learn(gold, taught, parent.task_like(task) if parent else None)
+        if task.head_config(config).decoder == "crf":
+            _check_labels(task, groups, corpora)
     return Model(
         _saved_settings(config, features), corpora[0].view, forms, features, tasks
     ), per_corpus
@@ -101,6 +105,14 @@ def _read_corpus(corpus: Corpus, reader: FeatureReader, config: RunConfig) -> Co
     examples = read_examples(corpus, corpus.train, reader)
     examples += augmented_examples(corpus, reader, config.training, copied)
     return CorpusExamples(examples, corpus.config, afresh)
+
+
+def _check_labels(task: AnyTask, groups: list[list[Columns]], corpora: list[Corpus]) -> None:
+    """A softmax skips a label that only other conventions have, but a CRF needs a whole path."""
+    for group, corpus in zip(groups, corpora, strict=False):
+        if foreign := {x for columns in group for x in columns[task.field]} - set(task.labels):
+            message = f"its label {min(foreign)} is not among the first corpus's; see rename"
+            raise UserError(message, corpus.config.train[0])
 
 
 def _check_gazetteers(paths: dict[str, str], inputs: list[ModelInput]) -> None:

@@ -46,6 +46,9 @@ def check_settings(config: RunConfig, corpora: list[Corpus]) -> None:
         "semantic roles need their predicates, so they take no teacher or two_phase = separate": (
             task.own_inputs and (config.teacher or config.two_phase == "separate")
         ),
+        "the model writes the first corpus's conventions, so own_conventions is for the others": (
+            corpora[0].config.own_conventions
+        ),
         "features.lexicon needs a first corpus of spans or expressions": (
             features.lexicon and not task.has_spans
         ),

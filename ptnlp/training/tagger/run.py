@@ -106,7 +106,7 @@ def _fit(
         return _score(dev_sets, Tagger(model, TorchBackend(network, device), reader))
 
     torch.manual_seed(config.training.seed)
-    network = full_model.build_network(for_training=True)
+    network = full_model.build_network(True, len(dataset.unconventional))
     if config.training.xavier:
         for weight in (x for x in network.parameters() if x.dim() > 1 and x.requires_grad):
             torch.nn.init.xavier_uniform_(weight)
