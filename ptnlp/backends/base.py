@@ -25,6 +25,8 @@ class Backend(Protocol):
     window_words: int
     # Whether it still works in a forked process.
     can_fork: bool
+    # Whether a batch is laid out by `pack_rows`, and not by `lay_out`.
+    packs_rows: bool
 
     def stage(self, name: str) -> Stage:
         """It raises MemoryError if its input is too large for the device."""

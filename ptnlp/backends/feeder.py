@@ -77,6 +77,7 @@ class FedBackend:
     # Each worker holds a window, so it is no larger than sorting by length needs.
     window_words = 3 * batch_cells
     can_fork = True
+    packs_rows = False
 
     def __init__(self, part: Part, call: Callable[[str, Arrays], Any]) -> None:
         self._part, self._call = part, call

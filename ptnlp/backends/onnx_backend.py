@@ -14,6 +14,7 @@ class OnnxBackend:
     # Enough for a step's matrix product to outweigh fetching its weights.
     lm_rows = 96
     can_fork = True
+    packs_rows = False
 
     def __init__(self, part: Part) -> None:
         self._part = part

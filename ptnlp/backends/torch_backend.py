@@ -36,7 +36,7 @@ def to_tensors(arrays: Arrays, device: torch.device = CPU) -> dict[str, torch.Te
 
 
 class TorchBackend:
-    can_fork = False
+    can_fork = packs_rows = False
 
     def __init__(self, network: nn.Module, device: torch.device, is_half: bool = False) -> None:
         self._network, self._device, self._is_half = network.to(device).eval(), device, is_half

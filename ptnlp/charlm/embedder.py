@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ptnlp.backends.choice import load_backend
 from ptnlp.backends.memory import SizeLimit
 from ptnlp.charlm.model import BACKWARD, DIRECTIONS, FORWARD, CharLmModel
-from ptnlp.decoding.batching import ragged_range
+from ptnlp.corpus.ragged import ragged_range
 from ptnlp.files.model_file import Part
 
 # A window is about two batches of sentences, which bounds the memory that its vectors take.

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ptnlp.charlm.embedder import CharLm
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.table import Table
 from ptnlp.tokenizer.units import Units
 from ptnlp.tokenizer.views import TOKENS, View
 
@@ -53,16 +54,18 @@ def _checksum(sentence: Sentence) -> str:
     return f"{binascii.crc32(text.encode()):08x}"
 
 
-def unit_vectors(lm: CharLm, view: View, sentences: Sequence[Sentence], units: Units) -> Halves:
+def unit_vectors(lm: CharLm, view: View, table: Table, units: Units) -> Halves:
     """[n_units, width]: the input's own vectors where they fit, else computed.
 
-    They are float16 either way, so that the tags are the same. `sentences` may be empty.
+    They are float16 either way, so that the tags are the same. The table may be empty.
     """
     texts = units.split(units.forms)
-    if not any(COLUMN in sentence.layout.columns for sentence in sentences):
+    layouts = [table.layout] if table.layout else [x.layout for x in table.sentences]
+    if not any(COLUMN in layout.columns for layout in layouts):
         return lm.embed(texts).astype(np.float16)
     name = "tokens" if view.contractions == "whole" else "words"
-    given = [_read_column(*x, lm, name) for x in zip(sentences, units.by_sentence(), strict=True)]
+    pairs = zip(table.sentences, units.by_sentence(), strict=True)
+    given = [_read_column(*pair, lm, name) for pair in pairs]
     missing = [forms for forms, vectors in zip(texts, given, strict=True) if vectors is None]
     cuts = list(accumulate(map(len, missing)))
     computed = iter(np.split(lm.embed(missing).astype(np.float16), cuts))

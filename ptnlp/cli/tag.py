@@ -12,7 +12,7 @@ from ptnlp.cli.jobs import (
 )
 from ptnlp.cli.options import jobs_option, names_input, read_options
 from ptnlp.formats.reader import ReadOptions
-from ptnlp.formats.writer import SentenceWriter, render_all
+from ptnlp.formats.writer import SentenceWriter
 
 EXAMPLES = """
 cat doc.txt | ptnlp-tokenize | ptnlp-tag --model ner
@@ -87,14 +87,13 @@ def main(
     if output_fields and len(output_fields) != len(models):
         raise click.UsageError("give --output-field once for each --model")
     limit_blas_threads()
-    from ptnlp.engine.passages import sentence_job
+    from ptnlp.engine.passages import table_job
     from ptnlp.tagging.annotator import Annotator
 
     with loading_for_workers(device, jobs):
         annotator = Annotator(models, output_fields, device, confidence, rules)
-    job = sentence_job(
-        annotator.annotate,
-        render_all,
+    job = table_job(
+        annotator.annotate_table,
         reading,
         annotator.window_words,
         annotator.runs_in_torch,

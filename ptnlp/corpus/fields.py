@@ -12,6 +12,12 @@ PROTECTED_FIELDS = (
     *("ID", "FORM", "HEAD", "DEPS", "MISC", "NSP"),
     *("SpaceAfter", "SpacesAfter", "SpacesBefore", "SpacesInToken", "TokenRange"),
 )
+# The bundled model that fills each field.
+FILLED_BY = {
+    **dict.fromkeys(["LEMMA", "UPOS", "FEATS"], "pos"),
+    **dict.fromkeys(["HEAD", "DEPREL"], "parse"),
+    **{"XPOS": "macmorpho", NER: "ner", MWE: "vmwe"},
+}
 
 
 def field_named(name: str) -> str:

@@ -61,11 +61,16 @@ def _first_value(key: str) -> re.Pattern[str]:
     return re.compile(rf"\|{re.escape(key)}=([^|\n]*).*")
 
 
+def key_spellings(key: str) -> tuple[str, ...]:
+    """Some treebanks write entities as `NE=`."""
+    return (f"{key}=", "NE=") if key == NER else (f"{key}=",)
+
+
 @cache
 def _spellings(key: str) -> re.Pattern[str]:
-    """Stanza writes entities as `ner=`, and some treebanks as `NE=`."""
-    pattern = "(?i:ner?)" if key == NER else f"(?i:{key})" if key.upper() == NER else re.escape(key)
-    return re.compile(rf"\|({pattern}=)")
+    """Stanza writes entities as `ner=`."""
+    pattern = "|".join(map(re.escape, key_spellings(key)))
+    return re.compile(rf"\|({pattern})", re.IGNORECASE if key.upper() == NER else 0)
 
 
 def append_item(misc: str, item: str) -> str:

@@ -7,7 +7,7 @@ from itertools import accumulate, chain, pairwise
 from typing import TypeVar
 
 from ptnlp.corpus.layout import NER, Layout
-from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.sentence import Range, Sentence
 from ptnlp.corpus.spans import Span
 
 Values = TypeVar("Values", bound=Sequence[object])
@@ -33,6 +33,16 @@ class Table:
             number = bisect_right(self.bounds, span.start) - 1
             by_sentence[number].append(span.shifted(-self.bounds[number]))
         return by_sentence
+
+    def ranges(self) -> list[Range]:
+        pairs = zip(self.sentences, self.bounds, strict=False)
+        return [
+            (at + start, at + end, token) for x, at in pairs for start, end, token in x.ranges()
+        ]
+
+    def text_of(self, number: int) -> Sentence:
+        """A sentence, for reading its words and their spacing. It may lack new labels."""
+        return self.sentences[number]
 
     def values(self, field: str) -> list[str]:
         """As `Sentence.values`."""

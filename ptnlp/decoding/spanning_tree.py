@@ -9,6 +9,19 @@ Doubles = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 
+def best_trees(scores: NDArray[np.floating]) -> Integers:
+    """`best_tree` of several sentences of one length. Mostly, the best heads already form one."""
+    n_sentences, n_words, _ = scores.shape
+    heads: Integers = scores.argmax(axis=2)
+    above = (heads + n_words * np.arange(n_sentences)[:, None]).ravel()
+    for _ in range(n_words.bit_length()):
+        above = above[above]
+    tops = above.reshape(n_sentences, n_words)
+    for sentence in np.flatnonzero((tops != tops[:, :1]).any(axis=1)).tolist():
+        heads[sentence] = best_tree(scores[sentence])
+    return heads
+
+
 def best_tree(scores: NDArray[np.floating]) -> Integers:
     """Each word's head, from scores [dependent, head]. The root is its own head in both."""
     n = len(scores)

@@ -1,20 +1,24 @@
 """The job of running a model over annotated files, whose passages the workers parse."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 from ptnlp.corpus.documents import in_contexts
-from ptnlp.corpus.layout import Layout
+from ptnlp.corpus.layout import HEADER, Layout
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.table import Table
 from ptnlp.engine.files import Job
 from ptnlp.engine.windows import Stall
 from ptnlp.engine.workers import Work
 from ptnlp.files.errors import UserError
 from ptnlp.formats.encoded_passages import EncodedPassage, read_encoded
+from ptnlp.formats.encoded_table import EncodedTable
 from ptnlp.formats.passages import Passage
 from ptnlp.formats.reader import ReadOptions, parse_passage, read_passages
+from ptnlp.formats.writer import render_all
 
 # Bounds a window's memory even where it holds little but comments or vectors.
 CHARACTERS_PER_WORD = 100
@@ -46,6 +50,43 @@ def sentence_job(
         return (Stall() if x is None else [x] for x in read_encoded(path, reading))
 
     return Job(read, _count_words, window_words, partial(_work, annotate, render), runs_in_torch)
+
+
+def table_job(
+    annotate: Callable[[Table], None],
+    reading: ReadOptions,
+    window_words: int,
+    runs_in_torch: bool,
+    reads_context: bool,
+) -> Job[Unparsed, PassageResult]:
+    """A `sentence_job` that changes its sentences in place, and where it can never parses them."""
+
+    def annotate_sentences(sentences: Sequence[Sentence]) -> Sequence[Sentence]:
+        annotate(Table(sentences))
+        return sentences
+
+    def work(window: Sequence[Unparsed]) -> Sequence[PassageResult]:
+        passages = list(map(_outline, window))
+        # Any error is met again below, where it is laid at the door of one file.
+        with suppress(UserError, UnicodeError):
+            if table := EncodedTable.read(passages, list(map(_encoded, window))):
+                annotate(table)
+                pairs = zip(passages, table.rendered(), strict=True)
+                return [PassageResult(x.source, x.layout, output, None) for x, output in pairs]
+        return job.work(window)
+
+    job = sentence_job(
+        annotate_sentences, render_all, reading, window_words, runs_in_torch, reads_context
+    )
+    return job._replace(work=work)
+
+
+def _encoded(passage: Unparsed) -> bytes:
+    """Its text, if that is valid UTF-8 and cannot change the layout; else nothing."""
+    if isinstance(passage, EncodedPassage):
+        passage.data.decode()
+        return passage.data
+    return b"" if HEADER in passage.text else passage.text.encode()
 
 
 def _count_words(passage: Unparsed) -> int:

@@ -1,13 +1,14 @@
 """A full-form lexicon: the parts of speech, lemmas and features that are possible for a word."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from functools import cache
 from os.path import commonprefix
-from typing import NamedTuple, Self, cast
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from ptnlp.features.automaton import ABSENT, Automaton, build_automaton
+from ptnlp.features.categorical import Categorical
 from ptnlp.files.cache import BoundedCache
 from ptnlp.files.model_file import Part
 
@@ -62,15 +63,14 @@ class FormLexicon:
     def entry(self, form: str) -> int:
         """Whatever the form's case. That of an unknown form has no analyses."""
         entry = self._entries.get(form)
-        if entry is None:
+        if entry is None and (entry := self._entries.recall(form)) is None:
             entry = self._entries.keep(form, self._automaton.find(form.lower()))
         return entry
 
-    def entries(self, forms: Sequence[str]) -> list[int]:
-        entries = list(map(self._entries.get, forms))
-        if None in entries:
-            return [self.entry(f) if x is None else x for f, x in zip(forms, entries, strict=True)]
-        return cast(list[int], entries)
+    def entries(self, forms: Categorical[str]) -> Categorical[int]:
+        known = zip(forms.names, map(self._entries.get, forms.names), strict=True)
+        entries = Categorical.of([self.entry(form) if x is None else x for form, x in known])
+        return entries._replace(ids=entries.ids[forms.ids])
 
     def inflections(self, entry: int, upos: str) -> list[Analysis]:
         """The entry's analyses as that part of speech, if it is one that inflects."""

@@ -104,6 +104,8 @@ class FeaturesConfig(Struct, frozen=True):
     # The fields' source: "input" (the file's columns), a model that predicts them, or "auto".
     source: str = "auto"
     lexicon: bool = False
+    # Marks whether a Portuguese clitic agrees with its verb, and if so gives it the lemma `se`.
+    reflexives: bool = False
     # Each gazetteer's name, and the path of its file.
     gazetteers: dict[str, str] = {}
     # The width of each feature's embedding; 0 adds it to the form's instead of concatenating.

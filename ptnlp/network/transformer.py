@@ -26,6 +26,9 @@ class Transformer(Embedding):
         if settings.get("model_type") not in CONFIG_MAPPING:
             kind = excerpt(str(settings.get("model_type")))
             raise UserError(f"the installed transformers has no encoder {kind}; upgrade it")
+        # Drawing a mask for every pair of subwords would take a twentieth of a CPU's training.
+        if "attention_probs_dropout_prob" in settings:
+            settings["attention_probs_dropout_prob"] = 0.0
         with no_init_weights():
             # Over a few hundred subwords, eager attention is faster on a CPU than fused.
             self.model = AutoModel.from_config(  # type: ignore[no-untyped-call]

@@ -2,19 +2,10 @@
 
 from collections.abc import Sequence
 
+from ptnlp.corpus.reflexives import REFLEXIVE_CLASSES, REFLEXIVES
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spans import Span
 
-# PARSEME's names for an inherently reflexive verb, since 1.1 and in 1.0.
-REFLEXIVE_CLASSES = ("irv", "ireflv")
-# Each reflexive pronoun, and the features of a verb that agrees with it.
-REFLEXIVES = {
-    "me": {"Person=1", "Number=Sing"},
-    "te": {"Person=2", "Number=Sing"},
-    "nos": {"Person=1", "Number=Plur"},
-    "vos": {"Person=2", "Number=Plur"},
-    "se": set(),
-}
 INFINITIVE_ENDINGS = ("ar", "er", "ir", "pôr", "por")
 
 

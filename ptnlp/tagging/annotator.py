@@ -71,16 +71,22 @@ class Annotator:
 
     def annotate(self, sentences: Sequence[Sentence]) -> Sequence[Sentence]:
         """Changes the sentences in place, all at once and on the caller's thread."""
+        self.annotate_table(Table(sentences))
+        return sentences
+
+    def annotate_table(self, table: Table) -> None:
         for step in self._steps:
             task = step.tagger.model.tasks[0]
-            instances = list(map(task.instances, sentences))
             with_confidence = self._confidence and step.gives_confidence
-            _annotate(step, list(chain.from_iterable(instances)), with_confidence)
-            for sentence, labelled in zip(sentences, instances, strict=True):
+            if not task.own_inputs:
+                _annotate(step, table, with_confidence)
+                continue
+            instances = list(map(task.instances, table.sentences))
+            _annotate(step, Table(list(chain.from_iterable(instances))), with_confidence)
+            for sentence, labelled in zip(table.sentences, instances, strict=True):
                 task.gather(sentence, labelled, step.name)
         if self._rules:
-            self._rules.annotate(sentences, self._entity_column())
-        return sentences
+            self._rules.annotate(table, self._entity_column())
 
     def _entity_column(self) -> int | None:
         """Where a model's entities stand among the plain columns added, counting from the right."""
@@ -106,11 +112,12 @@ class Annotator:
         return sentence
 
 
-def _annotate(step: Step, sentences: Sequence[Sentence], with_confidence: bool) -> None:
-    tasks, table, given = step.tagger.model.tasks, Table(sentences), step.tagger.read(sentences)
+def _annotate(step: Step, table: Table, with_confidence: bool) -> None:
+    tasks, given = step.tagger.model.tasks, step.tagger.read(table)
     predict = predict_confidently if with_confidence else Tagger.predict_window
     predictions, probabilities = predict(step.tagger, given)
-    table.remove_from_misc(tuple(f"{confidence_key(field)}=" for field in step.fields.values()))
+    if doubted := [field for n, field in step.fields.items() if tasks[n].gives_confidence]:
+        table.remove_from_misc(tuple(f"{confidence_key(field)}=" for field in doubted))
     if (layout := table.layout) and layout.is_conllu and not with_confidence:
         for number, field in step.fields.items():
             tasks[number].write(table, field, predictions[number])
@@ -118,7 +125,7 @@ def _annotate(step: Step, sentences: Sequence[Sentence], with_confidence: bool) 
     # The labels' place may differ from sentence to sentence.
     annotations = {n: tasks[n].split(table, predictions[n]) for n in step.fields}
     chances = {n: iter(probabilities[n].ravel().tolist()) for n in step.fields}
-    for index, sentence in enumerate(sentences):
+    for index, sentence in enumerate(table.sentences):
         fields = step.fields if sentence.layout.is_conllu else _other_places(step, sentence)
         for number, field in fields.items():
             tasks[number].write(Table([sentence]), field, labels := annotations[number][index])

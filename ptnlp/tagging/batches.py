@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from ptnlp.backends.base import Backend
 from ptnlp.backends.memory import SizeLimit
-from ptnlp.decoding.batching import cut_batches, lay_out, ragged_range, segments
+from ptnlp.corpus.ragged import ragged_range
+from ptnlp.decoding.batching import cut_batches, cut_evenly, lay_out, pack_rows, segments
+from ptnlp.features.categorical import Categorical
 from ptnlp.features.model_input import ModelInput, read_together
 from ptnlp.features.type_cache import TypeCache
 from ptnlp.files.model_file import Arrays
@@ -52,27 +54,29 @@ class BatchScorer:
     def __init__(self, model: Model, backend: Backend) -> None:
         self._model, self._score_words = model, backend.stage("words")
         self._cells = SizeLimit(backend.batch_cells)
+        self._cut = cut_evenly if backend.packs_rows else cut_batches
+        self._lay_out = pack_rows if backend.packs_rows else lay_out
         if model.forms:
             embed_types = backend.stage("types")
             self._types = TypeCache(lambda forms: embed_types(model.forms.describe(forms))[0])
 
-    def batches(self, given: ModelInput) -> Iterator[ScoredBatch]:
-        """Sentences of similar length go together. Those without words are left out."""
+    def batches(self, given: ModelInput, types: Categorical[str]) -> Iterator[ScoredBatch]:
+        """`types` are the units' forms. Sentences of similar length go together."""
         model, forms, bounds = self._model, given.units.forms, np.array(given.units.bounds)
         starts, lengths = bounds[:-1], np.diff(bounds)
         if not (groups := read_together(lengths.tolist(), given.continues)):
             return
         per_unit = model.features.arrays([given])
         if model.forms:
-            table, types = self._types.find(forms)
+            table = self._types.find(types.names)
 
         def run(
             rows: NDArray[np.int64], sizes: NDArray[np.int64], texts: Iterator[list[str]]
         ) -> HeadScores:
-            arrays: Arrays = lay_out(sizes)
+            arrays: Arrays = self._lay_out(sizes)
             arrays |= {name: x.take(rows, axis=0) for name, x in per_unit.items()}
             if model.forms:
-                arrays["words"] = table.take(types[rows], axis=0)
+                arrays["words"] = table.take(types.ids[rows], axis=0)
             if subwords := model.features.subwords:
                 arrays |= subwords.describe(list(texts))
             return list(self._score_words(arrays))
@@ -93,11 +97,11 @@ class BatchScorer:
             return ScoredBatch(rows, sizes, run(rows, sizes, texts))
 
         def scored_in_parts(batch: list[int], n_cells: int) -> list[ScoredBatch]:
-            return list(map(scored, cut_batches(batch, totals, n_cells)))
+            return list(map(scored, self._cut(batch, totals, n_cells)))
 
         totals = np.add.reduceat(lengths, [group[0] for group in groups]).tolist()
         order = sorted(range(len(groups)), key=totals.__getitem__)
         while order and totals[order[-1]] > model.segment_length:
             yield from map(scored_in_segments, groups[order.pop()])
-        for batch in cut_batches(order, totals, self._cells.size):
+        for batch in self._cut(order, totals, self._cells.size) if order else ():
             yield from self._cells.run(partial(scored_in_parts, batch))

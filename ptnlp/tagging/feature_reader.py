@@ -6,6 +6,8 @@ from itertools import chain, product
 from ptnlp.charlm.embedder import CharLm
 from ptnlp.charlm.vector_column import unit_vectors
 from ptnlp.corpus.documents import in_contexts
+from ptnlp.corpus.fields import FILLED_BY
+from ptnlp.corpus.reflexives import AGREEMENT, AGREES, agreement
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.table import Table
 from ptnlp.features.expression_lexicon import MARKS, Lexicon, mark_words
@@ -34,23 +36,25 @@ class FeatureReader:
         self.reads_input = bool(features.fields) and not source
         self.has_features = bool(features.fields or features.gazetteers or features.charlm)
 
-    def read(self, sentences: Sequence[Sentence], units: Units) -> ModelInput:
-        """`units` are those of the sentences. A model that reads no column needs only those."""
+    def read(self, table: Table, units: Units) -> ModelInput:
+        """`units` are those of the table. A model that reads no column needs only those."""
         fields, n_sentences = self._features.fields, len(units.bounds) - 1
         values: Columns = {}
         if self._source:
             predicted = self._source(units.forms, units.bounds)
             values = {field: predicted[field] for field in fields}
+            if self._features.marks_reflexives:
+                values |= _with_reflexives(units, predicted)
         elif fields:
-            _require_fields(sentences, fields)
-            values = {field: units.from_words(Table(sentences).values(field)) for field in fields}
+            _require_fields(table.sentences, fields)
+            values = {field: units.from_words(table.values(field)) for field in fields}
         for name, gazetteer in self._features.gazetteers.items():
             marks = map(gazetteer.mark, units.split(units.forms))
             values[gazetteer_feature(name)] = list(chain.from_iterable(marks))
-        vectors = unit_vectors(self.lm, self._view, sentences, units) if self.lm else None
+        vectors = unit_vectors(self.lm, self._view, table, units) if self.lm else None
         continues = [False] * n_sentences
-        if self.reads_context and sentences:
-            continues = [i > 0 for run in in_contexts(sentences) for i in range(len(run))]
+        if self.reads_context and table.lengths:
+            continues = [i > 0 for run in in_contexts(table.sentences) for i in range(len(run))]
         given = ModelInput(units, values, [[]] * n_sentences, vectors, continues)
         return with_lexicon(given, lexicon) if (lexicon := self._features.lexicon) else given
 
@@ -71,8 +75,16 @@ def with_lexicon(given: ModelInput, lexicon: Lexicon) -> ModelInput:
     return given._replace(features=given.features | columns, candidates=candidates)
 
 
+def _with_reflexives(units: Units, predicted: Columns) -> Columns:
+    """With one lemma, `queixo-me` is known as the expression that `queixa-se` is."""
+    columns = map(units.split, (units.forms, predicted["UPOS"], predicted["FEATS"]))
+    marks = list(chain.from_iterable(map(agreement, *columns)))
+    pairs = zip(predicted["LEMMA"], marks, strict=True)
+    return {"LEMMA": ["se" if mark == AGREES else x for x, mark in pairs], AGREEMENT: marks}
+
+
 def _require_fields(sentences: Sequence[Sentence], fields: list[str]) -> None:
     for sentence, field in product(sentences, fields):
         if sentence.words and not sentence.has(field):
-            remedy = "--model pos" if field in ("LEMMA", "UPOS") else "another tool"
+            remedy = f"--model {FILLED_BY[field]}" if field in FILLED_BY else "another tool"
             raise sentence.error(f"the model reads {field}, which is empty; fill it with {remedy}")

@@ -50,6 +50,7 @@ class WordFeatures:
     subwords: Subwords | None = None
     mixes_charlm: bool = False
     reads_context: bool = False
+    marks_reflexives: bool = False
 
     def arrays(self, inputs: Sequence[ModelInput]) -> Arrays:
         """The network's inputs besides the forms, each with a row per unit."""
@@ -116,6 +117,7 @@ class Model:
                 Subwords(needs["subwords"]) if "subwords" in needs else None,
                 features.mixes_charlm,
                 features.reads_context,
+                header.network["features"].get("reflexives", False),
             ),
             [task_named(x.kind)(x.field, x.labels, x.memory) for x in header.heads],
             header.temperature,

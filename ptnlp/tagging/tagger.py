@@ -10,6 +10,7 @@ from ptnlp.backends.base import Backend
 from ptnlp.backends.choice import load_backend
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.table import Table
+from ptnlp.features.categorical import Categorical
 from ptnlp.features.model_input import ModelInput
 from ptnlp.files.model_file import Part
 from ptnlp.tagging.batches import BatchScorer, joined
@@ -51,17 +52,18 @@ class Tagger:
             return lm.window_words
         return self.backend.window_words
 
-    def read(self, sentences: Sequence[Sentence]) -> ModelInput:
-        return self._features.read(sentences, self.model.view.apply(*sentences))
+    def read(self, table: Table) -> ModelInput:
+        return self._features.read(table, self.model.view.apply_to_table(table))
 
     def predict(self, sentences: Sequence[Sentence]) -> ByTask:
         """For each task, its annotation of each sentence."""
-        pairs = zip(self.model.tasks, self.predict_window(self.read(sentences))[0], strict=True)
-        return [task.split(Table(sentences), annotation) for task, annotation in pairs]
+        table = Table(sentences)
+        pairs = zip(self.model.tasks, self.predict_window(self.read(table))[0], strict=True)
+        return [task.split(table, annotation) for task, annotation in pairs]
 
     def predict_forms(self, forms: list[str], bounds: Sequence[int] = ()) -> Columns:
         """The labels of bare words by field, if the model reads no other column."""
-        given = self._features.read([], self.model.view.apply_to_forms(forms, bounds))
+        given = self._features.read(Table([]), self.model.view.apply_to_forms(forms, bounds))
         pairs = zip(self.model.tasks, self.predict_window(given)[0], strict=True)
         return {field: x for task, labels in pairs for field, x in task.values(labels).items()}
 
@@ -69,20 +71,22 @@ class Tagger:
         self, given: ModelInput, detail: Detail | None = None
     ) -> tuple[ByTask, list[NDArray[Any]]]:
         """For each task, its annotation of the whole window, and `detail` with a row per unit."""
-        tasks, forms = self.model.tasks, np.array(given.units.forms, object)
-        labels = np.empty((len(tasks), len(forms)), object)
+        tasks, forms = self.model.tasks, Categorical.of(given.units.forms)
+        labels = np.empty((len(tasks), len(forms.ids)), object)
         details = [np.empty(0)] * len(tasks)
-        for rows, lengths, scores in joined(self._scorer.batches(given), SCORES_AT_ONCE):
-            columns = {"FORM": forms[rows].tolist()}
+        for rows, lengths, scores in joined(self._scorer.batches(given, forms), SCORES_AT_ONCE):
+            columns = {"FORM": forms.take(rows)}
             for number, task in enumerate(tasks):
                 decision = self._decoders[number](scores[number], lengths, columns)
                 # Later tasks fit their labels to these.
                 columns[task.field] = decision.labels
-                labels[number, rows] = np.fromiter(decision.labels, object, len(rows))
+                labels[number, rows] = decision.labels.values()
                 if detail:
                     values = detail(decision)
                     if not len(details[number]):
-                        details[number] = np.empty((len(forms), *values.shape[1:]), values.dtype)
+                        details[number] = np.empty_like(
+                            values, shape=(len(forms.ids), *values.shape[1:])
+                        )
                     details[number][rows] = values
         pairs = zip(tasks, labels.tolist(), strict=True)
         return [task.from_labels(chosen, given) for task, chosen in pairs], details

@@ -15,6 +15,7 @@ from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.table import Table
 from ptnlp.corpus.tag_schemes import Transitions
 from ptnlp.decoding.viterbi import Viterbi, legal_transitions
+from ptnlp.features.categorical import Categorical
 from ptnlp.features.form_lexicon import FormLexicon
 from ptnlp.features.model_input import ModelInput
 from ptnlp.features.vectors import Vectors
@@ -39,7 +40,7 @@ NO_LABEL, IGNORED = "", -100
 class Decision(NamedTuple):
     """What a decoder chose for a batch."""
 
-    labels: list[str]
+    labels: Categorical[str]
     scores: Scores
     lengths: NDArray[np.int64]
     # Both None where each word is labelled by itself.
@@ -47,8 +48,10 @@ class Decision(NamedTuple):
     path: NDArray[np.int64] | None = None
 
 
-# From a batch's scores, its sentences' lengths, and its forms with the labels of earlier tasks.
-Decoder = Callable[[Scores, NDArray[np.int64], Columns], Decision]
+# A batch's FORM, and the labels of the tasks that were decoded before, by field.
+Decided = dict[str, Categorical[str]]
+# It also takes the lengths of the batch's sentences.
+Decoder = Callable[[Scores, NDArray[np.int64], Decided], Decision]
 
 
 class Task(Generic[Annotation]):
@@ -157,7 +160,8 @@ class Task(Generic[Annotation]):
 
     def write(self, table: Table, field: str, annotation: Annotation) -> None:
         """The table's sentences have one layout."""
-        layout, tags = table.sentences[0].layout, list(annotation)
+        layout, tags = table.layout, list(annotation)
+        assert layout
         if layout.separator == " ":
             tags = [tag.replace(" ", "_") for tag in tags]
         elif layout.holds(field) and field not in layout.columns:
@@ -231,15 +235,15 @@ class Task(Generic[Annotation]):
             viterbi = Viterbi(transitions, legal_transitions(self.labels, self.scheme))
         return partial(self._decode, viterbi)
 
-    def restrict(self, scores: Scores, columns: Columns) -> None:
+    def restrict(self, scores: Scores, columns: Decided) -> None:
         """Rule labels out, in place, given the forms and the labels of earlier tasks."""
 
     def _decode(
-        self, viterbi: Viterbi | None, scores: Scores, lengths: NDArray[np.int64], columns: Columns
+        self, viterbi: Viterbi | None, scores: Scores, lengths: NDArray[np.int64], columns: Decided
     ) -> Decision:
         self.restrict(scores, columns)
         path = viterbi.decode(scores, lengths) if viterbi else scores.argmax(axis=1)
-        labels = list(map(self.labels.__getitem__, path.tolist()))
+        labels = Categorical(self.labels, path)
         if viterbi:
             return Decision(labels, scores, lengths, viterbi.transitions, path)
         return Decision(labels, scores, lengths)

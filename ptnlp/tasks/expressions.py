@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from ptnlp.convert.vmwe_tags import SCHEME_KEY, read_tags, write_tags
 from ptnlp.corpus.layout import MWE, VMWE_TAGS, Layout
+from ptnlp.corpus.reflexives import AGREEMENT, DISAGREES, REFLEXIVE_CLASSES
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spans import Span
 from ptnlp.corpus.table import Table
@@ -102,6 +103,8 @@ class ExpressionTask(SpanTask):
                     spans, candidates, units.forms[start:end], upos[start:end]
                 )
             found += [span.shifted(start) for span in spans]
+        if marks := given.features.get(AGREEMENT):
+            found = [span for span in found if not _is_false_reflexive(span, marks)]
         return list(dict.fromkeys(units.spans_to_words(found)))
 
     def learn(self, gold: list[Columns], taught: list[Columns], parent: Self | None) -> None:
@@ -119,6 +122,11 @@ class ExpressionTask(SpanTask):
 
     def count(self, counts: ClassCounts, gold: list[Span], system: list[Span]) -> None:
         counts.add_expressions(gold, system)
+
+
+def _is_false_reflexive(span: Span, marks: list[str]) -> bool:
+    is_reflexive = span.label.lower() in REFLEXIVE_CLASSES
+    return is_reflexive and any(marks[position] == DISAGREES for position in span.positions)
 
 
 def _columns_of(sentence: Sentence) -> list[str]:

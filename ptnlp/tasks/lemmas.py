@@ -6,20 +6,21 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import chain, groupby
 from operator import itemgetter
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import numpy as np
 
 from ptnlp.corpus.labels import ClassNames
+from ptnlp.features.categorical import Categorical, combine, spread
 from ptnlp.features.form_lexicon import INFLECTED
 from ptnlp.features.vectors import Vectors
 from ptnlp.files.cache import BoundedCache
 from ptnlp.files.errors import UserError
 from ptnlp.files.model_file import Arrays
 from ptnlp.network.config import HeadConfig
-from ptnlp.tasks.base import NO_LABEL, Columns, Decision, Decoder, Scores, Task
+from ptnlp.tasks.base import NO_LABEL, Columns, Decided, Decision, Decoder, Scores, Task
 from ptnlp.tasks.lemma_rules import WHOLE, Rule
-from ptnlp.tasks.possible_lemmas import ByFeatures, PossibleLemmas
+from ptnlp.tasks.possible_lemmas import ByFeatures, LemmaCandidates, PossibleLemmas
 from ptnlp.tokenizer.units import Units
 
 UNCHANGED = str(Rule("lower", "", ""))
@@ -110,44 +111,48 @@ class LemmaTask(Task[list[str]]):
     def _choose(
         self,
         scores: Scores,
-        columns: Columns,
+        columns: Decided,
         vectors: Vectors | None,
         possible: PossibleLemmas | None,
-    ) -> list[str]:
+    ) -> Categorical[str]:
         """Gives the lemmas themselves, not their rules."""
-        forms, tags = columns["FORM"], _parts_of_speech(columns)
-        caches = map(self._options.__getitem__, tags)
-        choices: list[Found | None] = list(map(dict.get, caches, forms))
+        unknown = Categorical([ANY], np.zeros(len(scores), np.intp))
+        given = columns["FORM"], columns.get("UPOS", unknown), columns.get("FEATS", unknown)
+        (forms, tags, bundles), ids = combine(*given)
+        choices: list[Any] = list(map(dict.get, map(self._options.__getitem__, tags), forms))
+        is_open = np.zeros(len(choices), np.bool_)
+        for case in [i for i, choice in enumerate(choices) if type(choice) is not str]:
+            choice = choices[case] or self._remember(forms[case], tags[case], possible)
+            choices[case] = choice[bundles[case]] if isinstance(choice, ByFeatures) else choice
+            is_open[case] = type(choices[case]) is not str
+        lemmas, words = spread(choices, ids), np.flatnonzero(is_open[ids])
+        cases = dict(zip(words.tolist(), ids[words].tolist(), strict=True))
         undecided: dict[int, list[int]] = {}
-        for word in [i for i, choice in enumerate(choices) if type(choice) is not str]:
-            if (choice := choices[word]) is None:
-                choice = choices[word] = self._remember(forms[word], tags[word], possible)
-            if isinstance(choice, list):
+        for word, case in cases.items():
+            if isinstance(choice := choices[case], LemmaCandidates):
+                lemmas[word] = choice.best(scores[word])
+            elif isinstance(choice, list):
                 undecided[word] = choice
-            elif isinstance(choice, ByFeatures):
-                feats = columns["FEATS"][word] if "FEATS" in columns else "_"
-                fitting = choice[feats]
-                choices[word] = fitting if isinstance(fitting, str) else fitting.best(scores[word])
-            elif isinstance(choice, dict):
-                by_rule = cast(dict[int, str], choice)
-                choices[word] = by_rule[max(by_rule, key=scores[word].item)]
-        lemmas = cast(list[str], choices)
+            else:
+                lemmas[word] = choice[max(choice, key=scores[word].item)]
         contenders: list[Contender] = []
         for word, within_reach in groupby(_within_reach(scores, undecided), itemgetter(0)):
             found = [
                 (word, score, lemma)
                 for _, score, rule in within_reach
-                for lemma in _spellings(self._rules[rule], forms[word])
+                for lemma in _spellings(self._rules[rule], forms[cases[word]])
             ]
             lemmas[word] = found[0][2]
             if len(found) > 1:
                 contenders += found
-        bonuses = self._weigh([(lemma, tags[word]) for word, _, lemma in contenders], vectors)
+        bonuses = self._weigh(
+            [(lemma, tags[cases[word]]) for word, _, lemma in contenders], vectors
+        )
         best: dict[int, float] = {}
         for (word, score, lemma), bonus in zip(contenders, bonuses, strict=True):
             if word not in best or score + bonus > best[word]:
                 best[word], lemmas[word] = score + bonus, lemma
-        return lemmas
+        return Categorical(lemmas.tolist(), np.arange(len(lemmas)))
 
     def _weigh(self, lemmas: list[tuple[str, str]], vectors: Vectors | None) -> list[float]:
         """What each lemma, with its part of speech, gains for being a real word."""

@@ -1,31 +1,35 @@
 """Morphological features, chosen as a whole bundle that fits the word's part of speech."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, cached_property, partial
-from itertools import repeat
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.features.automaton import ABSENT
+from ptnlp.features.categorical import Categorical, combine
 from ptnlp.features.form_lexicon import INFLECTED
 from ptnlp.features.vectors import Vectors
 from ptnlp.files.model_file import Arrays
-from ptnlp.tasks.base import Columns, Decision, Decoder, Scores, Task
+from ptnlp.tasks.base import Columns, Decided, Decision, Decoder, Scores, Task
 from ptnlp.tasks.possible_features import Bundle, possible_bundles
 
 # What a gender or number costs that the lexicon does not list for a noun or adjective. It is no
 # ban, as it is for a verb, since the lexicon has only one gender for many nouns that take both.
 UNLISTED = 4.0
+# Their penalties fit a core's cache.
+WORDS_IN_CACHE = 256
 
 
-class Choice(NamedTuple):
+@dataclass(eq=False)
+class Choice:
     """What a word may be given."""
 
-    # A float32 for each label, as bytes, which are the quickest to join.
-    penalties: bytes
+    # For each label.
+    penalties: Scores
     # See `possible_bundles`.
     written: dict[str, str]
 
@@ -63,16 +67,23 @@ class MorphologyTask(Task[list[str]]):
         of_entry = cache(partial(self._choice_for_entry, cache(self._choice)))
 
         def decode_possible(
-            scores: Scores, lengths: NDArray[np.int64], columns: Columns
+            scores: Scores, lengths: NDArray[np.int64], columns: Decided
         ) -> Decision:
-            entries = lexicon.entries(columns["FORM"]) if lexicon else repeat(ABSENT)
-            if not (choices := list(map(of_entry, columns.get("UPOS", ()), entries))):
+            if "UPOS" not in columns:
                 return decode(scores, lengths, columns)
-            penalties, written = zip(*choices, strict=True)
-            scores += np.frombuffer(b"".join(penalties), np.float32).reshape(scores.shape)
+            unlisted = Categorical([ABSENT], np.zeros(len(scores), np.intp))
+            entries = lexicon.entries(columns["FORM"]) if lexicon else unlisted
+            pairs, ids = combine(columns["UPOS"], entries)
+            choices = Categorical.of(list(map(of_entry, *pairs)))
+            choices = choices._replace(ids=choices.ids[ids])
+            penalties = np.array([choice.penalties for choice in choices.names])
+            for start in range(0, len(scores), WORDS_IN_CACHE):
+                some = slice(start, start + WORDS_IN_CACHE)
+                scores[some] += penalties[choices.ids[some]]
             decision = decode(scores, lengths, columns)
-            labels = decision.labels
-            return decision._replace(labels=list(map(dict.get, written, labels, labels)))
+            pairs, ids = combine(choices, decision.labels)
+            written = [choice.written.get(x, x) for choice, x in zip(*pairs, strict=True)]
+            return decision._replace(labels=Categorical(written, ids))
 
         return decode_possible
 
@@ -90,7 +101,7 @@ class MorphologyTask(Task[list[str]]):
         if written := possible_bundles(known, map(Bundle.parse, analyses)):
             cost = np.inf if INFLECTED[upos] == "VERB" else UNLISTED
             penalties[[index for index in ids if self.labels[index] not in written]] = -cost
-        return Choice(penalties.tobytes(), written)
+        return Choice(penalties, written)
 
     @cached_property
     def _bundles(self) -> list[Bundle]:

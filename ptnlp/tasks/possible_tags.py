@@ -2,10 +2,11 @@
 
 from collections.abc import Container, Mapping, Sequence
 from functools import cache
-from itertools import compress, count, filterfalse
+from itertools import filterfalse
 
 import numpy as np
 
+from ptnlp.features.categorical import Categorical, combine
 from ptnlp.features.form_lexicon import INFLECTED, FormLexicon
 from ptnlp.tasks.base import Scores
 from ptnlp.tokenizer.token_patterns import is_address
@@ -25,19 +26,20 @@ class PossibleTags:
         self._cost = cache(self._find_cost)
         self._not_for_addresses = np.array([tag not in ADDRESS_TAGS for tag in tags])
 
-    def restrict(self, scores: Scores, forms: Sequence[str]) -> None:
-        entries, best = self._lexicon.entries(forms), scores.argmax(axis=1).tolist()
+    def restrict(self, scores: Scores, forms: Categorical[str]) -> None:
+        entries = self._lexicon.entries(forms)
+        (pairs, best), ids = combine(entries, Categorical(range(len(self._tags)), scores.argmax(1)))
         # Costs change nothing where the best tag has none, as for nearly every word.
-        for word in compress(count(), map(self._cost, entries, best)):
-            form = forms[word]
-            if not self._is_free(form, self._tags[best[word]]):
+        for word in np.flatnonzero(np.array(list(map(self._cost, pairs, best)))[ids]).tolist():
+            form, pair = forms.names[forms.ids[word]], ids[word]
+            if not self._is_free(form, self._tags[best[pair]]):
                 scores[word] -= [
-                    0 if self._is_free(form, tag) else self._cost(entries[word], label)
+                    0 if self._is_free(form, tag) else self._cost(pairs[pair], label)
                     for label, tag in enumerate(self._tags)
                 ]
-        addresses = set(filter(is_address, set(filterfalse(str.isalpha, forms))))
+        addresses = set(filter(is_address, filterfalse(str.isalpha, forms.names)))
         if addresses and not self._not_for_addresses.all():
-            rows = [word for word, form in enumerate(forms) if form in addresses]
+            rows = forms.where(addresses.__contains__)
             scores[rows] = np.where(self._not_for_addresses, -np.inf, scores[rows])
 
     def _is_free(self, form: str, tag: str) -> bool:

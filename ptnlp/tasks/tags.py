@@ -10,7 +10,7 @@ import numpy as np
 from ptnlp.corpus.layout import TAG, Layout
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.features.form_lexicon import FormLexicon
-from ptnlp.tasks.base import AnyTask, Columns, Scores, Task, filled_columns
+from ptnlp.tasks.base import AnyTask, Columns, Decided, Scores, Task, filled_columns
 from ptnlp.tasks.lemmas import LemmaTask
 from ptnlp.tasks.possible_tags import PossibleTags
 from ptnlp.tasks.spans import SpanTask
@@ -61,13 +61,12 @@ class TagTask(Task[list[str]]):
             forms_by_tag = next((x.memory for x in tasks if isinstance(x, LemmaTask)), {})
             self._possible = PossibleTags(lexicon, self.labels, forms_by_tag)
 
-    def restrict(self, scores: Scores, columns: Columns) -> None:
+    def restrict(self, scores: Scores, columns: Decided) -> None:
         if self._possible:
             self._possible.restrict(scores, columns["FORM"])
         if (label := self.memory.get("symbol label")) is not None:
-            forms = columns["FORM"]
-            symbols = set(filter(_is_symbol, set(filterfalse(str.isalpha, forms))))
-            rows = [i for i, form in enumerate(forms) if form in symbols] if symbols else []
+            symbols = set(filter(_is_symbol, filterfalse(str.isalpha, columns["FORM"].names)))
+            rows = columns["FORM"].where(symbols.__contains__)
             scores[rows] = np.where(np.arange(len(self.labels)) == label, 0, -np.inf)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import pairwise
+from operator import itemgetter
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -13,14 +13,15 @@ from ptnlp.corpus.layout import Layout
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.table import Table
 from ptnlp.corpus.trees import ROOT, Arc, carry_tree, read_tree, universal
-from ptnlp.decoding.spanning_tree import best_tree
+from ptnlp.decoding.arcs import best_arcs
+from ptnlp.features.categorical import Categorical, combine, spread
 from ptnlp.features.model_input import ModelInput
 from ptnlp.features.vectors import Vectors
 from ptnlp.files.errors import UserError
 from ptnlp.files.model_file import Arrays
 from ptnlp.network.config import HeadConfig
 from ptnlp.scoring.counts import ClassCounts
-from ptnlp.tasks.base import Columns, Decision, Decoder, Scores, Task, filled_columns
+from ptnlp.tasks.base import Columns, Decided, Decision, Decoder, Scores, Task, filled_columns
 from ptnlp.tokenizer.units import Units
 
 if TYPE_CHECKING:
@@ -28,8 +29,6 @@ if TYPE_CHECKING:
 
 HEAD, DEPREL = "HEAD", "DEPREL"
 ARC_WIDTH = 96
-# A longer sentence is parsed in pieces, whose roots hang from the first one's.
-LONGEST_TREE = 400
 
 
 class TreeTask(Task[list[Arc]]):
@@ -67,14 +66,15 @@ class TreeTask(Task[list[Arc]]):
         return {DEPREL: [arc.relation for arc in annotation]}
 
     def write(self, table: Table, field: str, annotation: list[Arc]) -> None:
-        first = table.sentences[0]
-        if not {"ID", HEAD, DEPREL} <= {*first.layout.columns}:
+        if not (table.layout and {"ID", HEAD, DEPREL} <= {*table.layout.columns}):
+            first = table.sentences[0]
             remedy = "pipe it through ptnlp-convert --to conllu first"
             raise first.error(f"a tree needs the columns ID, {HEAD} and {DEPREL}; {remedy}")
-        ids = (number for length in table.lengths for number in range(1, length + 1))
-        pairs = zip(ids, annotation, strict=True)
-        table.fill(HEAD, [str(number + offset) if offset else "0" for number, (offset, _) in pairs])
-        table.fill(DEPREL, [arc.relation for arc in annotation])
+        offsets = np.fromiter(map(itemgetter(0), annotation), np.intp)
+        ids = np.arange(1, len(offsets) + 1) - np.repeat(table.bounds[:-1], table.lengths)
+        names = list(map(str, range(max(table.lengths) + 1)))
+        table.fill(HEAD, spread(names, np.where(offsets, ids + offsets, 0)).tolist())
+        table.fill(DEPREL, list(map(itemgetter(1), annotation)))
 
     def to_labels(self, annotation: list[Arc], units: Units) -> list[str]:
         n_units = len(units.forms)
@@ -82,6 +82,8 @@ class TreeTask(Task[list[Arc]]):
         return [f"{offset} {relation}" for offset, relation in arcs]
 
     def from_labels(self, labels: list[str], given: ModelInput) -> list[Arc]:
+        if given.units.are_words:
+            return _arcs(labels)
         n_words = given.units.word_bounds[-1]
         places = given.units.from_words(list(range(n_words)))
         return carry_tree(_arcs(labels), places, n_words)
@@ -111,14 +113,16 @@ class TreeTask(Task[list[Arc]]):
         return partial(self._parse, weights)
 
     def _parse(
-        self, weights: Arrays, scores: Scores, lengths: NDArray[np.int64], columns: Columns
+        self, weights: Arrays, scores: Scores, lengths: NDArray[np.int64], columns: Decided
     ) -> Decision:
-        """A sentence at a time, so that the rounding of the products cannot depend on the batch."""
-        labels: list[str] = []
-        for start, end in pairwise([0, *lengths.cumsum().tolist()]):
-            offsets, relations = _best_arcs(scores[start:end], weights)
-            labels += map("{} {}".format, offsets, map(self.labels.__getitem__, relations))
-        return Decision(labels, scores, lengths)
+        offsets, relations = best_arcs(scores, lengths, weights["distances"], weights["relations"])
+        reach = int(lengths.max())
+        offsets_and_relations = (
+            Categorical(range(-reach, reach), offsets + reach),
+            Categorical(self.labels, relations),
+        )
+        pairs, ids = combine(*offsets_and_relations)
+        return Decision(Categorical(list(map("{} {}".format, *pairs)), ids), scores, lengths)
 
     def count(self, counts: ClassCounts, gold: list[Arc], system: list[Arc]) -> None:
         for (offset, name), (found_offset, found_name) in zip(gold, system, strict=True):
@@ -128,29 +132,6 @@ class TreeTask(Task[list[Arc]]):
 
 
 def _arcs(labels: list[str]) -> list[Arc]:
-    parts = (label.partition(" ") for label in labels)
-    return [Arc(int(offset), relation) for offset, _, relation in parts]
-
-
-def _best_arcs(vectors: Scores, weights: Arrays) -> tuple[list[int], list[int]]:
-    """The offset of each word's head and the id of its relation, from a `BiaffineHead`."""
-    n, side, reach = len(vectors), len(weights["relations"]), len(weights["distances"]) // 2
-    width = (vectors.shape[1] + 1) // 2 - side
-    heads = np.empty(n, np.int64)
-    for start in range(0, n, LONGEST_TREE):
-        piece = vectors[start : start + LONGEST_TREE]
-        steps = np.arange(len(piece))
-        arcs = piece[:, :width] @ piece[:, width : 2 * width].T
-        arcs += weights["distances"].take(steps - steps[:, None] + reach, mode="clip")
-        np.fill_diagonal(arcs, piece[:, -1])
-        heads[start : start + LONGEST_TREE] = start + best_tree(arcs)
-    roots = np.flatnonzero(heads == np.arange(n))
-    heads[roots] = roots[0]
-    below, above = np.ones((2, n, side), np.float32)
-    below[:, :-1] = vectors[:, 2 * width : 2 * width + side - 1]
-    above[:, :-1] = vectors[heads, 2 * width + side - 1 : -1]
-    relations = np.einsum("nrs,ns->nr", (below @ weights["relations"]).reshape(n, -1, side), above)
-    # The first relation is the root's, and no other word's.
-    chosen = relations[:, 1:].argmax(axis=1) + 1
-    chosen[roots[0]] = 0
-    return (heads - np.arange(n)).tolist(), chosen.tolist()
+    parts = {label: label.partition(" ") for label in set(labels)}
+    arcs = {label: Arc(int(offset), relation) for label, (offset, _, relation) in parts.items()}
+    return list(map(arcs.__getitem__, labels))

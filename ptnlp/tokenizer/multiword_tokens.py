@@ -77,6 +77,10 @@ def split_words(tokens: Sequence[str]) -> dict[int, Words]:
     }
 
 
+def may_hold_contraction(tokens: Sequence[str]) -> bool:
+    return not _CONTRACTIONS.keys().isdisjoint(map(str.lower, tokens))
+
+
 def possible_words(token: str) -> Words:
     """Return the words that a token may stand for, or () if it is always a single word."""
     if words := _CONTRACTIONS.get(token.lower()):

@@ -37,6 +37,10 @@ class Units:
         # Where each sentence starts among the units, and then where the last one ends.
         self.bounds = [_across(x, self._in_words, self._in_units).start for x in self.word_bounds]
 
+    @property
+    def are_words(self) -> bool:
+        return not self._edits
+
     def split(self, values: list[T]) -> list[list[T]]:
         """A value for each unit, cut into sentences."""
         return [values[start:end] for start, end in pairwise(self.bounds)]

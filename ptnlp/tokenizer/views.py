@@ -1,14 +1,21 @@
 """Token views, which convert any input to the tokenisation that a model was trained on."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from ptnlp.corpus.normalisation import is_plain, plain_spelling
 from ptnlp.corpus.sentence import Range, Sentence
 from ptnlp.corpus.table import Table
-from ptnlp.tokenizer.multiword_tokens import CLITICS, join_contraction, possible_words, split_words
+from ptnlp.tokenizer.multiword_tokens import (
+    CLITICS,
+    join_contraction,
+    may_hold_contraction,
+    possible_words,
+    split_words,
+)
 from ptnlp.tokenizer.units import Edit, Units
 
 PREPOSITIONS = frozenset(
@@ -38,39 +45,39 @@ class View(NamedTuple):
 
     def apply(self, *sentences: Sentence) -> Units:
         """The units of the sentences, end to end."""
-        table = Table(sentences)
-        return self.apply_to_forms(table.values("FORM"), table.bounds, sentences)
+        return self.apply_to_table(Table(sentences))
+
+    def apply_to_table(self, table: Table) -> Units:
+        return self.apply_to_forms(table.values("FORM"), table.bounds, table)
 
     def apply_to_forms(
-        self, forms: list[str], bounds: Sequence[int] = (), sentences: Sequence[Sentence] = ()
+        self, forms: list[str], bounds: Sequence[int] = (), table: Table | None = None
     ) -> Units:
-        """`bounds` are as `Table.bounds`. The `sentences` add multiword tokens and spacing."""
+        """`bounds` are as `Table.bounds`. The `table` adds multiword tokens and spacing."""
         types, bounds = set(forms), bounds or [0, len(forms)]
         if not is_plain(" ".join(types)):
             plain = {form: _visible(form) for form in types if not is_plain(form)}
             forms = list(map(plain.get, forms, forms))
             types.update(plain.values())
+        ranges = table.ranges() if table else []
+        edits = [*self._range_edits(forms, ranges)]
         hyphenated = {form for form in types if "-" in form}
-        edits: list[Edit] = []
-        for (start, end), sentence in zip_longest(pairwise(bounds), sentences):
+        with_ranges = {bisect_right(bounds, start) - 1 for start, _, _ in ranges}
+        for number, (start, end) in enumerate(pairwise(bounds)):
             words = forms[start:end]
-            found = self._edits(words, sentence, not hyphenated.isdisjoint(words))
-            edits += [(start + first, start + last, units) for first, last, units in found]
-        units = Units(forms, edits, bounds)
+            found = [] if number in with_ranges else list(self._guessed_edits(words))
+            if not hyphenated.isdisjoint(words):
+                glued = []
+                if table and self.hyphens == "whole" and "-" in words:
+                    glued = _glued_hyphens(table.text_of(number), words)
+                found += self._hyphen_edits(words, glued)
+            if found:
+                edits += [(start + first, start + last, units) for first, last, units in found]
+        units = Units(forms, _without_overlaps(edits), bounds)
         for start, end in pairwise(units.bounds) if self.case != "given" else ():
             if self.case == "lower" or _is_in_capitals(units.forms[start:end]):
                 units.forms[start:end] = map(str.lower, units.forms[start:end])
         return units
-
-    def _edits(self, forms: list[str], sentence: Sentence | None, has_hyphen: bool) -> list[Edit]:
-        ranges = sentence.ranges() if sentence is not None else []
-        edits = list(self._range_edits(forms, ranges) if ranges else self._guessed_edits(forms))
-        if has_hyphen:
-            glued = []
-            if sentence is not None and self.hyphens == "whole" and "-" in forms:
-                glued = _glued_hyphens(sentence, forms)
-            edits += self._hyphen_edits(forms, glued)
-        return _without_overlaps(edits) if len(edits) > 1 else edits
 
     def _range_edits(self, forms: list[str], ranges: Sequence[Range]) -> Iterator[Edit]:
         for start, end, token in ranges:
@@ -91,7 +98,7 @@ class View(NamedTuple):
         elif self.contractions == "split":
             # Split in training too, and inside names: Mac-Morpho marks those, but raw text does
             # not.
-            splits = split_words(forms).items()
+            splits = split_words(forms).items() if may_hold_contraction(forms) else ()
             yield from ((i, i + 1, words) for i, words in splits if "-" not in forms[i])
 
     def _hyphen_edits(self, forms: list[str], glued: Sequence[int]) -> Iterator[Edit]:
@@ -132,7 +139,7 @@ TOKENS = View("whole", "whole", "whole")
 
 def _is_in_capitals(forms: list[str]) -> bool:
     # `isupper` would not do: it takes the º of `ARTIGO 5º` for a lower-case letter.
-    if any(form != form.upper() for form in forms):
+    if (text := "".join(forms[:3])) != text.upper() or (text := "".join(forms)) != text.upper():
         return False
     return sum(form != form.lower() for form in forms) >= SHORTEST_FOLDED
 

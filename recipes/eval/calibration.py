@@ -15,7 +15,7 @@ EDGES = (0, 0.5, 0.7, 0.9, 0.99)
 if __name__ == "__main__":
     tagger = Tagger.load(load_tagger_part(sys.argv[1]))
     head, sentences = tagger.model.tasks[0], list(read_sentences(sys.argv[2]))
-    (predicted,), (probabilities,) = predict_confidently(tagger, tagger.read(sentences))
+    (predicted,), (probabilities,) = predict_confidently(tagger, tagger.read(Table(sentences)))
     confidences = iter(probabilities.ravel().tolist())
     bins: list[list[tuple[float, bool]]] = [[] for _ in EDGES]
     for sentence, spans in zip(sentences, Table(sentences).split_spans(predicted), strict=True):

@@ -52,3 +52,13 @@ def test_any_scores_give_a_tree(best_tree, odd):
     scores = np.random.default_rng(0).normal(size=(60, 60)).astype(np.float32)
     scores[::3, ::2] = odd
     assert is_tree(best_tree(scores))
+
+
+@pytest.mark.parametrize("n", [1, 2, 3, 4, 8, 9])
+def test_the_shortcut_for_many_sentences_finds_the_same_trees(n):
+    generator = np.random.default_rng(n)
+    scores = generator.normal(size=(200, n, n))
+    # Half of them get a long chain, as a trained network would give one.
+    scores[::2, np.arange(n), np.maximum(np.arange(n) - 1, 0)] += 4
+    expected = [spanning_tree.best_tree(one).tolist() for one in scores]
+    assert spanning_tree.best_trees(scores).tolist() == expected

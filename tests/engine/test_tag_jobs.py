@@ -163,7 +163,7 @@ def test_rows_of_the_type_cache_stay_right_as_it_overflows(monkeypatch):
     dice = random.Random(0)
     asked = [dice.choices(range(60), k=dice.randint(1, 40)) for _ in range(200)]
     answers = [cache.find(list(map(str, numbers))) for numbers in asked]
-    assert [table[rows, 0].tolist() for table, rows in answers] == asked
+    assert [table[:, 0].tolist() for table in answers] == asked
 
 
 @pytest.mark.parametrize("n_lines", range(40, 64))
@@ -186,7 +186,7 @@ def test_an_interrupt_at_any_line_leaves_the_type_cache_right(monkeypatch, n_lin
     finally:
         sys.settrace(tracer)
     answers = [cache.find(list(map(str, numbers))) for numbers in asked]
-    assert [table[rows, 0].tolist() for table, rows in answers] == asked
+    assert [table[:, 0].tolist() for table in answers] == asked
 
 
 def test_the_type_cache_keeps_a_form_that_recurs_among_any_number_of_others(monkeypatch):

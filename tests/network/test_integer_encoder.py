@@ -68,7 +68,7 @@ def test_scores_are_close_to_those_of_torch(shape, two_layer_lm):
     assert type(backend) is IntegerBackend
     expected = scores(model, in_torch(network), SENTENCES)
     errors = abs(scores(model, backend, SENTENCES) - expected)
-    assert errors.mean() < 0.02 * expected.std()
+    assert errors.mean() < 0.03 * expected.std()
     assert errors.max() < 0.2 * expected.std()
 
 

@@ -10,8 +10,10 @@ from msgspec import to_builtins
 
 from ptnlp.backends.onnx_backend import OnnxBackend
 from ptnlp.backends.torch_backend import TorchBackend, to_tensors
+from ptnlp.corpus.table import Table
 from ptnlp.decoding.batching import lay_out
 from ptnlp.features.alphabet import Alphabet
+from ptnlp.features.categorical import Categorical
 from ptnlp.features.forms import FormFeatures
 from ptnlp.features.gazetteer import Gazetteer
 from ptnlp.features.vocabulary import Vocabulary
@@ -115,7 +117,8 @@ def scores(model, runtime, sentences):
         list(chain(*sentences)), [0, *accumulate(map(len, sentences))]
     )
     found = {}
-    for rows, _, by_head in BatchScorer(model, runtime).batches(reader.read([], units)):
+    given, types = reader.read(Table([]), units), Categorical.of(units.forms)
+    for rows, _, by_head in BatchScorer(model, runtime).batches(given, types):
         found |= zip(rows.tolist(), np.hstack(by_head), strict=True)
     return np.vstack([found[row] for row in range(len(units.forms))])
 

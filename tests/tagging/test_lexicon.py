@@ -3,7 +3,6 @@
 import lzma
 import random
 import runpy
-import shutil
 from pathlib import Path
 
 import pytest
@@ -73,15 +72,8 @@ def test_the_recipe_converts_to_bosques_conventions(compiled, form, analyses):
 
 
 @pytest.fixture(scope="module")
-def attached(tmp_path_factory):
-    """`pos` and `vmwe`, from a copy of the bundled folder after `make attach-lexicon`."""
-    folder = tmp_path_factory.mktemp("models")
-    for name in ("lexicon", "pos", "vectors", "vmwe"):
-        shutil.copy(model_file.locate(name), folder)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(model_file, "BUNDLED_FOLDER", folder)
-        runpy.run_path(RECIPES / "attach_lexicon.py")["attach_lexicon"](folder)
-        return ptnlp.load("pos"), ptnlp.load("vmwe")
+def pos():
+    return ptnlp.load("pos")
 
 
 def analysis(tagger, text, index):
@@ -115,23 +107,18 @@ def analysis(tagger, text, index):
         ("Eles blorficaram o texto.", 1, "blorficar", "Person=3"),
     ],
 )
-def test_lemma_and_features_follow_from_the_form(attached, text, index, lemma, feats):
-    given = analysis(attached[0], text, index)
+def test_lemma_and_features_follow_from_the_form(pos, text, index, lemma, feats):
+    given = analysis(pos, text, index)
     assert given[0] == lemma
     assert set(feats.split()) <= set(given[2].split("|"))
 
 
 @pytest.mark.parametrize("address", ["@cantando", "https://a.pt/comprou", "loja.example.org"])
 @pytest.mark.parametrize("frame", ["Ele não {} nada", "Uma casa {} e bonita", "Ela canta {} bem"])
-def test_an_address_is_no_verb_adjective_or_adverb(attached, frame, address):
-    lemma, upos, _ = analysis(attached[0], frame.format(address), 2)
+def test_an_address_is_no_verb_adjective_or_adverb(pos, frame, address):
+    lemma, upos, _ = analysis(pos, frame.format(address), 2)
     assert lemma == address
     assert upos in ("NOUN", "PROPN", "SYM", "X")
-
-
-def test_vmwe_runs_over_the_new_pos(attached):
-    (found,) = ptnlp.spans(attached[1]("Ela tomou uma decisão difícil."))
-    assert found.label == "LVC.full"
 
 
 def test_a_trained_model_has_a_lexicon_only_on_request(tmp_path):

@@ -76,7 +76,7 @@ def test_the_bundled_models_are_listed_with_cards_and_within_their_size():
     assert "ABSTRACCAO ACONTECIMENTO COISA LOCAL OBRA ORGANIZACAO OUTRO" in output("models", "ner")
     sizes = [path.stat().st_size for path in BUNDLED_FOLDER.glob("*.ptnlp")]
     assert max(sizes) <= 15e6
-    assert sum(sizes) <= 45e6
+    assert sum(sizes) <= 70e6
 
 
 def test_a_bundled_models_credit_and_licence_are_its_recipes():

@@ -16,7 +16,7 @@ from toy_corpus import as_conllu, sentences
 from training_runs import entities, tag_text, words
 
 import ptnlp
-from ptnlp.decoding.batching import lay_out
+from ptnlp.decoding.batching import pack_rows
 from ptnlp.formats.reader import ReadOptions, parse_text
 
 TEXT = "Maria Sousa mora no Rio Grande do Sul."
@@ -125,9 +125,9 @@ def test_no_batch_is_padded_to_a_long_sentence(monkeypatch):
 
     def watched(lengths):
         shapes.append((len(lengths), lengths.max()))
-        return lay_out(lengths)
+        return pack_rows(lengths)
 
-    monkeypatch.setattr("ptnlp.tagging.batches.lay_out", watched)
+    monkeypatch.setattr("ptnlp.tagging.batches.pack_rows", watched)
     short = ptnlp.tokenize("Vi o mar. " * 50)
     long = parse_text(["mar O\n" * 5000], "in", ReadOptions())
     ptnlp.load("ner")([*short, *long, *short])

@@ -6,6 +6,7 @@ from commands import failure, output, run
 from toy_corpus import as_columns, as_conllu, sentences
 from training_runs import TINY, card, entities, tag_text, train_arguments, train_here, words, write
 
+from ptnlp.corpus.table import Table
 from ptnlp.files.errors import UserError
 from ptnlp.formats.reader import read_sentences
 from ptnlp.tagging.tagger import Tagger
@@ -74,6 +75,17 @@ def test_any_task_can_be_taught_but_not_from_held_out_text(tmp_path, model, fiel
     assert expected in output("models", tmp_path / "student")
 
 
+def test_students_of_different_tasks_share_one_labelling(tmp_path):
+    text, folder = write(tmp_path / "raw", TEXT), tmp_path / "labels"
+    teaching = ["training.epochs=1", f"teacher={{model='pos', text='{text}', folder='{folder}'}}"]
+    n_labelled = []
+    for fields in (["UPOS"], ["UPOS", "LEMMA"]):
+        gold = write(tmp_path / "gold", as_conllu(sentences(20, seed=1), fields))
+        notes = train_here(tmp_path / "student", gold, "fast", [*SETTINGS, *teaching], ["none"])
+        n_labelled.append(sum("has labelled" in note for note in notes))
+    assert n_labelled == [1, 0]
+
+
 def test_a_teacher_of_another_task_and_text_that_is_not_raw(tmp_path, files):
     gold, text = files
     teaching = f"teacher={{model='macmorpho', text='{text}'}}"
@@ -106,7 +118,7 @@ def test_several_teachers_are_averaged(tmp_path, files):
     parts = ensemble.load_members([str(tmp_path / "1"), str(tmp_path / "2")])
 
     def scores(tagger):
-        readings = tagger.read(list(read_sentences(str(gold))))
+        readings = tagger.read(Table(list(read_sentences(str(gold)))))
         return tagger.predict_window(readings, lambda decision: decision.scores)[1][0]
 
     first, second = (scores(Tagger.load(part)) for part in parts)

@@ -83,7 +83,11 @@ def test_the_list_says_what_each_preset_is_and_whose():
 @pytest.mark.parametrize(
     ("preset", "settings", "message"),
     [
-        ("deep-bgt", [], "train:1: deep-bgt reads UPOS, DEPREL, which this sentence lacks"),
+        (
+            "deep-bgt",
+            ["features.source=input"],
+            "train:1: deep-bgt reads UPOS, DEPREL, which this sentence lacks",
+        ),
         ("cmu+muse", [], "cmu\\+muse needs word vectors"),
         ("elmo", [], "needs an LM with two or more"),
         ("cw-window", ["features.fields=CHUNK"], "reads CHUNK"),

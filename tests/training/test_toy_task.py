@@ -11,6 +11,7 @@ from in_process import run_here
 from toy_corpus import as_conllu, sentences
 from training_runs import TINY, write
 
+from ptnlp.features.categorical import Categorical
 from ptnlp.formats.reader import read_sentences
 from ptnlp.network.head import Head
 from ptnlp.tasks import registry
@@ -43,7 +44,7 @@ class DistanceTask(Task):
         def decode(scores, lengths, columns):
             by_sentence = np.split(scores[:, 0], lengths.cumsum()[:-1])
             labels = [str(i - x.argmax()) for x in by_sentence for i in range(len(x))]
-            return Decision(labels, scores, lengths)
+            return Decision(Categorical.of(labels), scores, lengths)
 
         return decode
 

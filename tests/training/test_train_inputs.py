@@ -14,6 +14,7 @@ from training_runs import TINY, entities, scores, tag_text, train_here, write
 from ptnlp.backends.torch_backend import TorchBackend
 from ptnlp.charlm.embedder import CharLm
 from ptnlp.corpus.labels import ClassNames
+from ptnlp.corpus.table import Table
 from ptnlp.corpus.tag_schemes import decode_spans
 from ptnlp.features.gazetteer import Gazetteer
 from ptnlp.files.model_file import load_part
@@ -201,7 +202,7 @@ def test_confidences_are_softened_where_dev_shows_the_model_too_sure(tmp_path):
         )
         tagger = Tagger.load(load_part(tmp_path / "model"))
         return np.concatenate(
-            predict_confidently(tagger, tagger.read(list(read_sentences(str(dev)))))[1][0]
+            predict_confidently(tagger, tagger.read(Table(list(read_sentences(str(dev))))))[1][0]
         ).mean()
 
     assert 0.6 < mean_confidence() < 0.95 < mean_confidence("confidence_temperature=1")

@@ -14,6 +14,7 @@ from toy_corpus import as_columns, sentences
 from training_runs import entities, train_here, write
 
 from ptnlp.corpus.documents import CONTEXT_WORDS
+from ptnlp.corpus.table import Table
 from ptnlp.features.subwords import Subwords
 from ptnlp.files.errors import UserError
 from ptnlp.files.model_file import Part, load_part, save_part
@@ -65,7 +66,7 @@ def test_context_comes_from_the_document_and_is_bounded(model):
     tagger, last = Tagger.load(load_part(model)), "Pedro lavou uma porta em Faro."
 
     def scores_of_last(text):
-        readings = tagger.read(list(tokenize(text + last, paragraph_per_line=True)))
+        readings = tagger.read(Table(list(tokenize(text + last, paragraph_per_line=True))))
         return tagger.predict_window(readings, lambda decision: decision.scores)[1][0][-7:].tolist()
 
     alone = scores_of_last("")

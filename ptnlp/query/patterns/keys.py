@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from ptnlp.corpus.fields import PROTECTED_FIELDS
+from ptnlp.corpus.fields import FILLED_BY, PROTECTED_FIELDS
 from ptnlp.corpus.layout import MWE, NER, TAG
 from ptnlp.corpus.misc import misc_values
 from ptnlp.corpus.sentence import Sentence
@@ -16,12 +16,6 @@ from ptnlp.corpus.vmwe_codes import read_expressions
 FIELDS = {
     **{"word": "FORM", "lemma": "LEMMA", "upos": "UPOS", "xpos": "XPOS", "deprel": "DEPREL"},
     **{"ner": NER, "mwe": MWE},
-}
-# What to give --model to fill each field. No parser is bundled.
-FILLED_BY = {
-    **dict.fromkeys(["LEMMA", "UPOS", "FEATS"], "pos"),
-    **{"XPOS": "macmorpho", NER: "ner", MWE: "vmwe"},
-    **dict.fromkeys(["HEAD", "DEPREL"], "FILE, a parser trained by ptnlp-train --task parse"),
 }
 # Those of Universal Dependencies. A short text may well have no word with one of them.
 FEATURES = (

@@ -43,7 +43,7 @@ def with_their_documents(pieces: Iterable[SelectedRun]) -> Iterator[Rendered]:
             waiting, is_opening = [], True
         if rendered:
             lines = (x + ("\n\n" if x.startswith("-DOCSTART-") else "\n") for x in waiting)
-            yield rendered[0][0], "".join(lines).encode()
+            yield rendered[0]._replace(data="".join(lines).encode())
             yield from rendered
             waiting = []
         elif is_opening:

@@ -132,7 +132,7 @@ def find_identifiers(table: Table) -> Iterator[tuple[WordRange, str]]:
             if not form.isalpha() and (address := _ADDRESS.fullmatch(form)):
                 yield (number, position, position + 1), str(address.lastgroup)
         if _MAY_HOLD_NUMBER.search(joined):
-            written = SentenceText([table.sentences[number]])
+            written = SentenceText([table.text_of(number)])
             for start, end, label in _find_numbers(written.text.translate(_PLAIN)):
                 words = bisect_right(written.ends, start), bisect_left(written.starts, end)
                 yield (number, *words), label

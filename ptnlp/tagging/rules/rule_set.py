@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ptnlp.corpus.confidence import confidence_key, read_confidences, write_confidences
+from ptnlp.corpus.fields import FILLED_BY
 from ptnlp.corpus.labels import ClassNames
 from ptnlp.corpus.layout import NER
-from ptnlp.corpus.sentence import Row, Sentence
+from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.span_tags import SpanTags
 from ptnlp.corpus.spans import Span
 from ptnlp.corpus.table import Table
 from ptnlp.corpus.tag_schemes import IOB2, OUTSIDE
 from ptnlp.files.errors import UserError
-from ptnlp.query.patterns.keys import FILLED_BY, describe_missing, has_field, likely_key
+from ptnlp.query.patterns.keys import describe_missing, has_field, likely_key
 from ptnlp.query.patterns.pattern import WordPattern, WordRange
 from ptnlp.tagging.rules.names import NameRules
 from ptnlp.tagging.rules.rule_file import read_rules
@@ -50,22 +51,30 @@ class RuleSet:
                     raise UserError(str(error), path, line) from None
         self._needs = list(dict.fromkeys(field for x, _ in self._patterns for field in x.needs))
 
-    def annotate(self, sentences: Sequence[Sentence], model_column: int | None) -> None:
+    def annotate(self, table: Table, model_column: int | None) -> None:
         """Of plain columns, `model_column` holds a model's entities, counting from the right."""
-        sentences = [sentence for sentence in sentences if sentence.words]
-        self._check_fields(sentences)
-        table = Table(sentences)
+        if not all(table.lengths):
+            table = Table([sentence for sentence in table.sentences if sentence.words])
+        if self._needs:
+            self._check_fields(table.sentences)
         found: dict[int, list[tuple[int, int, _Ranked]]] = defaultdict(list)
         for (number, start, end), rule in self._find(table):
             found[number].append((start - end, start, rule))
-        is_tagged = _tag_at_once(table, has_model=bool(model_column))
-        if is_tagged and model_column and not self._confidence:
-            _overwrite(table, {number: _longest_first(some) for number, some in found.items()})
+        spans = {number: _longest_first(some) for number, some in found.items()}
+        has_place = table.layout and table.layout.is_conllu and table.layout.holds(NER)
+        tags = table.values(NER) if has_place and not self._confidence else []
+        # Only the tags that a model has just written are sure to be well formed.
+        if tags and (model_column or set(tags) == {"_"}):
+            tags = tags if model_column else [OUTSIDE] * len(tags)
+            for number, some in spans.items():
+                for span in some:
+                    _overwrite(tags, span.shifted(table.bounds[number]))
+            table.fill(NER, tags)
             return
-        for number in found if is_tagged else range(len(sentences)):
-            field = NER if is_tagged else self._make_place(sentences[number], model_column)
-            if number in found:
-                self._merge(sentences[number], field, _longest_first(found[number]))
+        for number, sentence in enumerate(table.sentences):
+            field = self._make_place(sentence, model_column)
+            if number in spans:
+                self._merge(sentence, field, spans[number])
 
     def _check_fields(self, sentences: Sequence[Sentence]) -> None:
         """A key of MISC may be rare, so it is refused only if it looks misspelt."""
@@ -124,39 +133,14 @@ class RuleSet:
             write_confidences(sentence, field, list(known), list(known.values()))
 
 
-def _tag_at_once(table: Table, has_model: bool) -> bool:
-    """Whether every word of the window has a tag in NER, after giving `O` to all if none had."""
-    if not (table.layout and table.layout.is_conllu and table.layout.holds(NER)):
-        return False
-    if has_model or "_" not in (tags := set(table.values(NER))):
-        return True
-    if tags == {"_"}:
-        table.fill(NER, [OUTSIDE] * table.bounds[-1])
-    return tags == {"_"}
-
-
-def _overwrite(table: Table, spans: dict[int, list[Span]]) -> None:
-    """A quick merge for the IOB2 that a model has just written: it touches only what changes."""
-    layout = table.sentences[0].layout
-    changed: list[Row] = []
-    new_tags: list[str] = []
-    is_column = NER in layout.columns
-    cell, inside = layout.columns.index(NER if is_column else "MISC"), f"|{NER}=I-"
-    before = f"|{NER}=" if is_column else "|"
-    for number, some in spans.items():
-        words = table.sentences[number].words
-        tags: dict[int, str] = {}
-        for label, positions in some:
-            start, end = positions[0], positions[-1] + 1
-            while start and inside in before + words[start][cell] and start - 1 not in tags:
-                tags[start := start - 1] = OUTSIDE
-            while end < len(words) and inside in before + words[end][cell] and end not in tags:
-                tags[end], end = OUTSIDE, end + 1
-            tags |= dict.fromkeys(positions, f"I-{label}")
-            tags[positions[0]] = f"B-{label}"
-        changed += map(words.__getitem__, tags)
-        new_tags += tags.values()
-    Sentence(layout, [], changed).fill(NER, new_tags)
+def _overwrite(tags: list[str], span: Span) -> None:
+    """Put a span into well-formed IOB2, in place of those that it overlaps."""
+    start, end = span.start, span.end
+    while tags[start].startswith("I-"):
+        start -= 1
+    while end < len(tags) and tags[end].startswith("I-"):
+        end += 1
+    tags[start:end] = IOB2.encode([span.shifted(-start)], end - start)
 
 
 def _longest_first(found: list[tuple[int, int, _Ranked]]) -> list[Span]:

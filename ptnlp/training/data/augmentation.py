@@ -11,6 +11,7 @@ from itertools import product
 from ptnlp.corpus.layout import Layout
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.spans import Span
+from ptnlp.corpus.table import Table
 from ptnlp.tagging.feature_reader import FeatureReader
 from ptnlp.tokenizer.views import View
 from ptnlp.training.config import RunConfig, TrainingConfig
@@ -147,7 +148,7 @@ def _with_swapped_names(
         if spans:
             swapped.append(Sentence(WORDS, [], [[word] for word in words + forms[done:]]))
             golds.append((sentence, new_spans))
-    inputs = reader.read(swapped, View().apply(*swapped)).by_sentence()
+    inputs = reader.read(Table(swapped), View().apply(*swapped)).by_sentence()
     for given, (sentence, spans) in zip(inputs, golds, strict=True):
         labels = target.task.to_labels(spans, given.units)
         yield Example(sentence, given, {"FORM": given.units.forms, target.task.field: labels})

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ptnlp.charlm.embedder import CharLm
+from ptnlp.corpus.ragged import ragged_range
 from ptnlp.corpus.tag_schemes import OUTSIDE
-from ptnlp.decoding.batching import cut_batches, lay_out, ragged_range
+from ptnlp.decoding.batching import cut_batches, lay_out
 from ptnlp.features.model_input import read_together
 from ptnlp.files.model_file import Arrays
 from ptnlp.tagging.model import Model

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.table import Table
 from ptnlp.engine.cores import count_threads
 from ptnlp.engine.windows import cut_windows
 from ptnlp.engine.workers import map_windows
@@ -58,10 +59,10 @@ def read_examples(
     view: View | None = None,
 ) -> list[Example]:
     def read(window: Sequence[Sentence]) -> list[ModelInput]:
-        units = (view or corpus.view).apply(*window)
+        units = (view or corpus.view).apply_to_table(table := Table(window))
         if respell:
             units.forms = list(map(respell, units.forms))
-        return list(features.read(window, units).by_sentence())
+        return list(features.read(table, units).by_sentence())
 
     windows = cut_windows(([x] for x in sentences), lambda _: 1, SENTENCES_PER_CALL)
     inputs = [x for window in map_windows(read, windows, count_threads()) for x in window.items]

@@ -43,6 +43,7 @@ def _shape(part: Part) -> dict[str, object]:
         "token view": header["view"],
         "vocabularies": (header["forms"], header["features"]),
         "embeddings or decoders": (model.network["embeddings"], model.network["heads"]),
+        "encoder.int8": part.header.get("integer_encoder"),
         "longest input": model.segment_length,
         "pretrained parts": needs,
     }
@@ -54,7 +55,7 @@ class _Averaged:
     def __init__(self, members: list[Backend]) -> None:
         self._members, first = members, members[0]
         self.batch_cells, self.lm_rows, self.can_fork = first.batch_cells, first.lm_rows, False
-        self.window_words = first.window_words
+        self.window_words, self.packs_rows = first.window_words, first.packs_rows
 
     def stage(self, name: str) -> Stage:
         stages = [member.stage(name) for member in self._members]

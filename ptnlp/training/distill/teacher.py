@@ -100,13 +100,13 @@ def _shards(config: TeacherConfig) -> Iterator[list[Sentence]]:
 
 
 def _label(teacher: Tagger, sentences: list[Sentence], temperature: float, path: Path) -> None:
-    given = teacher.read(sentences)
+    given = teacher.read(table := Table(sentences))
     predictions, details = teacher.predict_window(given, partial(_likeliest, temperature))
     arrays = {"ends": np.array(given.units.bounds[1:])}
     for number, task in enumerate(teacher.model.tasks):
         if task.has_label_scores:
             arrays[task.field] = details[number]
-        task.write(Table(sentences), task.field, predictions[number])
+        task.write(table, task.field, predictions[number])
     write_atomically(path.with_suffix(".safetensors"), save(arrays))
     # Last, as it marks the shard as done.
     with atomic_file(path) as stream:

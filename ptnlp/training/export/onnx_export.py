@@ -44,8 +44,8 @@ def tagger_part(model: Model, network: TaggerNetwork, arrays: Arrays) -> Part:
     # A transformer runs in torch.
     graphs = {} if network.transformer else _tagger_graphs(model, network)
     header = model.to_header()
-    if runs_in_integers(config := parse_settings(NetworkConfig, model.network)):
-        use_integers(graphs["words"], network, config)
+    if runs_in_integers(parse_settings(NetworkConfig, model.network)):
+        use_integers(graphs["words"], network)
         header["integer_encoder"] = True
     return _part(header, arrays, graphs, model.needs())
 

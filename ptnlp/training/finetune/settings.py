@@ -36,7 +36,7 @@ def inherited_settings(
     fixed = {"charlm": ["model"], "transformer": ["model", "window"]}
     if keeps_features(parent, corpora[0]):
         settings["features"] = network["features"]
-        fixed["features"] = ["fields", "source", "lexicon", "gazetteers"]
+        fixed["features"] = ["fields", "source", "lexicon", "reflexives", "gazetteers"]
     for part, keys in fixed.items():
         if network.get(part) and any(key in (changes.get(part) or {}) for key in keys):
             raise UserError(f"--init-from keeps that model's {part}; drop the setting")

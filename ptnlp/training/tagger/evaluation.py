@@ -28,7 +28,7 @@ class HeldOut:
 
     def __init__(self, corpus: Corpus, sentences: list[Sentence], reader: FeatureReader) -> None:
         self._table = Table(sentences)
-        self._given = reader.read(sentences, corpus.view.apply(*sentences))
+        self._given = reader.read(self._table, corpus.view.apply_to_table(self._table))
         self._gold = {t.task.field: [corpus.gold(s, t) for s in sentences] for t in corpus.targets}
 
     def score(self, tagger: Tagger) -> list[Score]:

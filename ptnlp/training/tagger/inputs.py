@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ptnlp.charlm.model import CharLmModel
+from ptnlp.corpus.fields import FILLED_BY
 from ptnlp.features.form_lexicon import FormLexicon
 from ptnlp.features.gazetteer import Gazetteer
 from ptnlp.features.vectors import Vectors
@@ -17,8 +18,7 @@ from ptnlp.training.tagger.request import Request
 from ptnlp.training.word_vectors.vector_file import load_vectors
 
 BUNDLED_VECTORS = "vectors"
-DEFAULT_FEATURE_MODEL = "pos"
-DEFAULT_MODEL_FIELDS = {"LEMMA", "UPOS", "FEATS"}
+UD_FIELDS = {"LEMMA", "UPOS", "FEATS"}
 
 
 def choose_vectors(request: Request, config: RunConfig, parent: Model | None) -> Vectors | None:
@@ -57,10 +57,13 @@ def choose_features(
         paths = config.features.gazetteers.items()
         gazetteers = {name: Gazetteer.read(path, corpora[0].view) for name, path in paths}
         features = WordFeatures(fields, source, gazetteers=gazetteers)
+    if config.features.reflexives and not _predicted_fields(features.source) >= UD_FIELDS:
+        raise UserError("features.reflexives needs features.source=pos, or a model like it")
     wants_context = bool(config.transformer and config.transformer.context)
     return replace(
         features,
         charlm=_choose_charlm(config, parent),
+        marks_reflexives=config.features.reflexives,
         mixes_charlm=bool(config.charlm and config.charlm.mix),
         # The neighbours of an instance with inputs of its own are mostly copies of it.
         reads_context=wants_context and not corpora[0].task.own_inputs,
@@ -81,7 +84,7 @@ def _choose_fields(
     if source == "auto" and not lacking:
         source = "input"
     elif lacking and (
-        source == "input" or (source == "auto" and set(wanted) - DEFAULT_MODEL_FIELDS)
+        source == "input" or (source == "auto" and set(wanted) - UD_FIELDS - {"DEPREL"})
     ):
         sentence = lacking[0]
         names = ", ".join(field for field in wanted if not sentence.has(field))
@@ -93,19 +96,23 @@ def _choose_fields(
         )
         return [], None
     elif source == "auto":
-        source = DEFAULT_FEATURE_MODEL
+        source = FILLED_BY["DEPREL" if "DEPREL" in wanted else "UPOS"]
     request.note(f"{', '.join(wanted)} come from {'the input' if source == 'input' else source}")
     if source == "input":
         return wanted, None
     part = load_tagger_part(source)
     model = Model.from_part(part)
-    predicted = {field for task in model.tasks for field in task.values([])}
     reads_input = model.features.fields and not model.features.source
-    if reads_input or model.features.subwords or not set(wanted) <= predicted:
+    if reads_input or model.features.subwords or not set(wanted) <= _predicted_fields(part):
         raise UserError(
             f"cannot give {', '.join(wanted)} from forms alone, or is a transformer", source
         )
     return wanted, part
+
+
+def _predicted_fields(part: Part | None) -> set[str]:
+    tasks = Model.from_part(part).tasks if part else []
+    return {field for task in tasks for field in task.values([])}
 
 
 def _choose_charlm(config: RunConfig, parent: Model | None) -> Part | None:

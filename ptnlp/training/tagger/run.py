@@ -8,7 +8,7 @@ from typing import NamedTuple
 import torch
 from msgspec import to_builtins
 
-from ptnlp.backends.torch_backend import TorchBackend, find_device
+from ptnlp.backends.torch_backend import TorchBackend, find_device, has_fast_bfloat16
 from ptnlp.files.model_file import Part, save_part
 from ptnlp.network.tagger import TaggerNetwork
 from ptnlp.tagging.model import Model
@@ -103,7 +103,9 @@ def _fit(
     test_sets = [HeldOut(corpus, corpus.test, reader) for corpus in corpora if corpus.test]
 
     def evaluate(network: TaggerNetwork) -> list[Score]:
-        return _score(dev_sets, Tagger(model, TorchBackend(network, device), reader))
+        # On a CPU, a transformer takes four times as long in float32.
+        is_half = bool(config.transformer) and has_fast_bfloat16(device)
+        return _score(dev_sets, Tagger(model, TorchBackend(network, device, is_half), reader))
 
     torch.manual_seed(config.training.seed)
     network = full_model.build_network(True, len(dataset.unconventional))
