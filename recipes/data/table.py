@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+import carolina
+import name_lists
 import raw_text
 import splits
 import word_lists
@@ -41,11 +43,13 @@ MACMORPHO = "macmorpho/%.conll.gz"
 BOSQUE = "bosque/%.conllu.gz"
 PARSEME_1_0 = "parseme-1.0-pt/%.parsemetsv.gz"
 PARSEME_1_1 = "parseme-1.1-pt/%.cupt.gz"
+OTHER_UD_DEV = [f"other-ud/{name}-dev.conllu.gz" for name in ("gsd", "porttinari", "dantestocks")]
 
 THESIS = "ericlief/sequence-tagger/sequence-tagger/data"
 UD = "UniversalDependencies/UD_Portuguese"
 PARSEME = "parseme/sharedtask-data"
 NLTK = "nltk_data/corpora"
+CAROLINA = "blightghp/corpus-carolina/corpus"
 PORTILEXICON = "ADP ADV AUX CCONJ DET INTJ NOUN NUM PRON SCONJ"
 
 ENTRIES = [
@@ -80,6 +84,12 @@ ENTRIES = [
     *copies("parseme-1.1-en/%.cupt.gz", f"{PARSEME}/1.1/EN/%.cupt", "train test"),
     *copies("parseme-1.1-de/%.cupt.gz", f"{PARSEME}/1.1/DE/%.cupt"),
 
+    # Listed after PARSEME, whose dev and test must be made first.
+    *(Entry(f"other-ud/{name.lower()}-train.conllu.gz",
+            [f"{UD}-{name}/pt_{name.lower()}-ud-train.conllu"], splits.without_held_out,
+            dev_and_test(BOSQUE, PARSEME_1_0, PARSEME_1_1) + OTHER_UD_DEV)
+      for name in ("GSD", "Porttinari")),
+
     *copies("postwita/%.txt.gz", "evalita2016/data/postwita/gold%.txt", "train test",
             train="DEVset-2016_09_05", test="TESTset-2016_09_12"),
     *copies("kind/%.tsv.gz", "dhfbk/KIND/evalita-2023/WN_%.tsv"),
@@ -97,6 +107,13 @@ ENTRIES = [
           [f"LuceleneL/PortiLexicon-UD/{upos}.tsv" for upos in PORTILEXICON.split()],
           word_lists.with_upos),
 
+    Entry("names/first-names-br.tsv.gz", ["datasets-br/prenomes/data/nomes-censos-ibge.csv"],
+          name_lists.census),
+    Entry("names/first-names-pt.tsv.gz",
+          ["centraldedados/nomes_proprios/data/nomes-registados-2017.csv"], name_lists.register),
+    Entry("names/municipalities-br.tsv.gz", ["kelvins/municipios-brasileiros/csv/municipios.csv"],
+          name_lists.municipalities),
+
     raw("news-br", raw_text.lines, "roneysco/Fake.br-Corpus/full_texts/fake/*.txt",
         "roneysco/Fake.br-Corpus/full_texts/true/*.txt"),
     raw("machado", raw_text.wrapped, f"{NLTK}/machado.zip/machado/*/*.txt"),
@@ -107,4 +124,10 @@ ENTRIES = [
         "Babelscape/wikineural/data/wikineural/pt/test.conllu"),
     raw("essays-br", raw_text.essays, "rafaelanchieta/essay/essay-br/splits/dev*.csv",
         "rafaelanchieta/essay/essay-br/splits/test*.csv"),
+    raw("wikinews", partial(carolina.prose, "wikinews.org"), f"{CAROLINA}/wikis/*/WIK*.xml.gz"),
+    # Every 26th file: the wikis are 5 GB, and the models take 300,000 words of this.
+    raw("wikipedia-articles", partial(carolina.prose, "wikipedia.org"),
+        f"{CAROLINA}/wikis/pt/WIK?a.xml.gz"),
+    raw("jornal-usp", partial(carolina.prose, "jornal.usp.br"),
+        f"{CAROLINA}/university_domains/UNI*.xml.gz"),
 ]  # fmt: skip

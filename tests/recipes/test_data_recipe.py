@@ -12,9 +12,13 @@ from commands import BIN
 
 ROOT = Path(__file__).parents[2]
 THESIS = "ericlief/sequence-tagger/sequence-tagger/data"
-BOSQUE = "UniversalDependencies/UD_Portuguese-Bosque/pt_bosque-ud"
+UD = "UniversalDependencies/UD_Portuguese"
+BOSQUE = f"{UD}-Bosque/pt_bosque-ud"
 PARSEME = "parseme/sharedtask-data"
 NEWS = "roneysco/Fake.br-Corpus/full_texts"
+CAROLINA = "blightghp/corpus-carolina/corpus"
+CENSUS = "datasets-br/prenomes/data/nomes-censos-ibge.csv"
+REGISTER = "centraldedados/nomes_proprios/data/nomes-registados-2017.csv"
 HEADER = "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE\n"
 
 
@@ -24,12 +28,36 @@ def table(words, n_blanks, *last_cells):
     return "".join(f"{i}\t{word}" + "\t_" * n_blanks + f"{end}\n" for i, (word, end) in rows) + "\n"
 
 
+def tei(url, kind, *paragraphs):
+    source = f'<media url="https://{url}"/><catRef target="#{kind}"/><p>{LICENCE}</p>'
+    body = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
+    return f"<TEI><teiHeader>{source}</teiHeader><text><body>{body}</body></text></TEI>"
+
+
+def carolina(*documents):
+    xml = f'<teiCorpus xmlns="http://www.tei-c.org/ns/1.0">{"".join(documents)}</teiCorpus>'
+    return gzip.compress(xml.encode())
+
+
 WALK = table("Deu um passeio", 1, "1:LVC", "_", "1")
 RAIN = table("Choveu muito", 1, "_", "_")
 TRIP = table("Fez uma viagem", 8, "1:LVC.full", "*", "1")
 SNOW = table("Nevou ontem", 8, "*", "*")
 REPEATED = table("Ela tomou uma decisão", 8, "*", "1:LVC.full", "*", "1")
 QUOTED = "O gato de a vizinha dormiu em o telhado durante toda a tarde"
+CALM = "# text = Nada mudou\n" + table("Nada mudou", 8)
+IN_GSD_DEV = table("O barco saiu cedo", 8)
+IN_TWEETS_DEV = table("A bolsa caiu hoje", 8)
+LICENCE = "Este texto pode ser copiado por quem disser de onde veio."
+ARTICLE = "A vila cresceu à volta de um moinho que já não existe."
+REPORT = "A ponte reabriu ontem, e o autarca disse: «Foi um ano longo.»"
+STUDY = "Um estudo mediu o sono das abelhas durante dois invernos seguidos."
+CAPTION = "Vista do moinho e da ponte velha numa manhã de inverno"
+STUBS = [
+    f"{name} é uma aldeia do distrito de Beja, com {n} habitantes."
+    for n, name in enumerate(["Alfa", "Vila Beta", "Gama"], 20)
+]
+DECADES = ",".join(f"ate{year}" for year in range(1930, 2011, 10))
 LEXICON_TAGS = ["ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PRON", "SCONJ"]
 PLAIN = {
     f"{THESIS}/ner/harem/dev.txt": "Ana B-PESSOA\r\nsaiu O\r\n",
@@ -39,6 +67,11 @@ PLAIN = {
     f"{THESIS}/mwe/dev.txt": table("Deu um passeio", 8, "LVC", "_", "CONT"),
     f"{BOSQUE}-dev.conllu": table("Bom dia", 8),
     f"{BOSQUE}-test.conllu": table(QUOTED, 8),
+    f"{UD}-GSD/pt_gsd-ud-dev.conllu": IN_GSD_DEV,
+    f"{UD}-GSD/pt_gsd-ud-train.conllu": CALM + table("Ela tomou uma decisão", 8) + IN_TWEETS_DEV,
+    f"{UD}-Porttinari/pt_porttinari-ud-dev.conllu": table("Boa tarde", 8),
+    f"{UD}-Porttinari/pt_porttinari-ud-train.conllu": table(QUOTED, 8) + IN_GSD_DEV + CALM,
+    f"{UD}-DANTEStocks/pt_dantestocks-ud-dev.conllu": IN_TWEETS_DEV,
     f"{PARSEME}/1.0/PT/train.parsemetsv": RAIN + WALK + RAIN,
     f"{PARSEME}/1.0/PT/test.parsemetsv": table("Anoiteceu", 1, "_"),
     f"{PARSEME}/1.1/PT/train.cupt": HEADER + SNOW + TRIP + REPEATED,
@@ -55,6 +88,19 @@ PLAIN = {
     "LR-POR/MorphoBr/verbs/verbs-a.dict": "amo\tamar+V+PRS+1+SG",
     "LR-POR/MorphoBr/verbs/verbs-b.dict": "bater\tbater+V+INF\r\n",
     **{f"LuceleneL/PortiLexicon-UD/{upos}.tsv": "a\to\t_\n" for upos in LEXICON_TAGS},
+    CENSUS: f"Nome,{DECADES}\nZULMIRA,20,,,,,,,30,100\n",
+    REGISTER: ",nome,genero,numero\n0,Simão,M,7\n1,Inês,F,3\n",
+    "kelvins/municipios-brasileiros/csv/municipios.csv": "codigo_ibge,nome\r\n1,Poço d'Anta\r\n",
+    f"{CAROLINA}/wikis/pt/WIKaa.xml.gz": carolina(
+        tei("pt.wikipedia.org/1", "VOCABULARY_ENTRY_INS_W", CAPTION, ARTICLE, "Ver também."),
+        *(tei("pt.wikipedia.org/2", "VOCABULARY_ENTRY_INS_W", stub) for stub in STUBS),
+        tei("pt.wikipedia.org/3", "DISCUSSION_VIR_W", STUDY),
+        tei("pt.wikinews.org/1", "NEWS_JOU_W", REPORT, f"{QUOTED}."),
+    ),
+    f"{CAROLINA}/wikis/pt/WIKb.xml.gz": carolina(tei("pt.wikinews.org/2", "NEWS_JOU_W", STUDY)),
+    f"{CAROLINA}/university_domains/UNIa.xml.gz": carolina(
+        tei("jornal.usp.br/1", "NEWS_JOU_W", STUDY), tei("example.org/1", "NEWS_JOU_W", REPORT)
+    ),
 }
 ZIPPED = {
     "mac_morpho/a.txt": "Sim_ADV\n._.\nCaiu_V\nde_PREP|+\no_ART\ncéu_N\n".encode("latin-1"),
@@ -105,14 +151,22 @@ def made(tmp_path_factory):
         ("parseme-1.0-pt/train.parsemetsv.gz", RAIN + RAIN),
         ("parseme-1.1-pt/train-with-vmwe.cupt.gz", HEADER + TRIP + REPEATED),
         ("parseme-1.1-pt/train-rebuilt.cupt.gz", HEADER + SNOW + TRIP),
+        ("other-ud/gsd-train.conllu.gz", CALM),
+        ("other-ud/porttinari-train.conllu.gz", CALM),
         ("lexicon/morphobr-verbs.tsv.xz", "amo\tamar+V+PRS+1+SG\nbater\tbater+V+INF\n"),
         ("lexicon/portilexicon.tsv.xz", "".join(f"a\to\t{upos}\t_\n" for upos in LEXICON_TAGS)),
+        ("names/first-names-br.tsv.gz", "ZULMIRA\t150\n"),
+        ("names/first-names-pt.tsv.gz", "Simão\t7\nInês\t3\n"),
+        ("names/municipalities-br.tsv.gz", "Poço d'Anta\n"),
         ("raw/news-br.txt.xz", "Título\nUm texto.\n\nO gato da vizinha dormiu.\n"),
         ("raw/machado.txt.xz", "CAPÍTULO I\n— Era uma vez.\n"),
         ("raw/school-br.txt.xz", "A água ferve.\nO gelo não.\n"),
         ("raw/parliament-pt.txt.xz", "Está aberta .\n"),
         ("raw/wikipedia.txt.xz", "Évora .\nSó\n\nFim\n"),
         ("raw/essays-br.txt.xz", "Li, sim.\nE só.\n\nEscrevi.\n"),
+        ("raw/wikinews.txt.xz", f"{REPORT}\n\n{STUDY}\n"),
+        ("raw/wikipedia-articles.txt.xz", f"{ARTICLE}\n"),
+        ("raw/jornal-usp.txt.xz", f"{STUDY}\n"),
     ],
 )
 def test_what_is_made(made, name, expected):
@@ -121,9 +175,15 @@ def test_what_is_made(made, name, expected):
 
 def test_every_file_of_the_models_and_the_evaluation_is_made_or_named(made):
     recipes = [*ROOT.glob("recipes/models/*.toml"), ROOT / "recipes" / "eval" / "evaluate.sh"]
-    read = re.findall(r"[\w.-]+/[\w.-]+\.[gx]z", "".join(path.read_text() for path in recipes))
+    # models.mk builds its paths with functions, so make has to spell them out.
+    makefile = ROOT / "recipes" / "models" / "models.mk"
+    models = re.search(r"^MODELS := (.+)", makefile.read_text(), re.M)[1].split()
+    dry_run = ["make", f"--file={makefile}", "--dry-run", "--always-make", "charlm", *models]
+    commands = subprocess.check_output(dry_run, cwd=ROOT, text=True)
+    texts = [commands, *(path.read_text() for path in recipes)]
+    read = re.findall(r"[\w.-]+/[\w.-]+\.[gx]z", "\n".join(texts))
     known = re.findall(r"^(?:made|skipped) ([^:\n]+)", made[1].stdout + made[1].stderr, re.M)
-    assert read
+    assert {"raw/wikinews.txt.xz", "harem/total-train.conll.gz"} <= set(read)
     assert set(read) <= set(known)
 
 
@@ -149,6 +209,10 @@ def test_a_bad_source_is_named_and_leaves_no_file_while_the_rest_is_made(tmp_pat
         "raw/news-br.txt.xz": (f"{NEWS}/true/1.txt", "Não".encode("latin-1")),
         "raw/essays-br.txt.xz": ("rafaelanchieta/essay/essay-br/splits/testing.csv", "a\nb\n"),
         "raw/wikipedia.txt.xz": ("Babelscape/wikineural/data/wikineural/pt/val.conllu", "a b\n"),
+        "raw/wikinews.txt.xz": (f"{CAROLINA}/wikis/pt/WIKb.xml.gz", carolina()[:-9]),
+        "raw/jornal-usp.txt.xz": (f"{CAROLINA}/university_domains/UNIa.xml.gz", carolina("<TEI>")),
+        "names/first-names-br.tsv.gz": (CENSUS, f"Nome,{DECADES}\nZULMIRA,muitas\n"),
+        "names/first-names-pt.tsv.gz": (REGISTER, "F; Inês\nM; Simão\n"),
     }
     other_edition = {"mac_morpho/a.txt": b"Sim_ADV\n._.\nTalvez_ADV\n._.\n"}
     download(tmp_path, PLAIN | dict(faults.values()), other_edition)
