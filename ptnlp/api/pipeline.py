@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -105,12 +105,14 @@ class Pipeline:
         return _load_again, (self._options, self._identity)
 
     def _label(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        from ptnlp.engine.sentences import annotated, count_lines
         from ptnlp.engine.workers import map_windows
 
         annotator = self._annotator
         groups = in_contexts(sentences) if annotator.reads_context else ([x] for x in sentences)
-        windows = cut_windows(groups, lambda x: len(x.rows) + 1, annotator.window_words)
-        done = map_windows(annotator.annotate, windows, self._options.threads or count_threads())
+        windows = cut_windows(groups, count_lines, annotator.window_words)
+        work = partial(annotated, annotator.annotate)
+        done = map_windows(work, windows, self._options.threads or count_threads())
         return map(annotator.name_tag_column, chain.from_iterable(x.items for x in done))
 
 

@@ -76,9 +76,9 @@ def main(
     """Add a model's labels to tokenised text.
 
     Reads each FILE, or else stdin, and changes only the fields that the model fills. In CoNLL-U,
-    ner writes NER= in MISC; pos fills UPOS, FEATS and LEMMA; macmorpho fills XPOS; and vmwe adds
-    the PARSEME:MWE column. Plain columns get one more column for each model. Rules run after
-    the models, and write NER= too.
+    ner and the other entity models write NER= in MISC; pos fills UPOS, FEATS and LEMMA; parse
+    fills those, HEAD and DEPREL; macmorpho fills XPOS; and vmwe adds the PARSEME:MWE column. Plain
+    columns get one more column for each model. Rules run after the models, and write NER= too.
 
     Raw text goes through ptnlp-tokenize first. Results in --output-dir keep their inputs' names.
     """
@@ -93,7 +93,7 @@ def main(
     with loading_for_workers(device, jobs):
         annotator = Annotator(models, output_fields, device, confidence, rules)
     job = table_job(
-        annotator.annotate_table,
+        annotator.annotate,
         reading,
         annotator.window_words,
         annotator.runs_in_torch,

@@ -27,7 +27,9 @@ Range = tuple[int, int, str]
 class Sentence:
     """A field is a column of the layout or, where there is no such column, a key of MISC."""
 
-    __slots__ = ("aligned_lines", "comments", "layout", "line", "rows", "source", "words")
+    __slots__ = ("_text", "aligned_lines", "comments", "layout", "line", "rows", "source", "words")
+    # Only for UnsplitSentence, which needs the same slots in order to turn into this class.
+    _text: str
 
     def __init__(
         self,

@@ -113,20 +113,20 @@ class EncodedTable(Table):
         return self._joined_cells(column, rows).split("\t")[:-1]
 
     @property
-    def _is_parsed(self) -> bool:
+    def is_parsed(self) -> bool:
         return "sentences" in vars(self)
 
     @cached_property
     def sentences(self) -> Sequence[Sentence]:  # type: ignore[override]
         """From here on they hold the table's content."""
-        pairs = zip(self._passages, self._filled(), strict=True)
+        pairs = zip(self._passages, self.filled(), strict=True)
         parsed = [list(parse_passage(x._replace(text=data.decode()))) for x, data in pairs]
         self._n_sentences = list(map(len, parsed))
         return [sentence for some in parsed for sentence in some]
 
     @property
     def layout(self) -> Layout | None:
-        return super().layout if self._is_parsed else self._layout
+        return super().layout if self.is_parsed else self._layout
 
     def text_of(self, number: int) -> Sentence:
         start, end = self._sentence_bounds[number : number + 2]
@@ -155,13 +155,13 @@ class EncodedTable(Table):
 
     def _can_reach(self, field: str) -> bool:
         """Whether it is a column, or a key that the text's MISC does not have."""
-        if self._is_parsed or field == "MISC" or not self._layout.holds(field):
+        if self.is_parsed or field == "MISC" or not self._layout.holds(field):
             return False
         is_known = field in self._layout.columns or field in self._keys
         return is_known or not self._may_have(key_spellings(field))
 
     def remove_from_misc(self, prefixes: tuple[str, ...]) -> None:
-        if self._is_parsed or self._may_have(prefixes):
+        if self.is_parsed or self._may_have(prefixes):
             super().remove_from_misc(prefixes)
 
     def _may_have(self, prefixes: Sequence[str]) -> bool:
@@ -175,7 +175,7 @@ class EncodedTable(Table):
 
     def rendered(self) -> list[list[Rendered]]:
         """For each passage."""
-        if self._is_parsed:
+        if self.is_parsed:
             sentences = iter(self.sentences)
             return [render_all(islice(sentences, count)) for count in self._n_sentences]
         rows = self._edges[0, self._words[self._first_words[:-1]]] + 1
@@ -183,7 +183,7 @@ class EncodedTable(Table):
         lines = [x.line + self._data.count(b"\n", start, row) for x, start, row in places]
         return [
             [Rendered(self._layout, True, passage.source, line, data)]
-            for passage, line, data in zip(self._passages, lines, self._filled(), strict=True)
+            for passage, line, data in zip(self._passages, lines, self.filled(), strict=True)
         ]
 
     @cached_property
@@ -192,7 +192,7 @@ class EncodedTable(Table):
         words: Offsets = self._edges[1, self._words].searchsorted(self._passage_bounds)
         return words
 
-    def _filled(self) -> list[bytes]:
+    def filled(self) -> list[bytes]:
         """Each passage with the new values, by way of a template for the `%` operator."""
         marked, columns = self._bytes.copy(), self._layout.columns
         slots = {column: [values] for column, values in self._columns.items()}

@@ -2,7 +2,6 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
 from ptnlp.network.head import Head
 
@@ -34,12 +33,11 @@ class BiaffineHead(Head):
 
     def loss(self, scores: Tensor, gold: dict[str, Tensor], lengths: Tensor) -> Tensor:
         dependents, heads, below, above, roots = torch.split(scores.float(), self.widths, dim=1)
-        sizes, offsets = lengths.tolist(), gold["offsets"]
-        dependents, heads = (
-            pad_sequence(list(torch.split(x, sizes)), True) for x in (dependents, heads)
-        )
-        steps = torch.arange(heads.shape[1], device=scores.device)
+        offsets, steps = gold["offsets"], torch.arange(int(lengths.max()), device=scores.device)
         is_word = steps < lengths[:, None]
+        # The gradient of `pad_sequence` would copy the whole batch for each sentence.
+        words = ((lengths.cumsum(0) - lengths)[:, None] + steps) * is_word
+        dependents, heads = (nn.functional.embedding(words, x) for x in (dependents, heads))
         positions = steps.expand_as(is_word)[is_word]
         arcs = (dependents @ heads.transpose(1, 2)).masked_fill(~is_word[:, None], -torch.inf)
         distances = (steps - positions[:, None]).clamp(-MAX_DISTANCE, MAX_DISTANCE)
@@ -50,6 +48,6 @@ class BiaffineHead(Head):
         below, above = (nn.functional.pad(x, (0, 1), value=1) for x in (below, above))
         above = above[torch.arange(len(offsets), device=scores.device) + offsets]
         products = (below @ self.relations).view(len(below), -1, above.shape[1])
-        relations = (products * above[:, None]).sum(dim=2).float()
+        relations = (products * above[:, None].to(products.dtype)).sum(dim=2).float()
         relation_loss = nn.functional.cross_entropy(relations, gold["labels"], reduction="sum")
         return arc_loss[gold["labels"] >= 0].sum() + relation_loss

@@ -69,12 +69,8 @@ class Annotator:
         self.runs_in_torch = any(not tagger.backend.can_fork for tagger in taggers)
         self.reads_context = any(tagger.model.features.reads_context for tagger in taggers)
 
-    def annotate(self, sentences: Sequence[Sentence]) -> Sequence[Sentence]:
-        """Changes the sentences in place, all at once and on the caller's thread."""
-        self.annotate_table(Table(sentences))
-        return sentences
-
-    def annotate_table(self, table: Table) -> None:
+    def annotate(self, table: Table) -> None:
+        """Changes the table in place, all at once and on the caller's thread."""
         for step in self._steps:
             task = step.tagger.model.tasks[0]
             with_confidence = self._confidence and step.gives_confidence

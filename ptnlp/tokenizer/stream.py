@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
-from ptnlp.corpus.layout import CONLLU
 from ptnlp.corpus.sentence import Sentence
+from ptnlp.corpus.unsplit import UnsplitSentence
 from ptnlp.files.errors import UserError, excerpt
 from ptnlp.tokenizer.conllu_rows import render_rows, sentence_text, with_outer_spaces
 from ptnlp.tokenizer.ids import document_id, id_stem
@@ -58,10 +58,7 @@ def tokenize(
     )
     numbering = Numbering(options, TextName(name))
     for breaks, body in Tokenizer(options, name).blocks(chunks):
-        lines = body.split("\n")
-        comments = f"{numbering.comments(breaks)}{lines[0]}".split("\n")
-        rows = [line.split("\t") for line in lines[1:-2]]
-        yield Sentence(CONLLU, comments, rows, name or source)
+        yield UnsplitSentence(numbering.comments(breaks) + body, name or source)
 
 
 class Numbering:

@@ -21,7 +21,7 @@ def spacy(setup: Setup) -> None:
     text = made(usual, "txt")
     run(f"split --number=l/{n_cores} {text} share-")
     header(*COMPARISON)
-    for model in ("ner", "pos"):
+    for model in ("ner", "pos", "parse"):
 
         def ours(size: int, model: str = model) -> str:
             return f"{TOKENIZE} {made(size, 'txt')} | ptnlp-tag -m {model}"

@@ -41,6 +41,8 @@ JOBS = {
     "`ptnlp-tokenize`": Job(TOKENIZE, "txt", "conllu"),
     "`ptnlp-tag -m ner`": Job("ptnlp-tag -m ner", "conllu", "ner"),
     "`ptnlp-tag -m pos`": Job("ptnlp-tag -m pos", "conllu", "pos"),
+    "`ptnlp-tag -m parse`": Job("ptnlp-tag -m parse", "conllu", ""),
+    "`ptnlp-tag -m ner-names`": Job("ptnlp-tag -m ner-names", "conllu", ""),
     "`ptnlp-tag -m macmorpho`": Job("ptnlp-tag -m macmorpho", "conllu", "", 60_000),
     "`ptnlp-tag -m vmwe`": Job("ptnlp-tag -m vmwe", "conllu", "cupt", 60_000),
     "`ptnlp-tag -m ner-charlm`": Job("ptnlp-tag -m ner-charlm", "conllu", "", 15_000),

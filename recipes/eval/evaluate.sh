@@ -23,6 +23,10 @@ done
 heading "ner: confidence on harem/total-test"
 python "$recipes/eval/calibration.py" ner harem/total-test.conll.gz
 on_gold_tokens ner-charlm harem/total-test.conll.gz
+on_gold_tokens ner-names uner-bosque/test.iob2.gz
+heading "ner-names: people in forms, citations and chats"
+python "$recipes/eval/people.py" ner-names
+on_gold_tokens ner-legal lener-br/test.conll.gz
 heading "charlm, as measured at the end of its training"
 ptnlp-models charlm | grep score
 
@@ -31,14 +35,27 @@ heading "macmorpho: the same with its contractions put together"
 python "$recipes/models/contracted_text.py" macmorpho/test.conll.gz |
   on_text macmorpho macmorpho/test.conll.gz --pretokenized
 
-for treebank in bosque/test.conllu.gz other-ud/*-dev.conllu.gz; do
-  heading "pos: $treebank, raw text"
-  python "$recipes/models/treebank_text.py" "$treebank" | on_text pos "$treebank"
+tweets=other-ud/dantestocks-dev.conllu.gz
+for model in pos parse; do
+  for treebank in bosque/test.conllu.gz other-ud/{porttinari,gsd}-dev.conllu.gz; do
+    heading "$model: $treebank, raw text"
+    python "$recipes/models/treebank_text.py" "$treebank" | on_text $model "$treebank"
+  done
+  heading "$model: bosque/test.conllu.gz, raw text joined by spaces"
+  python "$recipes/models/treebank_text.py" --spaces bosque/test.conllu.gz | on_text $model bosque/test.conllu.gz
+  heading "$model: $tweets, a tweet a line"
+  gzip -dc $tweets | sed -n 's/^# text = //p' | on_text $model $tweets --sentence-per-line
+  heading "$model: everyday sentences"
+  python "$recipes/eval/everyday.py" $model
 done
-heading "pos: bosque/test.conllu.gz, raw text joined by spaces"
-python "$recipes/models/treebank_text.py" --spaces bosque/test.conllu.gz | on_text pos bosque/test.conllu.gz
-heading "pos: everyday sentences"
-python "$recipes/eval/everyday.py" pos
+heading "parse: level 2 of the UD validator on 100,000 words of novels, news, speeches and tweets"
+{
+  for text in machado wikinews parliament-pt; do
+    awk 'NR >= 2000 { if ((words += NF) > 31000) exit; print }' <(xz -dc "raw/$text.txt.xz")
+  done
+  gzip -dc $tweets | sed -n 's/^# text = //p'
+} | ptnlp-tokenize --paragraph-per-line | ptnlp-tag --model parse > "$gold"
+udvalidate --lang pt --level 2 "$gold"
 for text in machado news-br; do
   heading "pos: possible lemmas in 30,000 words of raw/$text"
   awk 'NR >= 20000 { if ((words += NF) > 30000) exit; print }' <(xz -dc "raw/$text.txt.xz") |

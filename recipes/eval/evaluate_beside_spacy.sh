@@ -12,8 +12,10 @@ write_tokens() { python "$recipes/models/contracted_text.py" "$1" | sed 's/$/\n/
 for name in uner-bosque/test.iob2.gz lener-br/test.conll.gz; do
   gold=$corpora/$name
   write_tokens "$gold"
-  printf '\n== ner, then spaCy: %s\n' "$name"
-  ptnlp-tag --model ner --format columns "$tokens" | ptnlp-score --map per-org-loc "$gold"
+  printf '\n== ner, ner-names, then spaCy: %s\n' "$name"
+  for model in ner ner-names; do
+    ptnlp-tag --model $model --format columns "$tokens" | ptnlp-score --map per-org-loc "$gold"
+  done
   "${spacy[@]}" < "$tokens" | ptnlp-score --map per-org-loc "$gold"
 done
 

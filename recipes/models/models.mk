@@ -16,13 +16,15 @@ train_by = $(IN_BUILD) $(BIN)/ptnlp-train --resume --device $(DEVICE) --config .
 NER_TEACHERS = $(foreach seed,1 2 3,build/ner-teacher-$(seed).ptnlp)
 
 $(MODELS): $(READY) corpora
-	$(call train_by,$@) --output $@.ptnlp
+	$(call train_by,$@) $(start.$@) --output $@.ptnlp
 	mv build/$@.ptnlp ptnlp/models/
 
 ner ner-charlm: $(NER_TEACHERS) build/ner-text.txt
 macmorpho: build/macmorpho-teacher.ptnlp build/news.txt
 pos parse ner-names: build/parse-teacher.ptnlp build/prose.txt build/named.txt
+pos parse: build/other-persons.conllu
 ner-names: build/named-lines.conllu
+start.ner-legal = --init-from ner-names
 
 build/%-teacher.ptnlp: | $(READY) corpora
 	$(call train_by,$*-teacher) --preset transformer --output $(@F)
@@ -85,6 +87,7 @@ graphs: $(READY)
 
 eval: $(READY) corpora
 	PATH="$(BIN):$$PATH" bash recipes/eval/evaluate.sh "$(CORPORA)"
+	$(IN_BUILD) $(RECIPE)/cards.py --check
 
 eval-spacy: $(READY) $(SPACY_VENV)/.ready corpora
 	PATH="$(BIN):$$PATH" bash recipes/eval/evaluate_beside_spacy.sh "$(CORPORA)" \

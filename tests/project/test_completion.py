@@ -36,7 +36,7 @@ def bash(tmp_path_factory):
     ("typed", "offered"),
     [
         ("tag --con", "--confidence"),
-        ("tag -m pos --model ne", "ner ner-charlm news.ptnlp"),
+        ("tag -m pos --model ne", "ner ner-charlm ner-legal ner-names news.ptnlp"),
         ("tag --model ./ne", "<files>"),
         ("tag --model ner ne", "<files>"),
         ("tag --device cu", "cuda cuda-half"),

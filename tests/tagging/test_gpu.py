@@ -18,7 +18,7 @@ needs_gpu = pytest.mark.skipif(not HAS_GPU, reason="there is no GPU")
 
 
 @needs_gpu
-@pytest.mark.parametrize("name", ["ner", "pos", "macmorpho", "vmwe", "ner-charlm"])
+@pytest.mark.parametrize("name", ["ner", "pos", "parse", "macmorpho", "vmwe", "ner-charlm"])
 def test_the_gpu_gives_the_tags_of_the_cpu(name):
     text = as_conllu(sentences(5000, seed=1), ())
     expected = output("tag", "-m", name, stdin=text).splitlines()

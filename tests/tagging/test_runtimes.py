@@ -50,7 +50,7 @@ def test_a_cache_that_overflows_changes_no_tag(monkeypatch):
     assert Tagger.load(part).predict(sample()) == expected
 
 
-@pytest.mark.parametrize("name", ["ner", "vmwe", "ner-charlm"])
+@pytest.mark.parametrize("name", ["ner", "parse", "vmwe", "ner-charlm"])
 def test_tagging_leaves_nothing_for_the_garbage_collector(name):
     """The commands seldom run it, so a cycle would make their memory grow with the input."""
     tagger, given = Tagger.load(load_tagger_part(name)), sample()[:20]

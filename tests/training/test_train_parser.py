@@ -88,6 +88,15 @@ def test_a_model_that_reads_relations_takes_them_from_a_parser(parser, tmp_path,
     assert "\t1:LVC" in output("tag", "-m", tmp_path / "model", stdin=tokens)
 
 
+def test_without_trees_in_its_corpus_it_takes_them_from_the_bundled_one(tmp_path, vector_file):
+    corpus = write(tmp_path / "train", as_conllu(sentences(100, seed=1), ["MWE"]))
+    settings = ["training={epochs=6, learning_rate=0.05}"]
+    notes = train_here(tmp_path / "model", corpus, "deep-bgt", settings, [vector_file])
+    assert "UPOS, DEPREL come from parse" in notes
+    tokens = output("tokenize", stdin="Ana tomou uma medida.")
+    assert "\t1:LVC" in output("tag", "-m", tmp_path / "model", stdin=tokens)
+
+
 @pytest.mark.parametrize(
     ("heads", "message"),
     [
