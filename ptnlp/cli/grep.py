@@ -27,7 +27,7 @@ from ptnlp.query.tables import TableOptions
 KWIC_CHARACTERS, WIDEST_KWIC = 36, 1000
 EXAMPLES = """
 ptnlp-tokenize book.txt | ptnlp-tag -m pos | ptnlp-grep --kwic '[lemma="dar"] []{0,2} [upos="NOUN"]'
-ptnlp-grep '[deprel="obj" & head.lemma="tomar"]' treebank.conllu --count lemma
+ptnlp-tag -m parse tokens/ | ptnlp-grep '[deprel="obj" & head.lemma="tomar"]' --count lemma
 ptnlp-grep --sentences '"banco"%c "do" [ner=".+"]' tagged/ | ptnlp-view
 """
 

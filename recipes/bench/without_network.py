@@ -11,6 +11,7 @@ import numpy as np
 
 from ptnlp.backends import choice
 from ptnlp.cli.tag import main
+from ptnlp.decoding.batching import pack_rows
 
 
 class NoNetwork:
@@ -25,13 +26,18 @@ class NoNetwork:
         def run(inputs):
             rows = {key: len(array) for key, array in inputs.items()}
             if not outputs:
-                first = real(inputs)
+                packed = pack_rows(_lengths(inputs["grids"])) if name == "words" else {}
+                first = real(inputs | packed)
                 # The input that has a row for each row of the output.
                 outputs[:] = [next(key for key in rows if rows[key] == len(first[0])), first]
             key, first = outputs
             return [x.take(np.arange(rows[key]), axis=0, mode="wrap") for x in first]
 
         return run
+
+
+def _lengths(grids):
+    return grids[1, 0] - grids[0, 0] + 1
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ main()
 """
 IN_TORCH = "def load(part, device, build): return in_torch(part, 'cpu', build)"
 FAULTY = """
+FedBackend.packs_rows = True
 class load:
     def __init__(self, part, device, build):
         self.real = choice.load_backend(part, "cpu", build)

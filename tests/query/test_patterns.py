@@ -172,8 +172,8 @@ def test_a_mistake_is_one_line(treebank, pattern, message):
 
 
 @pytest.mark.parametrize("pattern", ['[deprel="obj"]', '[head.word="viu"]'])
-def test_a_missing_tree_points_to_training_a_parser(pattern):
-    with pytest.raises(ptnlp.Error, match="a parser trained by ptnlp-train --task parse"):
+def test_a_missing_tree_points_to_the_parser(pattern):
+    with pytest.raises(ptnlp.Error, match="ptnlp-tag --model parse"):
         ptnlp.grep(pattern, ptnlp.tokenize("Ana viu Rui."))
 
 

@@ -178,7 +178,7 @@ def test_a_model_that_gains_an_lm_starts_as_its_parent(tmp_path, two_layer_lm):
         f"charlm={{model='{two_layer_lm}', width=6}}",
     ]
     train_here(tmp_path / "child", corpus, "fast", settings, init_from=str(tmp_path / "parent"))
-    given = list(read_sentences(str(corpus)))
+    given = Table(list(read_sentences(str(corpus))))
     parent, child = (Tagger.load(load_part(tmp_path / name)) for name in ("parent", "child"))
     assert child.model.features.charlm
     expected, found = (predict_confidently(x, x.read(given))[1][0] for x in (parent, child))
