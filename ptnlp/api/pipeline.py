@@ -139,7 +139,7 @@ def _fresh_sentences(
 ) -> Iterator[Sentence]:
     if isinstance(text, str):
         return tokenize(as_text(text), name=name, source=source)
-    copies = map(Sentence.copy, as_sentences(text, f"{source}: expected a text or its sentences"))
+    copies = (x.copy() for x in as_sentences(text, f"{source}: expected a text or its sentences"))
     return _as_document(copies, name) if name else copies
 
 

@@ -12,25 +12,22 @@ REFLEXIVES = {
 }
 # PARSEME's names for an inherently reflexive verb, since 1.1 and in 1.0.
 REFLEXIVE_CLASSES = ("irv", "ireflv")
-# How far back the verb may be that gives an infinitive its person: `não quero mais me queixar`.
-REACH = 4
-# The name of a model's input feature, and its values.
-AGREEMENT, AGREES, DISAGREES = "agreement", "Yes", "No"
+SUBJECTS = {"me": "eu", "te": "tu", "nos": "nós", "vos": "vós"}
+# The name of a model's input feature, and its values. An infinitive or a gerund leaves it open.
+AGREEMENT, AGREES, DISAGREES, OPEN = "agreement", "Yes", "No", "Open"
 
 
 def agreement(forms: Sequence[str], upos: Sequence[str], feats: Sequence[str]) -> list[str]:
-    """For each word of a sentence: AGREES or DISAGREES if it is `me`, `te`, `nos` or `vos`."""
+    """For each word of a sentence, one of those values if it is `me`, `te`, `nos` or `vos`."""
     marks = ["_"] * len(forms)
-    for i, form in enumerate(forms):
-        if (agreeing := REFLEXIVES.get(form.lower())) and upos[i] == "PRON":
-            verbs = [j for j in range(len(forms))[max(i - REACH, 0) : i + 2] if _is_verb(upos[j])]
-            # Its own verb is beside it. Where that has no person, the nearest one before decides.
-            personal = [j for j in verbs if "Person=" in feats[j]]
-            deciding = [j for j in personal if abs(j - i) == 1] or personal[-1:]
-            agrees = any(agreeing <= set(feats[j].split("|")) for j in deciding)
-            marks[i] = AGREES if agrees or not deciding else DISAGREES
+    for i, form in enumerate(map(str.lower, forms)):
+        if form in SUBJECTS and upos[i] == "PRON":
+            beside = [j for j in (i - 1, i + 1) if 0 <= j < len(forms)]
+            verbs = [feats[j].split("|") for j in beside if upos[j] in ("VERB", "AUX")]
+            # A tagger often takes `queixava` for a third person.
+            has_subject = SUBJECTS[form] in map(str.lower, forms[max(i - 2, 0) : i])
+            if has_subject or any(map(REFLEXIVES[form].issubset, verbs)):
+                marks[i] = AGREES
+            else:
+                marks[i] = DISAGREES if verbs and "VerbForm=Fin" in verbs[-1] else OPEN
     return marks
-
-
-def _is_verb(upos: str) -> bool:
-    return upos in ("VERB", "AUX")

@@ -1,7 +1,4 @@
-"""Each word's head and relation, from the vectors of a `BiaffineHead`.
-
-No product's shape depends on more than one sentence, so no rounding depends on the batch.
-"""
+"""Each word's head and relation, from the vectors of a `BiaffineHead`."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +9,9 @@ Floats = NDArray[np.float32]
 
 # A longer sentence is parsed in pieces, whose roots hang from the first one's.
 LONGEST_TREE = 400
-WORDS_PER_PRODUCT = 64
+WORDS_IN_CACHE = 96
+# Far more than the rounding error of a relation's score.
+CLOSE = 1e-3
 
 
 def best_arcs(
@@ -30,6 +29,7 @@ def best_arcs(
     for size in np.unique(sizes).tolist():
         rows = cuts[sizes == size, None] + steps[:size]
         pieces = vectors[rows]
+        # A product for each sentence, so that its rounding cannot depend on the batch.
         arcs = pieces[..., :width] @ pieces[..., width : 2 * width].transpose(0, 2, 1)
         arcs += by_distance[:size, :size]
         arcs[:, steps[:size], steps[:size]] = pieces[..., -1]
@@ -45,13 +45,20 @@ def best_arcs(
 
 
 def _best_relations(below: Floats, above: Floats, weights: Floats) -> Integers:
-    n_words, side = len(below), len(weights)
-    n_blocks = -(-n_words // WORDS_PER_PRODUCT)
-    padded = np.ones((2, n_blocks * WORDS_PER_PRODUCT, side), np.float32)
-    padded[0, :n_words, :-1], padded[1, :n_words, :-1] = below, above
-    scores = [
-        (left @ weights).reshape(len(left), -1, side) @ right[..., None]
-        for left, right in zip(*padded.reshape(2, n_blocks, -1, side), strict=True)
-    ]
-    best: Integers = np.concatenate(scores)[:n_words, :, 0].argmax(axis=1)
+    below, above = (np.pad(x, ((0, 0), (0, 1)), constant_values=1) for x in (below, above))
+
+    def scored(words: slice) -> Floats:
+        products = below[words] @ weights
+        by_relation = products.reshape(len(products), -1, len(weights))
+        scores: Floats = (by_relation @ above[words, :, None])[..., 0]
+        return scores
+
+    starts = range(0, len(below), WORDS_IN_CACHE)
+    scores = np.concatenate([scored(slice(start, start + WORDS_IN_CACHE)) for start in starts])
+    # BLAS rounds a row by its place in the product, so a close call is made again alone.
+    tops = scores.max(axis=1, keepdims=True)
+    n_near = (scores >= tops - CLOSE * (1 + abs(tops))).sum(axis=1)
+    for word in np.flatnonzero(n_near > 1).tolist():
+        scores[word] = scored(slice(word, word + 1))
+    best: Integers = scores.argmax(axis=1)
     return best

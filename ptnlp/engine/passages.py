@@ -59,7 +59,7 @@ def table_job(
     runs_in_torch: bool,
     reads_context: bool,
 ) -> Job[Unparsed, PassageResult]:
-    """A `sentence_job` that changes its sentences in place, and where it can never parses them."""
+    """A `sentence_job` that fills a table. A regular window is not parsed into sentences."""
 
     def annotate_sentences(sentences: Sequence[Sentence]) -> Sequence[Sentence]:
         annotate(Table(sentences))

@@ -21,7 +21,7 @@ class Rendered(NamedTuple):
 
     @classmethod
     def of(cls, run: Sequence[Sentence]) -> Self:
-        first, data = run[0], "".join(map(Sentence.render, run)).encode()
+        first, data = run[0], "".join([x.render() for x in run]).encode()
         return cls(first.layout, bool(first.rows), first.source, first.line_of(0), data)
 
 

@@ -104,7 +104,7 @@ class FeaturesConfig(Struct, frozen=True):
     # The fields' source: "input" (the file's columns), a model that predicts them, or "auto".
     source: str = "auto"
     lexicon: bool = False
-    # Marks whether a Portuguese clitic agrees with its verb, and if so gives it the lemma `se`.
+    # Marks whether a Portuguese clitic agrees with its verb. One that may gets the lemma `se`.
     reflexives: bool = False
     # Each gazetteer's name, and the path of its file.
     gazetteers: dict[str, str] = {}

@@ -27,6 +27,7 @@ class Transformer(Embedding):
             kind = excerpt(str(settings.get("model_type")))
             raise UserError(f"the installed transformers has no encoder {kind}; upgrade it")
         # Drawing a mask for every pair of subwords would take a twentieth of a CPU's training.
+        # A GPU goes without too, so that a recipe means the same on both.
         if "attention_probs_dropout_prob" in settings:
             settings["attention_probs_dropout_prob"] = 0.0
         with no_init_weights():

@@ -7,7 +7,7 @@ from ptnlp.charlm.embedder import CharLm
 from ptnlp.charlm.vector_column import unit_vectors
 from ptnlp.corpus.documents import in_contexts
 from ptnlp.corpus.fields import FILLED_BY
-from ptnlp.corpus.reflexives import AGREEMENT, AGREES, agreement
+from ptnlp.corpus.reflexives import AGREEMENT, AGREES, OPEN, agreement
 from ptnlp.corpus.sentence import Sentence
 from ptnlp.corpus.table import Table
 from ptnlp.features.expression_lexicon import MARKS, Lexicon, mark_words
@@ -80,7 +80,7 @@ def _with_reflexives(units: Units, predicted: Columns) -> Columns:
     columns = map(units.split, (units.forms, predicted["UPOS"], predicted["FEATS"]))
     marks = list(chain.from_iterable(map(agreement, *columns)))
     pairs = zip(predicted["LEMMA"], marks, strict=True)
-    return {"LEMMA": ["se" if mark == AGREES else x for x, mark in pairs], AGREEMENT: marks}
+    return {"LEMMA": ["se" if mark in (AGREES, OPEN) else x for x, mark in pairs], AGREEMENT: marks}
 
 
 def _require_fields(sentences: Sequence[Sentence], fields: list[str]) -> None:

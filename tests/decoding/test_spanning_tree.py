@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from ptnlp.decoding import spanning_tree
+from ptnlp.decoding.arcs import best_arcs
 
 
 def is_tree(heads):
@@ -62,3 +63,13 @@ def test_the_shortcut_for_many_sentences_finds_the_same_trees(n):
     scores[::2, np.arange(n), np.maximum(np.arange(n) - 1, 0)] += 4
     expected = [spanning_tree.best_tree(one).tolist() for one in scores]
     assert spanning_tree.best_trees(scores).tolist() == expected
+
+
+def test_a_near_tie_of_relations_falls_the_same_way_anywhere_in_a_batch():
+    generator, side = np.random.default_rng(0), 33
+    for _ in range(20):
+        relations = np.tile(generator.normal(size=(side, side)), 43)
+        relations = (relations + 1e-7 * generator.normal(size=relations.shape)).astype(np.float32)
+        vectors = np.tile(generator.normal(size=(2, 2 * side + 7)).astype(np.float32), (50, 1))
+        _, chosen = best_arcs(vectors, np.full(50, 2), np.zeros(3, np.float32), relations)
+        assert chosen.tolist() == chosen[:2].tolist() * 50

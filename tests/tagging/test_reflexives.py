@@ -6,7 +6,7 @@ from ptnlp.corpus.reflexives import agreement
 
 
 def feats(person):
-    return f"Number={'Sing' if person[1] == 's' else 'Plur'}|Person={person[0]}"
+    return f"Number={'Sing' if person[1] == 's' else 'Plur'}|Person={person[0]}|VerbForm=Fin"
 
 
 @pytest.mark.parametrize(
@@ -16,14 +16,15 @@ def feats(person):
         ("queixamo/1p nos", "_ Yes"),
         ("tudo me parecia/3s", "_ No _"),
         ("ele nos viu/3s", "_ No _"),
-        ("não queres/2s mais te queixar/", "_ _ _ Yes _"),
-        ("ele quer/3s mais te ver/", "_ _ _ No _"),
+        ("queres/2s te queixar/", "_ Yes _"),
+        ("eu não me queixava/3s", "_ _ Yes _"),
+        ("não adianta/3s me queixar/", "_ _ Open _"),
         ("sei/1s que me viu/3s", "_ _ No _"),
-        ("para me queixar/", "_ Yes _"),
+        ("para me queixar/", "_ Open _"),
         ("ele se queixa/3s", "_ _ _"),
     ],
 )
-def test_the_nearest_verb_with_a_person_decides(text, marks):
+def test_only_its_own_finite_verb_can_rule_a_reflexive_out(text, marks):
     words = [word.partition("/") for word in text.split()]
     upos = ["VERB" if is_verb else "PRON" for _, is_verb, _ in words]
     bundles = [feats(person) if person else "_" for *_, person in words]

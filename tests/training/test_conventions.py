@@ -30,5 +30,5 @@ def test_the_model_writes_the_first_corpus_conventions_even_if_outnumbered(tmp_p
 
 def test_a_crf_cannot_skip_a_class_of_the_other_corpus(tmp_path):
     first = as_columns(sentences(20, seed=1))
-    with pytest.raises(UserError, match="second: its label B-GENTE is not among"):
+    with pytest.raises(UserError, match="second: its label B-GENTE is not one that"):
         train_on_both(tmp_path, first, first.replace("PESSOA", "GENTE"))

@@ -48,6 +48,16 @@ def test_it_learns_trees_and_its_card_has_the_scorers_figure(parser):
     assert f"HEAD LAS {las:.2f}" in card(parser)["test score"]
 
 
+def test_fine_tuning_keeps_the_parents_relations_beside_new_ones(parser, tmp_path):
+    corpus = write(tmp_path / "train", treebank(20, 3).replace("\tdet\t", "\taaa\t"))
+    settings = ["training={epochs=1, learning_rate=0}", "corpora.0.task=parse"]
+    train_here(tmp_path / "child", corpus, "fast", settings, init_from=str(parser))
+    blind = as_conllu(sentences(10, seed=2), ())
+    assert "aaa" in card(tmp_path / "child")["HEAD labels"]
+    parent, child = (output("tag", "-m", x, stdin=blind) for x in (parser, tmp_path / "child"))
+    assert child == parent
+
+
 def test_any_sentence_gets_one_tree(parser):
     lines = ["Sim", "Gosto do livro da Ana", "Ana pintou uma mesa e " * 190]
     tokens = output("tokenize", "--sentence-per-line", stdin="\n".join(lines))

@@ -102,6 +102,7 @@ class Dataset:
     def digest(self) -> str:
         """Differs wherever the data does, so that a run resumes only on its own."""
         content = hashlib.sha256("\n".join(self._forms).encode())
+        content.update(bytes(self.unconventional))
         tables = [self._types]
         for corpus in self._corpora:
             own: Arrays = {

@@ -61,7 +61,7 @@ def labelled_corpus(
     folder.mkdir(parents=True, exist_ok=True)
     n_words = 0
     for sentences in _shards(config):
-        text = "".join(map(Sentence.render, sentences))
+        text = "".join([sentence.render() for sentence in sentences])
         path = folder / f"{hashlib.sha256((identity + text).encode()).hexdigest()[:24]}.conllu"
         n_words += sum(len(sentence.words) for sentence in sentences)
         if not path.exists():

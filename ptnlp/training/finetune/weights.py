@@ -58,7 +58,8 @@ def _inherit_head(
     old_labels: list[str],
 ) -> None:
     """Labels that both models have keep their weights; the others start afresh."""
-    if new["labels.weight"].shape[1] != old["labels.weight"].shape[1]:
+    last = "labels.weight" if "labels.weight" in new else "vectors.weight"
+    if new[last].shape[1] != old[last].shape[1]:
         raise UserError("the settings change the shape of a head, which --init-from keeps")
     old_ids = {label: index for index, label in enumerate(old_labels)}
     rows = [index for index, label in enumerate(labels) if label in old_ids]
@@ -67,6 +68,9 @@ def _inherit_head(
         weight = old[name].to(new[name].device)
         if name.startswith("labels."):
             new[name][rows] = weight[old_rows]
+        elif name == "relations":
+            side = len(weight)
+            new[name].view(side, -1, side)[:, rows] = weight.view(side, -1, side)[:, old_rows]
         elif name == "crf.transitions":
             states, old_states = torch.tensor([*rows, -1]), torch.tensor([*old_rows, -1])
             new[name][states[:, None], states] = weight[old_states[:, None], old_states]

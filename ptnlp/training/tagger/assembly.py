@@ -74,8 +74,7 @@ def assemble(
         # The teacher's text is the last corpus.
         taught = groups.pop() if config.teacher else []
         own = [x for x, y in zip(groups, corpora, strict=False) if not y.config.own_conventions]
-        gold = list(chain(*own)) or list(chain(*groups))
-        task.learn(gold, taught, parent.task_like(task) if parent else None)
+        task.learn(list(chain(*own)), taught, parent.task_like(task) if parent else None)
         if task.head_config(config).decoder == "crf":
             _check_labels(task, groups, corpora)
     return Model(
@@ -111,7 +110,7 @@ def _check_labels(task: AnyTask, groups: list[list[Columns]], corpora: list[Corp
     """A softmax skips a label that only other conventions have, but a CRF needs a whole path."""
     for group, corpus in zip(groups, corpora, strict=False):
         if foreign := {x for columns in group for x in columns[task.field]} - set(task.labels):
-            message = f"its label {min(foreign)} is not among the first corpus's; see rename"
+            message = f"its label {min(foreign)} is not one that the model writes; see rename"
             raise UserError(message, corpus.config.train[0])
 
 

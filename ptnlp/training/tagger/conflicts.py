@@ -12,6 +12,7 @@ def check_settings(config: RunConfig, corpora: list[Corpus]) -> None:
     encoder, affixes, features = config.encoder, config.embeddings.affixes, config.features
     is_recurrent = encoder.kind in ("bilstm", "bigru")
     names = [x.name for x in TASKS if x.head_settings in ("", x.name)]
+    written = {t.task.field for x in corpora if not x.config.own_conventions for t in x.targets}
     conflicts = {
         f"heads holds a table for each of {', '.join(names)}, and no other": (
             config.heads.keys() - names
@@ -48,6 +49,14 @@ def check_settings(config: RunConfig, corpora: list[Corpus]) -> None:
         ),
         "the model writes the first corpus's conventions, so own_conventions is for the others": (
             corpora[0].config.own_conventions
+        ),
+        "a corpus with own_conventions takes no dev or test, and no field of its own": any(
+            x.dev or x.test or {t.task.field for t in x.targets} - written
+            for x in corpora
+            if x.config.own_conventions
+        ),
+        "features.reflexives needs LEMMA in features.fields": (
+            features.reflexives and "LEMMA" not in features.fields
         ),
         "features.lexicon needs a first corpus of spans or expressions": (
             features.lexicon and not task.has_spans
