@@ -9,12 +9,16 @@ from numpy.typing import NDArray
 from ptnlp.backends.base import Stage
 from ptnlp.backends.onnx_backend import OnnxBackend
 from ptnlp.decoding.batching import pack_rows
-from ptnlp.files.model_file import Arrays
+from ptnlp.files.model_file import Arrays, Part
 
 
 class IntegerBackend(OnnxBackend):
-    batch_cells = OnnxBackend.window_words
     packs_rows = True
+
+    def __init__(self, part: Part) -> None:
+        super().__init__(part)
+        # A whole window takes the fewest steps, but the scores of several heads fill the memory.
+        self.batch_cells = self.window_words // min(len(part.header["heads"]), 3)
 
     def stage(self, name: str) -> Stage:
         run = super().stage(name)
