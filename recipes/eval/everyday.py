@@ -7,6 +7,8 @@ import argparse
 from collections import defaultdict
 from pathlib import Path
 
+from by_kind import print_shares
+
 import ptnlp
 from ptnlp.api.pipeline import Pipeline
 
@@ -32,9 +34,7 @@ def main(model: str, sentences: Path, shows_errors: bool) -> None:
             results[kind].append(is_right)
             if shows_errors and not is_right:
                 print(marked, *given, sep="\t")
-    results["all"] = [x for of_kind in results.values() for x in of_kind]
-    for kind, right in results.items():
-        print(f"{kind:20}{sum(right):4} of {len(right):3}{sum(right) / len(right):8.1%}")
+    print_shares(results)
 
 
 if __name__ == "__main__":

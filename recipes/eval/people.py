@@ -8,6 +8,8 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+from by_kind import print_shares
+
 import ptnlp
 
 NAME = re.compile(r"\[(.*?)\]")
@@ -28,9 +30,7 @@ def main(model: str, shows_errors: bool) -> None:
             results[kind].append(is_found)
             if shows_errors and not is_found:
                 print(line, *(f"{x.label} {x.text}" for x in spans), sep="\t")
-    results["all"] = [x for of_kind in results.values() for x in of_kind]
-    for kind, right in results.items():
-        print(f"{kind:20}{sum(right):4} of {len(right):3}{sum(right) / len(right):8.1%}")
+    print_shares(results)
 
 
 if __name__ == "__main__":

@@ -182,7 +182,8 @@ def test_a_model_that_gains_an_lm_starts_as_its_parent(tmp_path, two_layer_lm):
     parent, child = (Tagger.load(load_part(tmp_path / name)) for name in ("parent", "child"))
     assert child.model.features.charlm
     expected, found = (predict_confidently(x, x.read(given))[1][0] for x in (parent, child))
-    np.testing.assert_allclose(np.concatenate(found), np.concatenate(expected), atol=1e-4)
+    # A weight may round to the next byte.
+    np.testing.assert_allclose(np.concatenate(found), np.concatenate(expected), atol=3e-3)
 
 
 def test_confidences_are_softened_where_dev_shows_the_model_too_sure(tmp_path):
